@@ -19,3 +19,7 @@ snapshots:
   tidemark: *examples
 data_tests:
   tidemark: *examples
+unit_tests:
+  tidemark: *examples
+sources:
+  tidemark: *examples

@@ -1,32 +1,25 @@
+# These stand in for the tables that a loader would fill. The models read them as sources, which describe them.
 seeds:
   - name: sensor_changes
-    description: >
-      A change log. After two readings come an update, a delete, a new reading, a late one from the day before,
-      a replay, and a version from before the delete.
     config:
-      column_types: {seq: bigint, measured_at: timestamp, value: integer}
+      column_types: {log_position: bigint, taken_at: timestamp, reading: integer}
 
   - name: sensor_bounds
-    description: What the log declares of itself. It can replay from `retained_from`, and is complete to `complete_to`.
     config:
-      column_types: {retained_from: bigint, complete_to: bigint}
+      column_types: {oldest_position: bigint, flushed_position: bigint}
 
   - name: order_line_changes
-    description: Four order lines, the first two of them delivered again. Money is in whole paise.
     config:
-      column_types: {seq: bigint}
+      column_types: {event_id: bigint, unit_price: "decimal(12, 2)"}
 
   - name: invoiced_lines
-    description: The same lines as the invoicing system has them, which the stream is checked against.
+    config:
+      column_types: {amount: "decimal(12, 2)"}
 
   - name: county_zoning
-    description: >
-      Five nightly copies of an invented county's zoning table. The fourth is a restored backup of the first.
-      The fifth corrects parcel P-07, back to 9 March.
     config:
-      column_types: {published_at: timestamp, effective_on: date}
+      column_types: {published_at: timestamp, eff_date: varchar}
 
   - name: county_nights
-    description: The manifest, with a row for each copy that is complete.
     config:
-      column_types: {extracted_at: timestamp}
+      column_types: {downloaded_at: timestamp}

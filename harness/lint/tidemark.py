@@ -11,3 +11,7 @@ def active(relation: object, *_arguments: object) -> str:
 
 in_changed_groups = in_window
 as_of = batches = active
+
+
+def cast_date(column: str, **_named: object) -> str:
+    return column

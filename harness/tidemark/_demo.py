@@ -65,7 +65,7 @@ def play_sensors(stage: Stage) -> None:
         16: "The update of R1 is delivered again, and so is a version of R2 from before its delete. Neither applies.",
     }.items():
         tell(story)
-        stage.load("sensor_bounds", ["retained_from,complete_to", f"9,{complete_to}"])
+        stage.load("sensor_bounds", ["oldest_position,flushed_position", f"9,{complete_to}"])
         stage.run("readings", "daily_totals")
         stage.table("readings", "reading_id, version, value, _tidemark_deleted as tombstone")
     tell("The daily totals followed, recomputing only the days that changed.")
@@ -82,7 +82,7 @@ def play_orders(stage: Stage) -> None:
 
 def play_parcels(stage: Stage, nights: range) -> None:
     stories = {
-        1: "A county publishes its whole zoning table each night. The first copy is the first load.",
+        1: "A county publishes its whole zoning table each night. The first extract is the first load.",
         2: "On 10 March twelve parcels are rezoned.",
         3: "One more by 31 March, when the March report is made.",
         4: "On 6 April the county restores a backup from 1 March. A plain snapshot would record thirteen changes.",

@@ -12,5 +12,5 @@ select
     quantity,
     unit_paise,
     quantity * unit_paise as amount_paise
-from {{ ref('order_line_changes') }}
+from {{ ref('stg_shop__order_line_changes') }}
 where {{ tidemark.in_window('seq') }}

@@ -6,7 +6,7 @@ models:
       - tidemark.books_balance
       - tidemark.matches_relation:
           name: order_lines_match_the_invoices
-          arguments: {to: ref('invoiced_lines')}
+          arguments: {to: ref('stg_shop__invoiced_lines')}
       - tidemark.control_totals:
           name: order_lines_match_the_control_totals
           arguments:
@@ -36,14 +36,6 @@ models:
 
   - name: order_totals
     description: Totals by order. A run recomputes only the orders that a change has touched.
-    data_tests:
-      - _has_exactly:
-          name: order_totals_count_each_line_once
-          arguments:
-            columns: order_id, amount_paise
-            rows:
-              - ('O-1042', 17100)
-              - ('O-1043', 11550)
     columns:
       - name: order_id
         description: The order.

@@ -11,5 +11,5 @@ select
     deleted,
     measured_at,
     value
-from {{ ref('sensor_changes') }}
-where {{ tidemark.in_window('seq', bounds=ref('sensor_bounds')) }}
+from {{ ref('stg_sensors__changes') }}
+where {{ tidemark.in_window('seq', bounds=ref('stg_sensors__bounds')) }}

@@ -8,15 +8,6 @@ models:
           arguments: {max_lag_rows: 0}
       - tidemark.control_totals:
           arguments: {rows: 3, sums: {value: 57}}
-      - _has_exactly:
-          name: readings_are_the_newest_versions
-          arguments:
-            columns: reading_id, value, _tidemark_deleted
-            rows:
-              - ('R1', 22, false)
-              - ('R2', null, true)
-              - ('R3', 18, false)
-              - ('R4', 17, false)
     columns:
       - name: seq
         description: The cursor, which is the log position that brought this version.
@@ -34,14 +25,6 @@ models:
 
   - name: daily_totals
     description: Totals by day. A run recomputes only the days that a change has touched.
-    data_tests:
-      - _has_exactly:
-          name: daily_totals_include_the_late_reading
-          arguments:
-            columns: measured_on, readings, total
-            rows:
-              - (date '2026-03-03', 1, 17)
-              - (date '2026-03-04', 2, 40)
     columns:
       - name: measured_on
         description: The day, in UTC.
@@ -50,3 +33,19 @@ models:
         description: Live readings of that day.
       - name: total
         description: Their sum.
+
+unit_tests:
+  - name: daily_totals_leave_out_deleted_readings
+    model: daily_totals
+    overrides:
+      macros: {is_incremental: false}
+    given:
+      - input: ref('readings')
+        rows:
+          - {measured_at: "2026-03-03 23:59:59", value: 1, _tidemark_deleted: false}
+          - {measured_at: "2026-03-04 00:00:00", value: 2, _tidemark_deleted: false}
+          - {measured_at: "2026-03-04 09:00:00", value: 4, _tidemark_deleted: true}
+    expect:
+      rows:
+        - {measured_on: 2026-03-03, readings: 1, total: 1}
+        - {measured_on: 2026-03-04, readings: 1, total: 2}

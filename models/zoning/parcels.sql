@@ -11,6 +11,6 @@ select
     published_at,
     parcel_id,
     zone_code,
-    effective_on
-from {{ ref('county_zoning') }}
-where {{ tidemark.in_window('night', manifest=ref('county_nights')) }}
+    {{ tidemark.cast_date('effective_on', order='mdy') }}
+from {{ ref('stg_county__zoning') }}
+where {{ tidemark.in_window('night', manifest=ref('stg_county__nights')) }}

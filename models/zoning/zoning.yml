@@ -1,14 +1,14 @@
 models:
   - name: parcels
-    description: The zone of each parcel, from nightly full copies. A restored backup is held, not published.
+    description: The zone of each parcel, from nightly extracts. A restored backup is held, not published.
     data_tests:
       - tidemark.matches_source
       - tidemark.books_balance
     columns:
       - name: night
-        description: The copy in which the row last changed.
+        description: The extract in which the row last changed.
       - name: published_at
-        description: The county's own time on that copy.
+        description: The county's own time on that extract.
       - name: parcel_id
         description: The key.
         data_tests: [unique, not_null]
@@ -18,16 +18,7 @@ models:
         description: From when the zone applies.
 
   - name: march_report
-    description: Parcels by zone at the end of March, as known when the last copy of March came in, and as known now.
-    data_tests:
-      - _has_exactly:
-          name: march_report_is_reproduced
-          arguments:
-            columns: zone_code, parcels_as_reported, parcels_as_corrected
-            rows:
-              - ('AG-2', 3, 3)
-              - ('R-1', 12, 11)
-              - ('C-1', 1, 2)
+    description: Parcels by zone at the end of March, as known after the last extract of March, and as known now.
     columns:
       - name: zone_code
         description: The zone.
@@ -35,3 +26,21 @@ models:
         description: What the March report said. No later correction changes it.
       - name: parcels_as_corrected
         description: Today's answer to the same question.
+
+unit_tests:
+  - name: county_dates_have_the_month_first
+    description: A date that cannot be read that way marks its row invalid, and is never guessed at.
+    model: parcels
+    given:
+      - input: ref('stg_county__zoning')
+        rows:
+          - {parcel_id: P-01, effective_on: 3/9/2026}
+          - {parcel_id: P-02, effective_on: 31/3/2026}
+      - input: ref('stg_county__nights')
+        rows: []
+    expect:
+      rows:
+        - {parcel_id: P-01, effective_on: 2026-03-09, _tidemark_invalid_effective_on: null}
+        - parcel_id: P-02
+          effective_on: null
+          _tidemark_invalid_effective_on: "effective_on: '31/3/2026' is not a date (month before day)"

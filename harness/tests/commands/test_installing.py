@@ -56,6 +56,8 @@ def test_dbt_deps_from_git_adds_no_example(new_project, repository):
     run(sys.executable, "-c", "from dbt.cli.main import cli; cli()", "deps", cwd=project.folder)
     Log(project, "mine").add((1, "A", 1, False, 1))
     assert list(project.dbt("build").results) == ["mine"]
+    assert {source.package_name for source in project.parsed().manifest.sources.values()} == {"user"}
+    assert project.parsed().manifest.unit_tests == {}
 
 
 @pytest.mark.slow

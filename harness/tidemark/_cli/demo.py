@@ -30,6 +30,7 @@ def demo(folder: Path) -> None:
     stage = Stage(folder)
     project = stage.project
     stage.dbt("seed")
+    stage.dbt("run", "--select", "staging")
     play_sensors(stage)
     play_orders(stage)
 
