@@ -40,7 +40,7 @@ def table_row(result: Result) -> str:
 
 
 def chart(results: Sequence[Result]) -> str:
-    """A bar for each ratio of wall times, with a tick at its target."""
+    """A bar for each ratio of wall times."""
     rows = [result for result in results if isinstance(result, Comparison)]
     width, left, step = 960, 500, 25
     unit = (width - left - 60) / max([2, *(row.ratio for row in rows)])
@@ -49,25 +49,22 @@ def chart(results: Sequence[Result]) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" font-family="sans-serif" '
         'font-size="12" fill="#222">',
         f'<rect width="{width}" height="{height}" fill="#fff"/>',
-        f'<text x="{width / 2:.0f}" y="20" text-anchor="middle" fill="#555">Ratio of wall times; shorter is better. '
-        "A tick marks the target: blue meets it, red misses it, grey has none.</text>",
+        f'<text x="{width / 2:.0f}" y="20" text-anchor="middle" fill="#555">'
+        "Ratio of wall times; shorter is better.</text>",
         f'<path d="M{left + unit:.0f} 32V{height - 22}" stroke="#999" stroke-dasharray="3"/>',
         f'<text x="{left + unit:.0f}" y="{height - 8}" text-anchor="middle" fill="#555">1x</text>',
     ]
     for number, row in enumerate(rows):
         top = 38 + step * number
         measure, against = (escape(text.replace("`", "")) for text in (row.measure, row.against))
-        colour = "#9aa5ab" if row.target is None else "#1f7a8c" if row.is_met else "#c8553d"
-        end = left + max(row.ratio, row.target or 0) * unit
+        end = left + row.ratio * unit
         parts += [
             f'<text x="{left - 8}" y="{top + 13}" text-anchor="end">{measure} <tspan fill="#666">/ {against}</tspan>'
             "</text>",
-            f'<rect x="{left}" y="{top}" width="{row.ratio * unit:.0f}" height="17" fill="{colour}"/>',
+            f'<rect x="{left}" y="{top}" width="{row.ratio * unit:.0f}" height="17" fill="#1f7a8c"/>',
             f'<text x="{end + 8:.0f}" y="{top + 13}" stroke="#fff" stroke-width="4" paint-order="stroke">'
             f"{row.ratio:.2f}x</text>",
         ]
-        if row.target:
-            parts.append(f'<path d="M{left + row.target * unit:.0f} {top - 2}v21" stroke="#222" stroke-width="2"/>')
     return "\n".join([*parts, "</svg>\n"])
 
 

@@ -22,7 +22,7 @@ def test_gap(project):
     log.feed((1, "A", 1, False, 1), (2, "gone", 1, False, 1))
     log.drop("true")
     log.feed((10, "A", 3, False, 3), (11, "B", 1, False, 1))
-    project.sql("create table raw.readings_copy as select 'A' as id, 3 as version, 3 as value")
+    project.sql("create table raw.readings_extract as select 'A' as id, 3 as version, 3 as value")
     project.sql("create table raw.readings_archive as select 5 as seq, 'A' as id, 2 as version, 2 as value")
     assert "the source starts at 10" in follow(project, "gap")
     assert [row["outcome"] for row in log.ledger()[1:]] == ["held", "decided", "resynced", "published", "backfilled"]
