@@ -28,5 +28,5 @@ union all
 (
     select * from actual
     except all
-    select * from expected -- noqa: AM04
+    select * from expected
 )

@@ -15,6 +15,7 @@ from tidemark.connectors import Limits
 
 PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
 MANUAL = "\n".join(page.read_text() for page in PAGES)
+COMMANDS_PAGE = (ROOT / "docs/commands.md").read_text()
 COMMANDS = {name: main.get_command(click.Context(main), name) for name in main.list_commands(click.Context(main))}
 
 
@@ -45,12 +46,29 @@ def test_public_macro_is_described(name, arguments):
     assert re.search(rf"tidemark\.{name.removeprefix('test_')}\b", MANUAL)
 
 
+def section(name, page):
+    found = re.search(rf"^## tidemark {name}\n.*?(?=^## |\Z)", page, re.MULTILINE | re.DOTALL)
+    return found[0] if found else ""
+
+
+def is_shown_in_its_section(name, page):
+    return bool(re.search(rf"^```sh\n[^`]*\btidemark {name}\b", section(name, page), re.MULTILINE))
+
+
 @pytest.mark.parametrize("name", COMMANDS)
 def test_command_is_documented(name):
     assert re.search(rf"Examples?:\n(.*\n)*?.*tidemark {name}", COMMANDS[name].help)
-    assert f"`tidemark {name}" in (ROOT / "docs/commands.md").read_text()
+    assert is_shown_in_its_section(name, COMMANDS_PAGE)
     flags = [option.opts[0] for option in COMMANDS[name].params if isinstance(option, click.Option)]
     assert [flag for flag in flags if not re.search(rf"{flag}(?![\w-])", MANUAL)] == []
+
+
+def test_a_mention_of_a_command_is_no_section():
+    whole = section("trace", COMMANDS_PAGE)
+    for remains in ["", "## tidemark trace\n\n", whole.removeprefix("## tidemark trace\n")]:
+        page = COMMANDS_PAGE.replace(whole, remains)
+        assert "`tidemark trace`" in page
+        assert not is_shown_in_its_section("trace", page)
 
 
 def test_settings_gates_and_ledger_columns_are_documented(new_project):

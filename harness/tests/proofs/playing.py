@@ -45,7 +45,7 @@ def _time(day):
     return None if day is None else EPOCH + timedelta(days=day)
 
 
-def _literals(rows):
+def literals(rows):
     return [[*map(_literal, row._replace(day=_time(row.day)))] for row in rows]
 
 
@@ -91,10 +91,10 @@ class _Game:
                 bench.operate(name, batch=batch)
             case "resync", position, rows:
                 seq = 0 if self.history.model == "overwritten_copy" else None
-                bench.fill("given", _literals(row._replace(seq=seq) for row in rows))
+                bench.fill("given", literals(row._replace(seq=seq) for row in rows))
                 bench.operate(name, relation="raw.given", position=position)
             case "backfill", rows:
-                bench.fill("given", _literals(rows))
+                bench.fill("given", literals(rows))
                 bench.operate(name, relation="raw.given", id=f"step {len(self.played)}")
             case ("interrupted_run",):
                 self.fill_source()
@@ -104,7 +104,7 @@ class _Game:
                 bench.run(full_refresh=name == "full_refresh")
 
     def fill_source(self):
-        rules, tables = self.rules, {"source": _literals(self.rules.source)}
+        rules, tables = self.rules, {"source": literals(self.rules.source)}
         if self.history.model == "bounded_log":
             tables["bounds"] = [[_literal(rules.retained_from), _literal(rules.complete_to)]]
         elif self.history.model == "listed_copies":

@@ -169,7 +169,7 @@ class Stream:
         changes, live = self.changes(judged), len(self.live())
         reversals, deletes = len(self.reversals(window, judged)), sum(bool(row.deleted) for row in changes)
         gates = {"max_reversal_ratio": on, "max_delete_ratio": on} | self.settings.get("gates", {})
-        if bad >= 10 and bad > 0.05 * (len(window.rows) + window.unreadable):
+        if gates.get("max_bad_ratio", True) and bad >= 10 and bad > 0.05 * (len(window.rows) + window.unreadable):
             yield "bad_rows"
         if gates["max_reversal_ratio"] and reversals >= 10 and reversals > 0.6 * len(changes):
             yield "restated"

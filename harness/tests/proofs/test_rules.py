@@ -1,12 +1,18 @@
-"""The rules keep the promises made for them. With no warehouse to wait for, these can try many more histories."""
+"""The rules keep the promises made for them. With no warehouse to wait for, most of these try many more histories."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
 import pytest
 
-from proofs.histories import COPIES, LOGS, generate
-from proofs.rules import Refused
+from proofs.bench import shared_bench
+from proofs.histories import COPIES, LOGS, History, generate
+from proofs.playing import literals
+from proofs.rules import UNSENT, Refused
+
+BATCHINGS = [({}, "run"), ({"batch_size": 1}, "run"), ({"batch_size": 3}, "full_refresh")]
+POSITIONS = 6
 
 
 @pytest.fixture(scope="module")
@@ -36,16 +42,67 @@ def test_running_again_records_nothing(histories):
             assert len(rules.ledger) == batches, str(history)
 
 
-def test_result_does_not_depend_on_batching(histories):
+def ungated_logs(histories):
+    """Each log's rows, with the settings that decide what the table holds."""
     for history in (history for history in histories if history.model in LOGS):
         kept = {name: history.settings[name] for name in history.settings.keys() & {"version", "unavailable"}}
-        log = ("add", [row for step in history.steps if step[0] == "add" for row in step[1]])
-        results = []
-        for batching, step in [({}, "run"), ({"batch_size": 1}, "run"), ({"batch_size": 3}, "full_refresh")]:
-            ungated = replace(history, settings=kept | batching, steps=[log, ("run",), (step,)], width=1)
-            *_, (rules, _) = after_each(ungated, step)
-            results += [] if rules.hold else [states(rules)]
-        assert all(result == results[0] for result in results), str(ungated)
+        rows = [row for step in history.steps if step[0] == "add" for row in step[1]]
+        yield replace(history, settings=kept, steps=[("add", rows)], width=1)
+
+
+def consumed(log, batching, step):
+    batched = replace(log, settings=log.settings | batching, steps=[*log.steps, ("run",), (step,)])
+    *_, (rules, _) = after_each(batched, step)
+    return rules
+
+
+def test_the_rules_do_not_depend_on_batching(histories):
+    for log in ungated_logs(histories):
+        endings = [consumed(log, *batching) for batching in BATCHINGS]
+        results = [states(rules) for rules in endings if not rules.hold]
+        assert all(result == results[0] for result in results), str(log)
+
+
+def side_by_side(histories, settings):
+    """The starts of many logs as one, each with its own keys, so that a batch serves them all."""
+    logs = [log for log in ungated_logs(histories) if log.settings == settings][:20]
+    rows = [
+        (seq, key and f"{key}{number}", *rest)
+        for number, log in enumerate(logs)
+        for seq, key, *rest in log.steps[0][1]
+        if seq <= POSITIONS
+    ]
+    return History("log", settings | {"gates": {"max_bad_ratio": False}}, [("add", rows)])
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"version": "version"},
+        pytest.param({}, marks=pytest.mark.slow),
+        pytest.param({"unavailable": UNSENT}, marks=pytest.mark.slow),
+        pytest.param({"version": "version", "unavailable": UNSENT}, marks=pytest.mark.slow),
+    ],
+    ids=lambda settings: "+".join(settings) or "cursor",
+)
+def test_result_does_not_depend_on_batching(new_project, engine_name, histories, settings):
+    log = side_by_side(histories, settings)
+    whole = consumed(log, {}, "run")
+    expected = {(row.id, row.version, bool(row.deleted), row.colour, row.amount) for row, *_ in whole.table().values()}
+    assert len(expected) >= 20
+
+    batches = []
+    with shared_bench(new_project, engine_name).opened() as bench:
+        bench.fill("source", literals(whole.source))
+        for batching, step in [*BATCHINGS[:2], ({"batch_size": len(whole.source) // 2}, "full_refresh")]:
+            bench.start("log", log.all_settings() | batching)
+            for full_refresh in (False, step == "full_refresh"):
+                bench.run(full_refresh)
+                found = bench.sql("select id, version, _tidemark_deleted, colour, amount from analytics.log")
+                assert Counter(found) == Counter(expected), (batching, full_refresh)
+            batches += bench.sql("select count(*) from analytics.log__batches")[0]
+    assert batches[:2] == [1, POSITIONS]
+    assert batches[2] > 2
 
 
 def test_resync_makes_the_copy_the_state(histories):
