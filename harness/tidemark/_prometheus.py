@@ -1,8 +1,11 @@
 """The streams' status in Prometheus's text format. A figure that is not known has no sample."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from types import SimpleNamespace
+
+from prometheus_client import Metric, generate_latest
 
 from tidemark._running import Report, needs_a_person
 from tidemark._status import is_cut_off
@@ -30,19 +33,19 @@ Sample = tuple[str, dict[str, str], float | None]
 
 
 def exposition(streams: list[Report], failed_loads: Sequence[Report] = ()) -> str:
-    lines: dict[str, list[str]] = defaultdict(list)
-    for stream in streams:
-        for metric, labels, value in _samples(stream):
-            if value is not None:
-                lines[metric].append(f"tidemark_{metric}{{{_labels({'stream': stream['name']} | labels)}}} {value}\n")
+    gauges = {metric: Metric(f"tidemark_{metric}", meaning, "gauge") for metric, meaning in METRICS.items()}
+    samples = [
+        (metric, {"stream": stream["name"]} | labels, value)
+        for stream in streams
+        for metric, labels, value in _samples(stream)
+    ]
     for (source, state), loads in Counter((load["source"], load["state"]) for load in failed_loads).items():
-        sample = f"tidemark_source_failed_loads{{{_labels({'source': source, 'state': state})}}} {loads}\n"
-        lines["source_failed_loads"].append(sample)
-    return "".join(
-        f"# HELP tidemark_{metric} {meaning}\n# TYPE tidemark_{metric} gauge\n{''.join(lines[metric])}"
-        for metric, meaning in METRICS.items()
-        if lines[metric]
-    )
+        samples.append(("source_failed_loads", {"source": source, "state": state}, loads))
+    for metric, labels, value in samples:
+        if value is not None:
+            gauges[metric].add_sample(gauges[metric].name, labels, value)
+    known = [gauge for gauge in gauges.values() if gauge.samples]
+    return generate_latest(SimpleNamespace(collect=lambda: known)).decode()
 
 
 def _samples(stream: Report) -> Iterator[Sample]:
@@ -65,8 +68,3 @@ def _samples(stream: Report) -> Iterator[Sample]:
         yield "subscriber_up", labels, int(not is_cut_off(subscriber))
         for figure in ("waiting_events", "waiting_seconds", "dead_letters"):
             yield f"subscriber_{figure}", labels, subscriber[figure]
-
-
-def _labels(labels: dict[str, str]) -> str:
-    escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n"})
-    return ",".join(f'{name}="{value.translate(escapes)}"' for name, value in labels.items())

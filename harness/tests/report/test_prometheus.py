@@ -8,7 +8,10 @@ from tidemark._prometheus import METRICS, exposition
 
 def parsed(text):
     samples = (sample for family in text_string_to_metric_families(text) for sample in family.samples)
-    return {(sample.name.removeprefix("tidemark_"), *sample.labels.values()): sample.value for sample in samples}
+    return {
+        (sample.name.removeprefix("tidemark_"), sample.labels.pop("stream"), *sample.labels.values()): sample.value
+        for sample in samples
+    }
 
 
 def test_status_prints_metrics_and_exits_0_on_a_hold(morning):

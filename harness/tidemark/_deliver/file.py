@@ -1,12 +1,13 @@
 """A JSON Lines file as a subscriber."""
 
-import fcntl
 import json
 import mmap
 import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
+
+from filelock import lock_descriptor
 
 from tidemark._deliver.destination import Receipt
 
@@ -23,7 +24,7 @@ class EventFile:
         """Opens the file anew, so that it can be rotated. Errors leave out its name, which may be a mistyped URL."""
         try:
             with self._path.open("a+b") as file:
-                fcntl.flock(file, fcntl.LOCK_EX)
+                lock_descriptor(file.fileno())
                 if not _mend(file):
                     return Receipt(0, error="the file ends in a line that is not an event; give --to a file of its own")
                 file.writelines(f"{event}\n".encode() for event in events)

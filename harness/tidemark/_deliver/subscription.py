@@ -1,12 +1,13 @@
 """One subscriber of one stream, held against every other sender."""
 
-import fcntl
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
+
+from filelock import lock_descriptor
 
 from tidemark._dbt import Project
 from tidemark._deliver.destination import Destination
@@ -42,10 +43,8 @@ def claimed(project: Project, stream: str, name: str) -> Iterator[Subscription]:
     path = project.root / claim["file"]
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("a") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise busy from None
+        if not lock_descriptor(lock.fileno(), blocking=False):
+            raise busy
         yield partial(project.call, stream=stream, name=name)
 
 
