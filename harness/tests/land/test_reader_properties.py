@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 
 from support import spools
 from tidemark._land import read_csv, text
-from tidemark._land.csv_blocks import BlockChecker
+from tidemark._land.csv_blocks import numbered
+from tidemark._land.csv_layout import Layout
+from tidemark._land.csv_rows import Dialect
 from tidemark._land.errors import Refusal, Unreadable
 
 quick = settings(derandomize=True, database=None, deadline=None, max_examples=120)
@@ -80,8 +82,9 @@ def test_quick_and_careful_agree_and_account_for_every_line(read, lines, ending,
 
 def test_ordinary_lines_take_the_quick_way():
     block = '1,"x, ""y"""\r\n,5% é\r\n'.encode()
+    layout = Layout(Dialect(","), None, 1, 2, {0: "id", 1: "note"})
 
-    assert BlockChecker(",", 2, "id").numbered(block, 9) == ('9,1,"x, ""y"""\n10,,5% é\n'.encode(), 2)
+    assert numbered(block, 9, layout) == ['9,"1","x, ""y"""\n', "10,,5% é\n"]
 
 
 @quick

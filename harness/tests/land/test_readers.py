@@ -9,6 +9,8 @@ from support import spools
 from tidemark._land.errors import Ambiguous, OverLimit, Unreadable
 from tidemark._land.file_time import time_in_name
 from tidemark._land.options import MAX_LINE_BYTES
+from tidemark._land.read_parquet import part_rows
+from tidemark._land.spool import Spool
 
 CLEAN = "parcel_id,owner,area\n007,Zoë,1.50\n008,NA,\n"
 ROWS = [{"parcel_id": "007", "owner": "Zoë", "area": "1.50"}, {"parcel_id": "008", "owner": "NA", "area": ""}]
@@ -193,3 +195,12 @@ def test_unpacking_stops_at_the_limit(read):
 )
 def test_a_time_in_the_name(name, time):
     assert time_in_name(name) == time
+
+
+def test_a_part_is_read_back_with_its_nulls_and_empty_texts():
+    with Spool() as spool:
+        spool.new_part(["a", "b", "c"]).write(1, [None, "", 'x,"\r\n'])
+        spool.new_part(["a", "b"], delimiter="\t", has_nulls=False).write_encoded(b'2\t\t"y\tz"\n', 1, 10)
+        spool.flush()
+
+        assert [list(part_rows(part)) for part in spool.parts] == [[("1", None, "", 'x,"\r\n')], [("2", "", "y\tz")]]

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from tidemark._land.csv_blocks import DELIMITERS
-from tidemark._land.csv_rows import Row, RowReader
+from tidemark._land.csv_rows import Dialect, Row, RowReader
 from tidemark._land.errors import Ambiguous, Unreadable
 from tidemark._land.names import check_width
 from tidemark._land.options import ReadOptions
 from tidemark._land.text import TextFile
 
+DELIMITERS = ",;\t|"
 _SAMPLE_ROWS = 200
 _SAMPLE_BLOCKS = 4
 _MOST_TITLES = 30
@@ -23,22 +23,25 @@ _NUMBER_OR_TIME = re.compile(r"\s*[-+]?\d[-+\d.,:/ TZ]*")
 
 @dataclass(frozen=True)
 class Layout:
-    delimiter: str
+    dialect: Dialect
     header: Row | None
     first_line: int  # Of the data.
     width: int
     names: dict[int, str]  # By position. A column with no name and no values, as spreadsheets leave, is not here.
-    is_spaced: bool = False  # A space follows each delimiter, and is no part of the value.
+
+    @property
+    def repeatable_header(self) -> list[str] | None:
+        """In a single column, a value may well equal the name."""
+        return self.header.fields if self.header and self.width > 1 else None
 
 
 @dataclass(frozen=True)
 class _Reading:
     """The sample under one delimiter."""
 
-    delimiter: str
+    dialect: Dialect
     rows: list[Row]
     start: int  # Of the header, within rows.
-    is_spaced: bool = False
 
     @property
     def header(self) -> Row:
@@ -46,9 +49,7 @@ class _Reading:
 
     @property
     def fit(self) -> float:
-        """The share of the rows, from the header on, that are as wide as it is."""
-        rows = self.rows[self.start :]
-        return sum(_fits(row, len(self.header.fields)) for row in rows) / len(rows)
+        return _fit(self.rows[self.start :])
 
     @property
     def rank(self) -> tuple[bool, bool, bool, int, float]:
@@ -68,44 +69,45 @@ def find_layout(file: TextFile, options: ReadOptions, usual_delimiter: str, note
     present = [delimiter for delimiter in DELIMITERS if any(delimiter.encode() in block for block in blocks)]
     for delimiter in known or dict.fromkeys([usual_delimiter, *present]):
         may_be_spaced = not known and delimiter != "\t" and any(f"{delimiter} ".encode() in block for block in blocks)
-        is_spaced = may_be_spaced and _is_spaced(_sample(blocks, delimiter, first_line, is_spaced=True), delimiter)
-        if rows := _sample(blocks, delimiter, first_line, is_spaced=is_spaced):
+        spaced = Dialect(delimiter, is_spaced=True)
+        is_spaced = may_be_spaced and _is_spaced(_sample(blocks, spaced, first_line), delimiter)
+        dialect = spaced._replace(is_spaced=is_spaced)
+        if rows := _sample(blocks, dialect, first_line):
             is_placed = options.header_line or options.columns
-            readings.append(_Reading(delimiter, rows, 0 if is_placed else _find_header(rows, delimiter), is_spaced))
+            readings.append(_Reading(dialect, rows, 0 if is_placed else _find_header(rows, delimiter)))
     if options.columns and not readings:
-        return Layout(
-            known or usual_delimiter, None, first_line, len(options.columns), dict(enumerate(options.columns))
-        )
+        names = dict(enumerate(options.columns))
+        return Layout(Dialect(known or usual_delimiter), None, first_line, len(names), names)
     if not readings:
         where = f"from line {first_line} on" if first_line > 1 else "and has no header"
         raise Unreadable(f"it is empty {where}. A copy with no rows still needs its header.")
 
     reading = _best(readings)
-    if not known and reading.delimiter != usual_delimiter:
-        notes.append(f"fields are separated by {reading.delimiter!r} (--delimiter says otherwise)")
-    if reading.is_spaced:
-        notes.append(f"dropped the space after every {reading.delimiter!r} (--delimiter keeps it)")
+    if not known and reading.dialect.delimiter != usual_delimiter:
+        notes.append(f"fields are separated by {reading.dialect.delimiter!r} (--delimiter says otherwise)")
+    if reading.dialect.is_spaced:
+        notes.append(f"dropped the space after every {reading.dialect.delimiter!r} (--delimiter keeps it)")
     if options.columns:
         header = reading.header if options.header_line else None
         start = header.line + len(header.lines) if header else first_line
         names = dict(enumerate(options.columns))
-        return Layout(reading.delimiter, header, start, len(names), names, reading.is_spaced)
+        return Layout(reading.dialect, header, start, len(names), names)
     _check_header(reading, options, notes)
     return _layout_under_header(reading)
 
 
-def _sample(blocks: list[bytes], delimiter: str, first_line: int, *, is_spaced: bool) -> list[Row]:
-    rows = (_mended(row, delimiter) for row in RowReader(iter(blocks), delimiter, is_spaced))
+def _sample(blocks: list[bytes], dialect: Dialect, first_line: int) -> list[Row]:
+    rows = (_mended(row, dialect) for row in RowReader(iter(blocks), dialect))
     return list(islice((row for row in rows if row.line >= first_line and not row.is_blank), _SAMPLE_ROWS))
 
 
-def _mended(row: Row, delimiter: str) -> Row:
+def _mended(row: Row, dialect: Dialect) -> Row:
     """A header may have stray spaces after its quoted names."""
     if not row.problem:
         return row
-    text = re.sub(f'" +(?={re.escape(delimiter)}|$)', '"', row.text)
+    text = re.sub(f'" +(?={re.escape(dialect.delimiter)}|$)', '"', row.text)
     try:
-        return Row(row.line, row.lines, next(csv.reader([text], delimiter=delimiter, strict=True)))
+        return Row(row.line, row.lines, next(dialect.parser([text])))
     except csv.Error:
         return row
 
@@ -124,9 +126,9 @@ def _best(readings: list[_Reading]) -> _Reading:
         return best
     # Commas turn up in names and numbers; tabs do not.
     for reading in tied:
-        if reading.delimiter == "\t":
+        if reading.dialect.delimiter == "\t":
             return reading
-    choices = " or by ".join(repr(reading.delimiter) for reading in tied)
+    choices = " or by ".join(repr(reading.dialect.delimiter) for reading in tied)
     raise Ambiguous(f"its fields could be separated by {choices}. Say which with --delimiter.")
 
 
@@ -140,10 +142,10 @@ def _find_header(rows: list[Row], delimiter: str) -> int:
     starts = (
         start
         for start, row in enumerate(rows[:_MOST_TITLES])
-        if _filled(row) > max(1, fullest / 2) and (len(row.fields) == usual or _Reading("", rows, start).fit == 1)
+        if _filled(row) > max(1, fullest / 2) and (len(row.fields) == usual or _fit(rows[start:]) == 1)
     )
     start = next(starts, 0)
-    if start == 0 or _Reading("", rows, start).fit <= 0.5:
+    if start == 0 or _fit(rows[start:]) <= 0.5:
         return 0
     row = rows[start]
     above, titles = rows[start - 1], rows[:start]
@@ -189,12 +191,17 @@ def _layout_under_header(reading: _Reading) -> Layout:
         for position, name in enumerate(header.fields)
         if name.strip() or any(fields[position] for fields in whole)
     }
-    return Layout(reading.delimiter, header, header.line + len(header.lines), width, names, reading.is_spaced)
+    return Layout(reading.dialect, header, header.line + len(header.lines), width, names)
 
 
 def _may_be_title(rows: list[Row]) -> bool:
     """Whether the second row has only words, as a header does, and all below it have numbers or times."""
     return len(rows) > 2 and not _has_data(rows[1]) and all(map(_has_data, rows[2:]))
+
+
+def _fit(rows: list[Row]) -> float:
+    """The share of the rows that are as wide as the first."""
+    return sum(_fits(row, len(rows[0].fields)) for row in rows) / len(rows)
 
 
 def _fits(row: Row, width: int) -> bool:

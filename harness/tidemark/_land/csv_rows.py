@@ -2,7 +2,7 @@
 
 import csv
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tidemark._land.errors import Unreadable
@@ -27,20 +27,27 @@ class Row(NamedTuple):
         return not self.problem and not "".join(self.fields).strip()
 
 
+class Dialect(NamedTuple):
+    delimiter: str
+    is_spaced: bool = False  # A space follows each delimiter, and is no part of the value.
+
+    def parser(self, lines: Iterable[str]) -> Iterator[list[str]]:
+        csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_LINE_BYTES))
+        return csv.reader(lines, delimiter=self.delimiter, skipinitialspace=self.is_spaced, strict=True)
+
+
 class RowReader:
     """Between rows, when no line is waiting, the caller may take a whole block instead."""
 
-    def __init__(self, blocks: Iterator[bytes], delimiter: str, is_spaced: bool = False) -> None:
-        csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_LINE_BYTES))
+    def __init__(self, blocks: Iterator[bytes], dialect: Dialect) -> None:
         self.next_line = 1
         self.waiting: deque[bytes] = deque()
         self._blocks = blocks
-        self._delimiter = delimiter
-        self._is_spaced = is_spaced
+        self._dialect = dialect
         self._taken: list[str] = []
         self._taken_bytes = 0
         self._rereads = 0
-        self._restart()
+        self._parser = self._dialect.parser(self._lines())
 
     def __iter__(self) -> Iterator[Row]:
         while self.waiting or self.queue(next(self._blocks, b"")):
@@ -63,11 +70,6 @@ class RowReader:
         self.next_line += len(row.lines)
         return row
 
-    def _restart(self) -> None:
-        self._parser = csv.reader(
-            self._lines(), delimiter=self._delimiter, skipinitialspace=self._is_spaced, strict=True
-        )
-
     def _lines(self) -> Iterator[str]:
         while self.waiting or self.queue(next(self._blocks, b"")):
             line = self.waiting.popleft()
@@ -82,4 +84,4 @@ class RowReader:
         if self._rereads > _SPARE_REREADS + 10 * self.next_line:
             raise Unreadable(f"too many quotes are not closed, as at line {self.next_line:,}. Export it again as CSV.")
         self.waiting.extendleft(line.encode(errors="surrogateescape") for line in reversed(lines))
-        self._restart()
+        self._parser = self._dialect.parser(self._lines())

@@ -8,7 +8,7 @@ from typing import Any
 from tidemark._dbt import Warehouse
 from tidemark._land.errors import OverLimit
 from tidemark._land.options import MIB
-from tidemark._land.read_parquet import as_csv
+from tidemark._land.read_parquet import as_csv, part_rows
 from tidemark._land.spool import Part
 
 # Takes the table to land in, a part and its columns' types. Gives what the macro `_spooled_rows` needs to read it.
@@ -42,7 +42,6 @@ def _copy_from_stdin(warehouse: Warehouse, _into: str, part: Part, types: Sequen
 
 def _insert_as_json(warehouse: Warehouse, into: str, part: Part, types: Sequence[str]) -> dict[str, Any]:
     """For an engine that takes rows only within statements."""
-    part = as_csv(part) if part.format == "parquet" else part
     staged = warehouse.call("_insert_target", into=into, part=_facts(part), types=list(types))
     connections = warehouse.adapter.connections
     for array in _json_arrays(part):
@@ -55,7 +54,7 @@ def _insert_as_json(warehouse: Warehouse, into: str, part: Part, types: Sequence
 def _json_arrays(part: Part) -> Iterator[str]:
     rows: list[str] = []
     length = 0
-    for values in part.read():
+    for values in part_rows(part):
         row = json.dumps(values, ensure_ascii=False, separators=(",", ":"))
         if len(row) > _LONGEST_ARRAY:
             raise OverLimit(

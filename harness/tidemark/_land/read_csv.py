@@ -2,8 +2,8 @@
 
 import re
 
-from tidemark._land.csv_blocks import DELIMITERS, BlockChecker
-from tidemark._land.csv_layout import Layout, find_layout
+from tidemark._land.csv_blocks import numbered
+from tidemark._land.csv_layout import DELIMITERS, Layout, find_layout
 from tidemark._land.csv_rows import Row, RowReader
 from tidemark._land.names import column_names
 from tidemark._land.options import Progress, ReadOptions
@@ -19,23 +19,19 @@ def read_csv(file: TextFile, usual_delimiter: str, options: ReadOptions, spool: 
     columns = column_names(layout.names, options.renames)
     spool.types, spool.has_fixed_columns = dict.fromkeys(columns, "text"), True
 
-    is_usual = layout.delimiter in DELIMITERS
-    writer = spool.new_part(columns, delimiter=layout.delimiter if is_usual else ",", has_nulls=False)
-    # In a single column, a value may well equal the name.
-    header = layout.header.fields if layout.header and layout.width > 1 else None
-    checker = None
-    if is_usual and not layout.is_spaced and len(columns) == layout.width:
-        checker = BlockChecker(layout.delimiter, layout.width, header[0] if header else None)
+    delimiter, header = layout.dialect.delimiter, layout.repeatable_header
+    is_plain = delimiter in DELIMITERS and not layout.dialect.is_spaced and len(columns) == layout.width
+    writer = spool.new_part(columns, delimiter=delimiter if is_plain else ",", has_nulls=False)
 
     blocks = file.line_blocks(progress)
-    reader = RowReader(blocks, layout.delimiter, layout.is_spaced)
+    reader = RowReader(blocks, layout.dialect)
     blank_rows, ending = 0, b""
     for block in blocks:
         ending = block if block.strip() else ending
-        if checker and reader.next_line >= layout.first_line and (clean := checker.numbered(block, reader.next_line)):
-            numbered, lines = clean
-            writer.write_encoded(numbered, lines, len(numbered))
-            reader.next_line += lines
+        if is_plain and reader.next_line >= layout.first_line and (rows := numbered(block, reader.next_line, layout)):
+            encoded = "".join(rows).encode()
+            writer.write_encoded(encoded, len(rows), len(encoded))
+            reader.next_line += len(rows)
             continue
         reader.queue(block)
         while reader.waiting:

@@ -10,7 +10,7 @@ import duckdb
 
 from tidemark._land.errors import Unreadable
 from tidemark._land.names import column_names
-from tidemark._land.options import ReadOptions
+from tidemark._land.options import MIB, ReadOptions
 from tidemark._land.spool import Part, Spool
 
 _PORTABLE_TYPES = {
@@ -52,6 +52,23 @@ def as_csv(part: Part) -> Part:
         ]
         rows.project(", ".join(items)).write_csv(str(path), header=False)
     return Part(path, part.columns, rows=part.rows)
+
+
+def part_rows(part: Part) -> Iterator[tuple[str | None, ...]]:
+    """The rows of any part as text, for an engine that can read no file."""
+    part = as_csv(part) if part.format == "parquet" else part
+    query = """
+        from read_csv(
+            ?, columns = ?, delim = ?, nullstr = ?, max_line_size = ?, quote = '"', escape = '"', new_line = '\\n',
+            header = false, allow_quoted_nulls = false, auto_detect = false, hive_partitioning = false
+        )
+    """
+    columns = {f"value_{position}": "text" for position in range(len(part.columns) + 1)}
+    null, longest = "" if part.has_nulls else "\n", max(part.longest_row + 1024, 2 * MIB)
+    with _scratch_database(part.path.parent) as database:
+        yield from iter(
+            database.execute(query, [str(part.path), columns, part.delimiter, null, longest]).fetchone, None
+        )
 
 
 def _rewrite(

@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -26,23 +26,6 @@ class Part:
     has_nulls: bool = True
     rows: int = 0
     longest_row: int = 0
-
-    def read(self) -> Iterator[list[str | None]]:
-        """The rows of a CSV part. The csv module cannot tell NULL from an empty text."""
-        delimiter = re.escape(self.delimiter)
-        field = re.compile(f'(?:"((?:[^"]+|"")*+)"|([^{delimiter}\\n]*))[{delimiter}\\n]')
-        with self.path.open(encoding="utf-8", newline="\n") as file:
-            record = ""
-            for line in file:
-                record += line
-                if record.count('"') % 2 == 0:
-                    yield [self._value(*found.groups()) for found in field.finditer(record)]
-                    record = ""
-
-    def _value(self, quoted: str | None, bare: str | None) -> str | None:
-        if quoted is not None:
-            return quoted.replace('""', '"')
-        return None if self.has_nulls and not bare else bare
 
 
 class PartWriter:

@@ -1,21 +1,17 @@
 """A text file in any encoding, as blocks of UTF-8."""
 
 import codecs
+import math
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+import charset_normalizer
 
 from tidemark._land.errors import Ambiguous, Unreadable
 from tidemark._land.options import MAX_LINE_BYTES, Progress, no_progress, too_long
 
 BLOCK_BYTES = 256 * 1024  # Small enough to stay in the processor's cache over several passes.
-
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
 
 
 class TextFile:
@@ -55,34 +51,27 @@ class TextFile:
                 yield block
 
     def _guess_encoding(self, notes: list[str]) -> str:
-        head = next(self._raw_blocks(), b"")[:4096]
-        for mark, encoding in _BYTE_ORDER_MARKS.items():
-            if head.startswith(mark):
-                return encoding
+        """Goes by how the file starts, or else by its first characters that are not ASCII, wherever they are."""
+        with self._path.open("rb") as file:
+            head = file.read(4096)
         even, odd = head[0::2].count(0), head[1::2].count(0)
-        if max(even, odd) > max(len(head) / 10, 4 * min(even, odd), 1):
-            encoding = "utf-16-be" if even > odd else "utf-16-le"
-        elif self._is_mostly_utf8():
-            return "utf-8"
+        if head.startswith((codecs.BOM_LE, codecs.BOM_BE)) or even + odd > max(len(head) / 10, 1):
+            sample, known = head[:8], ["utf_16", "utf_32", "utf_16_be" if even > odd else "utf_16_le"]
         else:
-            encoding = "windows-1252"
-        notes.append(f"read as {encoding}, since it is not UTF-8 (--encoding says otherwise)")
-        return encoding
-
-    def _is_mostly_utf8(self) -> bool:
-        """Goes by the first lines that are not ASCII, wherever in the file they are."""
-        offset = 0
-        for block in self._raw_blocks():
-            if not block.isascii():
-                with self._path.open("rb") as file:
-                    file.seek(offset)
-                    sample = file.read(2 * BLOCK_BYTES)
-                if len(sample) == 2 * BLOCK_BYTES:
-                    sample = sample.rstrip(bytes(range(0x80, 0x100))) or sample.decode(errors="ignore").encode()
-                votes = [is_utf8(line) for line in sample.splitlines() if not line.isascii()]
-                return 2 * sum(votes) >= len(votes)
-            offset += len(block)
-        return True
+            blocks = self._raw_blocks()
+            block = next((block for block in blocks if not block.isascii()), b"") + next(blocks, b"")
+            if not (found := re.search(rb"[\x80-\xff]+", block)) or is_utf8(found[0]):
+                return "utf-8"
+            # A few names cannot tell one code page from another, so the others are left to --encoding.
+            sample, known = found[0], ["cp1252"]
+        # Tables are full of what would be noise in prose, so no amount of that rules an encoding out.
+        match = charset_normalizer.from_bytes(sample, cp_isolation=known, threshold=math.inf).best()
+        if not match:
+            raise Unreadable("it is not text, or is cut off. If it is whole, name its encoding with --encoding.")
+        if not match.bom:
+            name = match.encoding.replace("_", "-").replace("cp", "windows-")
+            notes.append(f"read as {name}, since it is not UTF-8 (--encoding says otherwise)")
+        return match.encoding
 
     def _transcoded(self, blocks: Iterable[bytes]) -> Iterator[bytes]:
         decoder = codecs.getincrementaldecoder(self._encoding)()
