@@ -1,19 +1,25 @@
 """Files as people save them, read without dbt."""
 
+import bz2
 import gzip
-from datetime import datetime
+import lzma
+from datetime import date, datetime, time, timedelta
 
 import pytest
 
 from support import spools
+from support.spools import workbook, zipped
 from tidemark._land.errors import Ambiguous, OverLimit, Unreadable
 from tidemark._land.file_time import time_in_name
 from tidemark._land.options import MAX_LINE_BYTES
 from tidemark._land.read_parquet import part_rows
 from tidemark._land.spool import Spool
+from tidemark._land.unpacking import zstd
 
 CLEAN = "parcel_id,owner,area\n007,Zoë,1.50\n008,NA,\n"
 ROWS = [{"parcel_id": "007", "owner": "Zoë", "area": "1.50"}, {"parcel_id": "008", "owner": "NA", "area": ""}]
+CELLS = [line.split(",") for line in CLEAN.splitlines()]
+UNQUOTED = 'id\tname\n1\t"Open\n2\tplain\n3\tpipe 3"\n'
 FIRST, SECOND = '{"Parcel ID": "007", "owner": "Zoë", "area": 1.50}', '{"parcel_id": "008", "owner": "NA"}'
 
 
@@ -47,6 +53,14 @@ SAVED_AS = {
     "reordered": ("area,parcel_id,owner\n1.50,007,Zoë\n,008,NA", ""),
     "empty edge columns": ("".join(f",{line},\n" for line in CLEAN.splitlines()), ""),
     "delimiter after each row": ("parcel_id,owner,area\n007,Zoë,1.50,\n008,NA,,\n", ""),
+    "zstd": (zstd.compress(CLEAN[:9].encode()) + zstd.compress(CLEAN[9:].encode()), ""),
+    "bzip2": (bz2.compress(CLEAN.encode()), ""),
+    "xz": (lzma.compress(CLEAN.encode()), ""),
+    "zip": (zipped({"out/": "", "out/a.csv": CLEAN, "__MACOSX/out/._a.csv": "x", ".DS_Store": "x"}), ""),
+    "Excel": (workbook(Parcels=CELLS), ""),
+    "Excel with a title": (workbook(Parcels=[["", "Parcels"], [], *(["", *row] for row in CELLS)]), "line 3"),
+    "Excel with empty sheets": (workbook(Sheet1=[], Parcels=CELLS, Sheet3=[]), "--sheet"),
+    "zipped Excel": (zipped({"a.xlsx": workbook(Parcels=CELLS)}), ""),
     "gzip": (gzip.compress(CLEAN.encode("utf-16")), ""),
     "JSON": (f"[\n{FIRST},\n{SECOND}\n]".encode("utf-16"), "--format"),
     "JSON Lines": (f"{FIRST}\r\n\r\n{SECOND}", "--format"),
@@ -79,9 +93,21 @@ def test_a_file_reads_like_the_clean_one_and_guesses_are_reported(read, form):
         ("a, b\n1, x\n", {"delimiter": ","}, [{"a": "1", "b": " x"}]),
         ("a,b\n1, x\n", {}, [{"a": "1", "b": " x"}]),
         ("Lots\n\nid\n1\n", {}, [{"id": "1"}]),
+        (UNQUOTED, {"quote": '"'}, [{"id": "1", "name": "Open\n2\tplain\n3\tpipe 3"}]),
+        ('a,b\n"x","\n', {"quote": "none"}, [{"a": '"x"', "b": '"'}]),
+        ("'a','b'\n'x, ''y',\"\n", {"quote": "'"}, [{"a": "x, 'y", "b": '"'}]),
+        ('a,b\n1,"the \\"big\\" one"\n', {"escape": "\\"}, [{"a": "1", "b": 'the "big" one'}]),
+        ('a,b\nC:\\new,"x\\\\"\n', {"escape": "\\"}, [{"a": "C:\\new", "b": "x\\"}]),
+        ("a\tb\nx\\\ty\\\nz\t\\N\n", {"quote": "none", "escape": "\\"}, [{"a": "x\ty\nz", "b": "\\N"}]),
+        ('a,b\n1,"x""y"\n', {"escape": '"'}, [{"a": "1", "b": 'x"y'}]),
+        ('"a","b"\n1,"x\ny, z"\n', {}, [{"a": "1", "b": "x\ny, z"}]),
+        ('a,b\n1,"x\ny, z"\n2,"x\ny"\n', {}, [{"a": "1", "b": "x\ny, z"}, {"a": "2", "b": "x\ny"}]),
+        (workbook(Notes=[["a"], ["x"]], Lots=[["a"], ["y"]]), {"sheet": "lots"}, [{"a": "y"}]),
+        (zipped({"README": "x", "2024.jsonl": '{"a": 1}'}), {"member": "*.jsonl"}, [{"a": "1"}]),
         ("a,b\n", {}, []),
         ("[]", {}, []),
     ],
+    ids=lambda value: "bytes" if isinstance(value, bytes) else None,  # A zip holds the time, and ids must not vary.
 )
 def test_options_and_odd_shapes(read, content, options, rows):
     reading = read(content, **options)
@@ -139,6 +165,20 @@ def test_an_encoding_is_noticed_far_into_a_file(read):
 REFUSED = {
     "no bytes": ("a.csv", "", Unreadable, "needs its header"),
     "two delimiters": ("a.csv", "a;b,c\n1;2,3\n", Ambiguous, "--delimiter"),
+    "quotes that may be text": ("a.tsv", UNQUOTED, Ambiguous, "lines 2 to 4 .*--quote none"),
+    "such quotes in two columns": ("a.csv", 'a,b\n"x,1\n\ny,2"\n', Ambiguous, "--quote none"),
+    "such quotes beside real ones": ("a.csv", 'a,b\n"x,y","z\n1,2"\n', Ambiguous, "--quote none"),
+    "single quotes": ("a.csv", "'a','b'\n'x','y'\n", Ambiguous, "single quotes"),
+    "two sheets": ("a.xlsx", workbook(Jan=CELLS, Feb=CELLS), Ambiguous, "'Jan', 'Feb'.*--sheet"),
+    "an empty workbook": ("a.xlsx", workbook(Jan=[]), Unreadable, "needs its header"),
+    "a far cell": ("a.xlsx", workbook(Jan=[["a"], *[[]] * 99_998, [None] * 999 + ["x"]]), OverLimit, "row 100,000"),
+    "cut-off workbook": ("a.xlsx", workbook(Jan=CELLS)[:-30], Unreadable, "cut off"),
+    "damaged old workbook": ("a.xls", b"\xd0\xcf\x11\xe0" + bytes(600), Unreadable, "no whole Excel workbook"),
+    "two files in a zip": ("a.zip", zipped({"a.csv": CLEAN, "b.csv": CLEAN}), Ambiguous, "'b.csv'.*--member"),
+    "an empty zip": ("a.zip", zipped({}), Unreadable, "no file"),
+    "cut-off zip": ("a.zip", zipped({"a.csv": CLEAN})[:-4], Unreadable, "cut off"),
+    "cut-off zstd": ("a.csv.zst", zstd.compress(CLEAN.encode())[:-4], Unreadable, "cut off"),
+    "zstd of no bytes": ("a.jsonl.zst", b"", Unreadable, "cut off"),
     "no header": ("a.csv", "1,x\n2,y\n", Ambiguous, "--columns"),
     "decimal commas in one column": ("a.csv", "area\n1,5\n2,5\n", Ambiguous, "single column"),
     "a damaged header": ("a.csv", '"id,name\nx,y\nz,w\n', Unreadable, "the header at line 1"),
@@ -174,9 +214,51 @@ def test_an_endless_line_is_refused(read, name, start):
         read(start + "x" * (MAX_LINE_BYTES + 100), name)
 
 
-def test_unpacking_stops_at_the_limit(read):
+@pytest.mark.parametrize(
+    "pack",
+    [
+        gzip.compress,
+        zstd.compress,
+        lambda content: zipped({"a.csv": content}),
+        lambda content: zipped({"xl/workbook.xml": content}),
+    ],
+)
+def test_unpacking_stops_at_the_limit(read, pack):
     with pytest.raises(OverLimit, match="--max-unpacked-mib"):
-        read(gzip.compress(b"a\n" * 2**20), "a.csv.gz", max_unpacked_bytes=2**20)
+        read(pack(b"a\n" * 2**20), "a.csv.gz", max_unpacked_bytes=2**20)
+
+
+def test_without_quoting_each_line_is_a_row(read):
+    assert read(UNQUOTED, quote="none").lines == {2: ["1", '"Open'], 3: ["2", "plain"], 4: ["3", 'pipe 3"']}
+
+
+def test_a_rejected_line_names_the_option_that_reads_it(read):
+    escaped, unquoted = read('a,b\n1,"the \\"big\\" one"\n2,"Big" one\n').rejects
+
+    assert "--escape" in escaped[2]
+    assert "--quote none" in unquoted[2]
+
+
+def test_cells_land_as_text_on_their_rows(read):
+    cells = {
+        "x\ny": "x\ny",
+        "7": 7,
+        "0.0000001": 1e-7,
+        "100000000000000000000": 1e20,
+        "TRUE": True,
+        "2024-02-01": date(2024, 2, 1),
+        "2024-02-01 06:30:00": datetime(2024, 2, 1, 6, 30),
+        "06:30:00": time(6, 30),
+        "36:00:00": timedelta(hours=36),
+        "2": ("=1+1", 2),
+        "#N/A": ("=NA()", "#N/A"),
+    }
+    rows = [["id", "value"], *(["a", cell] for cell in cells.values()), ["b", ("=1+1", "")]]
+
+    reading = read(workbook(Lots=rows), header_line=1)
+
+    assert reading.lines == {line: ["a", text] for line, text in enumerate(cells, 2)}
+    assert [(line, reason[:29]) for line, _, reason in reading.rejects] == [(13, "a formula has no saved result")]
 
 
 @pytest.mark.parametrize(

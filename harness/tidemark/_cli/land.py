@@ -14,7 +14,16 @@ from tidemark._errors import TidemarkError
 from tidemark._land.errors import UnconfirmedCommit
 from tidemark._land.file_time import as_utc
 from tidemark._land.names import plain_name
-from tidemark._land.options import FORMATS, MIB, Progress, ReadOptions, checked_delimiter, checked_encoding
+from tidemark._land.options import (
+    FORMATS,
+    MIB,
+    Progress,
+    ReadOptions,
+    checked_delimiter,
+    checked_encoding,
+    checked_escape,
+    checked_quote,
+)
 from tidemark._terminal import console, count, print_json, printable, say, warn
 
 if TYPE_CHECKING:
@@ -64,9 +73,13 @@ def _names(text: str) -> list[str]:
 @click.option("--format", type=click.Choice(FORMATS), help="Default: by name and content.")
 @click.option("--encoding", type=checked_encoding, metavar="NAME", help="Default: UTF-8, UTF-16 or Windows-1252.")
 @click.option("--delimiter", type=checked_delimiter, metavar="CHARACTER", help="Default: comma, semicolon, tab or bar.")
+@click.option("--quote", type=checked_quote, metavar="CHARACTER", help='Default: ". With none, quotes are text.')
+@click.option("--escape", type=checked_escape, metavar="CHARACTER", help=r"Such as \, if \" is a quote within a value.")
 @click.option("--header-line", type=click.IntRange(1), metavar="N", help="Default: the first line after any title.")
 @click.option("--columns", type=_names, metavar="A,B,...", help="Names for a file with no header.")
 @click.option("--records", metavar="KEY", help="Where a JSON document has its list of rows, as in data.items.")
+@click.option("--sheet", metavar="NAME", help="Which sheet of a workbook. Default: the only one with values.")
+@click.option("--member", metavar="NAME", help="Which file of a zip archive, or a pattern. Default: the only one.")
 @click.option("--max-unpacked-mib", type=click.IntRange(1), metavar="N", help="How large a packed file may become.")
 @json_option
 @with_project
@@ -83,9 +96,9 @@ def land(
     as_json: bool,
     **reading: Any,
 ) -> None:
-    """Load CSV, TSV, JSON, JSON Lines or Parquet files into a table.
+    """Load CSV, TSV, JSON, JSON Lines, Parquet or Excel files into a table.
 
-    Each file, gzipped or not, is one load and one commit, in the order given. The first that is refused stops the
+    Each file, packed or not, is one load and one commit, in the order given. The first that is refused stops the
     rest. Loads are listed in TABLE__loads, and lines that could not be read are kept in TABLE__rejects.
 
     \b

@@ -15,7 +15,8 @@ def numbered(block: bytes, first_line: int, layout: Layout) -> list[str] | None:
     if not is_utf8(block):
         return None
     text = block.decode().replace("\r\n", "\n")
-    if any(mark in text for mark in "\0\r\ufeff"):
+    unusual = f"{layout.dialect.quote or ''}{layout.dialect.escape or ''}".replace('"', "")
+    if any(mark in text for mark in f"\0\r\ufeff{unusual}"):
         return None
     lines = text.split("\n")[:-1]
     quoted = [position for position, line in enumerate(lines) if '"' in line] if '"' in text else []

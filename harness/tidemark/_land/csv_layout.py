@@ -3,17 +3,16 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from tidemark._land.csv_rows import Dialect, Row, RowReader
 from tidemark._land.errors import Ambiguous, Unreadable
 from tidemark._land.names import check_width
-from tidemark._land.options import ReadOptions
+from tidemark._land.options import DELIMITERS, ReadOptions
 from tidemark._land.text import TextFile
 
-DELIMITERS = ",;\t|"
 _SAMPLE_ROWS = 200
 _SAMPLE_BLOCKS = 4
 _MOST_TITLES = 30
@@ -69,35 +68,61 @@ def find_layout(file: TextFile, options: ReadOptions, usual_delimiter: str, note
     present = [delimiter for delimiter in DELIMITERS if any(delimiter.encode() in block for block in blocks)]
     for delimiter in known or dict.fromkeys([usual_delimiter, *present]):
         may_be_spaced = not known and delimiter != "\t" and any(f"{delimiter} ".encode() in block for block in blocks)
-        spaced = Dialect(delimiter, is_spaced=True)
+        spaced = _dialect(delimiter, options)._replace(is_spaced=True)
         is_spaced = may_be_spaced and _is_spaced(_sample(blocks, spaced, first_line), delimiter)
         dialect = spaced._replace(is_spaced=is_spaced)
         if rows := _sample(blocks, dialect, first_line):
             is_placed = options.header_line or options.columns
             readings.append(_Reading(dialect, rows, 0 if is_placed else _find_header(rows, delimiter)))
-    if options.columns and not readings:
-        names = dict(enumerate(options.columns))
-        return Layout(Dialect(known or usual_delimiter), None, first_line, len(names), names)
     if not readings:
-        where = f"from line {first_line} on" if first_line > 1 else "and has no header"
-        raise Unreadable(f"it is empty {where}. A copy with no rows still needs its header.")
+        return _empty_layout(_dialect(known or usual_delimiter, options), first_line, options)
 
     reading = _best(readings)
     if not known and reading.dialect.delimiter != usual_delimiter:
         notes.append(f"fields are separated by {reading.dialect.delimiter!r} (--delimiter says otherwise)")
     if reading.dialect.is_spaced:
         notes.append(f"dropped the space after every {reading.dialect.delimiter!r} (--delimiter keeps it)")
+    if not options.quote and all(re.fullmatch("'.*'", field) for field in reading.header.fields or [""]):
+        raise Ambiguous("""its values may be in single quotes. Add --quote "'" if so, or --quote '"' to keep them.""")
+    return _layout(reading, first_line, options, notes)
+
+
+def sheet_layout(rows: Iterable[Row], options: ReadOptions, notes: list[str]) -> Layout:
+    first_line = options.header_line or 1
+    if not (sample := _first_rows(rows, first_line)):
+        return _empty_layout(Dialect(","), first_line, options)
+    start = 0 if options.header_line or options.columns else _find_header(sample, ",")
+    return _layout(_Reading(Dialect(","), sample, start), first_line, options, notes)
+
+
+def _dialect(delimiter: str, options: ReadOptions) -> Dialect:
+    quote = None if options.quote == "none" else options.quote or '"'
+    if delimiter in (quote, options.escape):
+        raise Ambiguous(f"{delimiter!r} cannot both separate fields and be the --quote or --escape.")
+    return Dialect(delimiter, quote, None if options.escape == quote else options.escape)
+
+
+def _empty_layout(dialect: Dialect, first_line: int, options: ReadOptions) -> Layout:
+    if not options.columns:
+        where = f"from line {first_line} on" if first_line > 1 else "and has no header"
+        raise Unreadable(f"it is empty {where}. An extract with no rows still needs its header.")
+    return Layout(dialect, None, first_line, len(options.columns), dict(enumerate(options.columns)))
+
+
+def _layout(reading: _Reading, first_line: int, options: ReadOptions, notes: list[str]) -> Layout:
     if options.columns:
         header = reading.header if options.header_line else None
         start = header.line + len(header.lines) if header else first_line
-        names = dict(enumerate(options.columns))
-        return Layout(reading.dialect, header, start, len(names), names)
+        return Layout(reading.dialect, header, start, len(options.columns), dict(enumerate(options.columns)))
     _check_header(reading, options, notes)
     return _layout_under_header(reading)
 
 
 def _sample(blocks: list[bytes], dialect: Dialect, first_line: int) -> list[Row]:
-    rows = (_mended(row, dialect) for row in RowReader(iter(blocks), dialect))
+    return _first_rows((_mended(row, dialect) for row in RowReader(iter(blocks), dialect)), first_line)
+
+
+def _first_rows(rows: Iterable[Row], first_line: int) -> list[Row]:
     return list(islice((row for row in rows if row.line >= first_line and not row.is_blank), _SAMPLE_ROWS))
 
 

@@ -1,8 +1,10 @@
 """The careful way through a delimited file: row by row, knowing the line number and the text of each."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from tidemark._land.errors import Unreadable
@@ -10,6 +12,7 @@ from tidemark._land.options import MAX_LINE_BYTES, too_long
 from tidemark._land.text import decoded
 
 _SPARE_REREADS = 1_000_000
+_NO_QUOTES = "If the file does not quote its values, add --quote none."
 
 
 class Row(NamedTuple):
@@ -29,11 +32,26 @@ class Row(NamedTuple):
 
 class Dialect(NamedTuple):
     delimiter: str
+    quote: str | None = '"'
+    escape: str | None = None
     is_spaced: bool = False  # A space follows each delimiter, and is no part of the value.
 
     def parser(self, lines: Iterable[str]) -> Iterator[list[str]]:
         csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_LINE_BYTES))
-        return csv.reader(lines, delimiter=self.delimiter, skipinitialspace=self.is_spaced, strict=True)
+        if self.escape:
+            # The csv module drops an escape before any character, which would make C:new of C:\new.
+            escape, marks = re.escape(self.escape), re.escape(f"{self.escape}{self.delimiter}{self.quote or ''}\r\n")
+            idle = re.compile(f"({escape}[{marks}])|({escape})")
+            lines = map(partial(idle.sub, r"\1\2\2"), lines)
+        return csv.reader(
+            lines,
+            delimiter=self.delimiter,
+            quotechar=self.quote,
+            quoting=csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE,
+            escapechar=self.escape,
+            skipinitialspace=self.is_spaced,
+            strict=True,
+        )
 
 
 class RowReader:
@@ -66,7 +84,9 @@ class RowReader:
         except csv.Error:
             # A stray quote must cost one line, not all those that it swallowed.
             self._give_back(self._taken[1:])
-            row = Row(self.next_line, self._taken[:1], [], "a quote is not closed, or text follows a closing quote")
+            advice = r"--escape \\ reads \" as a quote" if r"\"" in self._taken[0] else "--quote none keeps quotes"
+            problem = f"a quote is not closed, or text follows a closing quote ({advice})"
+            row = Row(self.next_line, self._taken[:1], [], problem)
         self.next_line += len(row.lines)
         return row
 
@@ -75,13 +95,13 @@ class RowReader:
             line = self.waiting.popleft()
             self._taken_bytes += len(line)
             if self._taken and self._taken_bytes > MAX_LINE_BYTES:
-                raise too_long(f"the row at line {self.next_line:,}", "Look there for a quote that is not closed.")
+                raise too_long(f"the row at line {self.next_line:,}", f"Look there for an open quote. {_NO_QUOTES}")
             self._taken.append(decoded(line))
             yield self._taken[-1]
 
     def _give_back(self, lines: list[str]) -> None:
         self._rereads += len(lines)
         if self._rereads > _SPARE_REREADS + 10 * self.next_line:
-            raise Unreadable(f"too many quotes are not closed, as at line {self.next_line:,}. Export it again as CSV.")
+            raise Unreadable(f"too many quotes are not closed, as at line {self.next_line:,}. {_NO_QUOTES}")
         self.waiting.extendleft(line.encode(errors="surrogateescape") for line in reversed(lines))
         self._parser = self._dialect.parser(self._lines())

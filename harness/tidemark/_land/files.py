@@ -1,26 +1,25 @@
 """Tells what kind of file this is, unpacks it, and hands it to its reader."""
 
-import gzip
 import json
 import re
-import zlib
 from pathlib import Path
 
 from tidemark._land.errors import Unreadable
-from tidemark._land.options import FORMATS, MIB, Progress, ReadOptions, no_progress
+from tidemark._land.options import FORMATS, Progress, ReadOptions, no_progress
 from tidemark._land.read_csv import read_csv
 from tidemark._land.read_json import read_json, read_json_lines
 from tidemark._land.read_parquet import read_parquet
+from tidemark._land.read_workbook import read_workbook
 from tidemark._land.records import parse_json
 from tidemark._land.spool import Spool
 from tidemark._land.text import TextFile, decoded
+from tidemark._land.unpacking import ZIP, head, unpacked
 
-_GZIP = b"\x1f\x8b"
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _SUFFIXES = {f".{name}": name for name in FORMATS} | {".tab": "tsv", ".ndjson": "jsonl", ".pq": "parquet"}
 _OTHER_KINDS = {
-    rb"PK\x03\x04": "a zip archive or an Excel workbook",
-    rb"\xd0\xcf\x11\xe0": "an Excel workbook",
-    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|\x1f\x8b": "packed with something other than one layer of gzip",
+    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|\x1f\x8b": "packed twice",
+    rb"7z\xbc\xaf|Rar!\x1a": "a 7z or RAR archive",
     rb"(?s).{257}ustar[\0 ]": "a tar archive",
     rb"%PDF-": "a PDF",
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml)": "HTML or XML, perhaps an error page",
@@ -29,18 +28,19 @@ _OTHER_KINDS = {
 
 def read_file(path: Path, options: ReadOptions, spool: Spool, progress: Progress = no_progress) -> None:
     """Fills the spool, or raises a Refusal."""
-    name = path.name.lower()
-    if _head(path).startswith(_GZIP):
-        path = _unpacked(path, spool.folder / "unpacked", options, progress)
-    elif name.endswith(".gz") and _GZIP.startswith(_head(path)):
-        raise Unreadable("its gzip data is cut off. Fetch it again.")
-    named = _SUFFIXES.get(Path(name.removesuffix(".gz")).suffix)
+    packed_size = path.stat().st_size
+    path, name = unpacked(path, spool.folder / "unpacked", options, progress)
+    named = _SUFFIXES.get(Path(name.lower()).suffix)
 
-    head = _head(path)
+    start = head(path)
     for signature, kind in _OTHER_KINDS.items():
-        if not options.format and re.match(signature, head):
-            raise Unreadable(f"it is {kind}. Give CSV, TSV, JSON, JSON Lines or Parquet, gzipped or not.")
-    if (options.format or named) == "parquet" or (not options.format and head.startswith(b"PAR1\x15")):
+        if not options.format and re.match(signature, start):
+            raise Unreadable(f"it is {kind}. Give CSV, TSV, JSON, JSON Lines, Parquet or Excel, packed once at most.")
+    if start.startswith((ZIP, _OLD_WORKBOOK)):
+        progress("reading", None)
+        read_workbook(path, packed_size, options, spool)
+        return
+    if (options.format or named) == "parquet" or (not options.format and start.startswith(b"PAR1\x15")):
         progress("reading", None)
         read_parquet(path, options, spool)
         return
@@ -55,11 +55,6 @@ def read_file(path: Path, options: ReadOptions, spool: Spool, progress: Progress
         read_json_lines(file, options, spool, progress)
     else:
         read_csv(file, "\t" if format == "tsv" else ",", options, spool, progress)
-
-
-def _head(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(512)
 
 
 def _text_format(file: TextFile, named: str | None, options: ReadOptions) -> str:
@@ -82,16 +77,3 @@ def _is_json(text: str) -> bool:
     except json.JSONDecodeError:
         return False
     return True
-
-
-def _unpacked(packed: Path, target: Path, options: ReadOptions, progress: Progress) -> Path:
-    size = packed.stat().st_size
-    try:
-        with packed.open("rb") as raw, gzip.open(raw) as source, target.open("wb") as unpacked:
-            while block := source.read(MIB):
-                options.check_unpacked(size, unpacked.tell() + len(block))
-                unpacked.write(block)
-                progress("unpacking", raw.tell() / size)
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise Unreadable(f"its gzip data is cut off or damaged ({error}). Fetch it again.") from error
-    return target

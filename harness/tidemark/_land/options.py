@@ -13,6 +13,7 @@ MAX_NESTING = 100
 MAX_UNPACKED_RATIO = 200
 ALWAYS_UNPACKED_BYTES = 256 * MIB
 
+DELIMITERS = ",;\t|"
 FORMATS = ("csv", "tsv", "json", "jsonl", "parquet")
 
 # Told what is being done, and what share of it is done, if that is known.
@@ -30,9 +31,13 @@ class ReadOptions:
     format: str | None = None
     encoding: str | None = None
     delimiter: str | None = None
+    quote: str | None = None  # One character, or "none".
+    escape: str | None = None
     header_line: int | None = None
     columns: Sequence[str] | None = None
     records: str | None = None
+    sheet: str | None = None
+    member: str | None = None
     renames: Mapping[str, str] = field(default_factory=dict)
     max_unpacked_bytes: int | None = None
 
@@ -58,6 +63,20 @@ def checked_delimiter(text: str) -> str:
     if len(delimiter) != 1 or delimiter in '"\r\n':
         raise ValueError(f"{text!r} is not 'tab', or one character other than a quote or a line end.")
     return delimiter
+
+
+def checked_quote(text: str) -> str:
+    return "none" if text.lower() == "none" else _mark(text, "'none', or a quotation mark")
+
+
+def checked_escape(text: str) -> str:
+    return _mark(text, "a mark such as a backslash")
+
+
+def _mark(text: str, wanted: str) -> str:
+    if len(text) != 1 or text.isalnum() or text.isspace() or text in DELIMITERS + "\0":
+        raise ValueError(f"{text!r} is not {wanted}. Give one character that is no delimiter.")
+    return text
 
 
 def too_long(what: str, advice: str) -> OverLimit:

@@ -3,49 +3,94 @@
 import re
 
 from tidemark._land.csv_blocks import numbered
-from tidemark._land.csv_layout import DELIMITERS, Layout, find_layout
+from tidemark._land.csv_layout import Layout, find_layout
 from tidemark._land.csv_rows import Row, RowReader
+from tidemark._land.errors import Ambiguous
 from tidemark._land.names import column_names
-from tidemark._land.options import Progress, ReadOptions
+from tidemark._land.options import DELIMITERS, Progress, ReadOptions
 from tidemark._land.spool import PartWriter, Spool
 from tidemark._land.text import TextFile
 from tidemark._terminal import count
 
-_TOTAL = re.compile(rb'"?(grand )?totals?:?"?[,;\t|]', re.IGNORECASE)
+_TOTAL = re.compile(r'"?(grand )?totals?:?"?[,;\t|]', re.IGNORECASE)
+
+
+class TableWriter:
+    """Adds the rows below a header to a spool, or rejects them."""
+
+    def __init__(self, layout: Layout, options: ReadOptions, spool: Spool, delimiter: str = ",") -> None:
+        columns = column_names(layout.names, options.renames)
+        spool.types, spool.has_fixed_columns = dict.fromkeys(columns, "text"), True
+        self._layout, self._spool = layout, spool
+        self._writer = spool.new_part(columns, delimiter=delimiter, has_nulls=False)
+        self._blank_rows = 0
+        self._last_line = ""
+
+    def add(self, row: Row) -> None:
+        if row.line < self._layout.first_line:
+            return
+        if row.is_blank:
+            self._blank_rows += 1
+            return
+        self._last_line = row.lines[0]
+        is_header = _is_header(row, self._layout.repeatable_header)
+        if problem := "it repeats the header" if is_header else _write(row, self._layout, self._writer):
+            self._spool.reject(row.line, row.text, problem)
+
+    def add_numbered(self, rows: list[str]) -> None:
+        encoded = "".join(rows).encode()
+        self._writer.write_encoded(encoded, len(rows), len(encoded))
+        self._last_line = rows[-1].partition(self._writer.part.delimiter)[2]
+
+    def finish(self) -> None:
+        if self._blank_rows:
+            self._spool.notes.append(f"passed over {count(self._blank_rows, 'blank row')}")
+        if self._layout.repeatable_header and _TOTAL.match(self._last_line):
+            self._spool.notes.append("the last line looks like a total; if it is one, leave it out in the model")
 
 
 def read_csv(file: TextFile, usual_delimiter: str, options: ReadOptions, spool: Spool, progress: Progress) -> None:
     layout = find_layout(file, options, usual_delimiter, spool.notes)
-    columns = column_names(layout.names, options.renames)
-    spool.types, spool.has_fixed_columns = dict.fromkeys(columns, "text"), True
-
-    delimiter, header = layout.dialect.delimiter, layout.repeatable_header
-    is_plain = delimiter in DELIMITERS and not layout.dialect.is_spaced and len(columns) == layout.width
-    writer = spool.new_part(columns, delimiter=delimiter if is_plain else ",", has_nulls=False)
+    delimiter = layout.dialect.delimiter
+    is_plain = delimiter in DELIMITERS and not layout.dialect.is_spaced and len(layout.names) == layout.width
+    table = TableWriter(layout, options, spool, delimiter if is_plain else ",")
 
     blocks = file.line_blocks(progress)
     reader = RowReader(blocks, layout.dialect)
-    blank_rows, ending = 0, b""
+    # A quoted header, or a value that can only be one of several lines, shows that the writer knows how to quote.
+    is_quoting = bool(options.quote or (layout.header and layout.header.text.startswith('"')))
+    doubtful = None
     for block in blocks:
-        ending = block if block.strip() else ending
         if is_plain and reader.next_line >= layout.first_line and (rows := numbered(block, reader.next_line, layout)):
-            encoded = "".join(rows).encode()
-            writer.write_encoded(encoded, len(rows), len(encoded))
+            table.add_numbered(rows)
             reader.next_line += len(rows)
             continue
         reader.queue(block)
         while reader.waiting:
-            row = reader.read()
-            if row.line < layout.first_line:
-                continue
-            if row.is_blank:
-                blank_rows += 1
-            elif problem := "it repeats the header" if _is_header(row, header) else _write(row, layout, writer):
-                spool.reject(row.line, row.text, problem)
-    if blank_rows:
-        spool.notes.append(f"passed over {count(blank_rows, 'blank row')}")
-    if header and _TOTAL.match(ending.rstrip(b"\r\n\t ,;|").rpartition(b"\n")[2]):
-        spool.notes.append("the last line looks like a total; if it is one, leave it out in the model")
+            table.add(row := reader.read())
+            if len(row.lines) > 1 and not is_quoting:
+                if _may_be_several_rows(row, layout):
+                    doubtful = doubtful or row
+                else:
+                    is_quoting = len(row.fields) == layout.width
+    if doubtful and not is_quoting:
+        raise Ambiguous(
+            f"lines {doubtful.line:,} to {doubtful.line + len(doubtful.lines) - 1:,} could be one row with a quoted "
+            f"value, or a row each, from {doubtful.lines[0].rstrip()[:60]!r} on. Add --quote none if quotes are "
+            """ordinary text in this file, or --quote '"' if they enclose values."""
+        )
+    table.finish()
+
+
+def _may_be_several_rows(row: Row, layout: Layout) -> bool:
+    """Whether its lines are as wide as the table, bar the odd one between, when the open quote is taken as text."""
+    delimiter = layout.dialect.delimiter
+    fits = [
+        layout.width - 1 in (line.count(delimiter), re.sub('"[^"]*"', "", line).count(delimiter))
+        for line in row.lines
+        if line.strip()
+    ]
+    return fits[0] and fits[-1] and 3 * sum(fits) >= 2 * len(fits)
 
 
 def _is_header(row: Row, header: list[str] | None) -> bool:

@@ -18,7 +18,15 @@ from pydantic import (
     model_validator,
 )
 
-from tidemark._land.options import FORMATS, MIB, ReadOptions, checked_delimiter, checked_encoding
+from tidemark._land.options import (
+    FORMATS,
+    MIB,
+    ReadOptions,
+    checked_delimiter,
+    checked_encoding,
+    checked_escape,
+    checked_quote,
+)
 from tidemark.connectors import Limits, Rejected
 
 _CREDENTIAL_IN_URL = re.compile(
@@ -92,9 +100,13 @@ class _Reading(Settings):
     format: Annotated[str, spelled("|".join(FORMATS), f"give one of {', '.join(FORMATS)}")] | None = None
     encoding: Annotated[str, AfterValidator(checked_encoding)] | None = None
     delimiter: Annotated[str, AfterValidator(checked_delimiter)] | None = None
+    quote: Annotated[str, AfterValidator(checked_quote)] | None = None
+    escape: Annotated[str, AfterValidator(checked_escape)] | None = None
     header_line: Count | None = None
     columns: list[Text] | None = None
     records: Text | None = None
+    sheet: Text | None = None
+    member: Text | None = None
     rename: dict[Text, Annotated[str, spelled(r".*\w.*", "give a name with a letter or digit in it")]] = {}
     allow_missing: list[Text] = []
 
