@@ -23,8 +23,9 @@
         having count(_tidemark_sent) > 0 {{- ' and count(*) > 1' if is_enumeration }}
     {% endset %}
     {% set ids = tidemark._work_table(pull.table, 'incomplete', incomplete) %}
-    {% set properties, assignments = [], [] %}
-    {% for column in pull.columns if column.kind == 'text' and not column.name.startswith('_tidemark_') %}
+    {% set properties, assignments, change_lists = [], [], tidemark._pull_change_lists(pull) %}
+    {% for column in pull.columns
+        if column.kind == 'text' and not column.name.startswith('_tidemark_') and column.name not in change_lists %}
         {% do properties.append(column) %}
         {% do assignments.append(column.sql ~ ' = source.' ~ column.sql) %}
     {% endfor %}
@@ -43,6 +44,21 @@
             'target._tidemark_load = ' ~ load ~ ' and target._tidemark_line = source._tidemark_line'
         ) %}
     {% endif %}
+{% endmacro %}
+
+
+{# The columns, such as members_delta, that some load has named as a list of changes. They hold no state. #}
+{% macro _pull_change_lists(pull) %}
+    {% set query %}
+        select details from {{ pull.loads }} where details like '%"change_lists"%'
+        union
+        select details from {{ tidemark._load_target(pull, 'loads') }} where details like '%"change_lists"%'
+    {% endset %}
+    {% set names = [] %}
+    {% for load in tidemark._rows(query) %}
+        {% do names.extend(fromjson(load.details).change_lists) %}
+    {% endfor %}
+    {{ return(names) }}
 {% endmacro %}
 
 

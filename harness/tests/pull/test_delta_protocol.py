@@ -21,8 +21,8 @@ def last_page(api, *entries):
     return 200, {"value": entries, "@odata.deltaLink": f"{api.origin}/delta?since=0"}, {}
 
 
-def error(status, code, **more):
-    return status, {"error": {"code": code, "message": TOKEN_MARK, **more}}, {}
+def error(status, code, message="", **more):
+    return status, {"error": {"code": code, "message": message + TOKEN_MARK, **more}}, {}
 
 
 def test_it_reads_on_through_empty_pages_to_the_delta_link(api):
@@ -54,6 +54,26 @@ def test_options_name_the_id_and_the_headers(api):
     ]
 
 
+@pytest.mark.parametrize(
+    ("scope", "enumeration"),
+    [
+        ("/delta?$select=a,b&$deltaToken=latest", "/delta?$select=a,b"),
+        ("/delta?%24deltatoken=latest&$filter=id%20eq%20'token=1'", "/delta?$filter=id%20eq%20'token=1'"),
+        ("/delta?$skiptoken=abc", "/delta"),
+        ("/delta?token=2024-01-01T00%3A00%3A00Z", "/delta"),
+        ("/delta(token='abc')?$top=5", "/delta?$top=5"),
+        ("/delta?(token='abc')", "/delta"),
+        ("/delta?$select=token", "/delta?$select=token"),
+    ],
+)
+def test_an_enumeration_leaves_out_a_token_in_the_scope(api, scope, enumeration):
+    connector = Delta(Context(scope=api.origin + scope, tenant="t", credential=CREDENTIAL))
+    list(connector.pages(None))
+
+    assert api.requests[0].path == enumeration
+    assert connector.first_token == (None if scope == enumeration else api.origin + scope)
+
+
 def test_passing_trouble_is_retried_after_the_pause_that_was_asked_for(api, monkeypatch):
     pauses = []
     monkeypatch.setattr(time, "sleep", pauses.append)
@@ -74,6 +94,8 @@ def test_passing_trouble_is_retried_after_the_pause_that_was_asked_for(api, monk
         (error(401, "InvalidAuthenticationToken"), Rejected, "unauthorized", 1),
         (error(403, "accessDenied"), Rejected, "forbidden", 1),
         (error(400, "invalidRequest"), Rejected, "refused", 1),
+        (error(400, "Request_UnsupportedQuery", "Invalid filter clause"), Rejected, "refused", 1),
+        (error(400, "Request_UnsupportedQuery", "DeltaLink older than 30 days is not"), TokenExpired, "expired", 1),
         ((410, b"", {}), TokenExpired, "expired", 1),
         (error(400, "SyncStateNotFound"), TokenExpired, "expired", 1),
         (error(400, "badRequest", innerError={"code": "resyncChangesApplyDifferences"}), TokenExpired, "expired", 1),

@@ -110,6 +110,37 @@ def test_a_new_enumeration_removes_what_has_vanished(users, api):
     assert (narrowed.enumeration, narrowed.vanished, sorted(users.items())) == ("scope_changed", 2, ["v0", "v1"])
 
 
+def test_a_scope_that_starts_from_now_never_stands_for_all_items(users, api):
+    scope = f"{api.origin}/delta?$deltatoken=latest"
+    fill(api, 2)
+    (first,) = users.pull(scope=scope)
+    fill(api, 2, "v")
+    users.pull(scope=scope)
+    assert (first.enumeration, sorted(users.items())) == (None, ["v0", "v1"])
+
+    api.remove("v0")
+    api.expire_tokens()
+    (expired,) = users.pull(scope=scope)
+    assert (expired.enumeration, expired.vanished, users.items()) == ("expired", 1, names(api))
+
+
+@pytest.mark.trino
+def test_a_list_of_changes_is_not_inherited(users, api):
+    api.put("a", displayName="Admins", price_delta="1")
+    users.pull()
+    api.put("a", **{"members@delta": [{"id": "ann"}]})
+    api.put("a", displayName="Owners")
+    users.pull()
+    assert users.items("displayname, price_delta, members_delta") == {"a": ("Owners", "1", None)}
+
+    api.put("a", **{"members@delta": [{"id": "bob"}]})
+    users.pull()
+    assert users.items("displayname, members_delta") == {"a": ("Owners", '[{"id":"bob"}]')}
+    api.put("a", displayName="Staff")
+    users.pull()
+    assert users.items("displayname, price_delta, members_delta") == {"a": ("Staff", "1", None)}
+
+
 def test_a_token_does_not_outlive_its_table(users, api):
     fill(api, 2)
     for _ in range(2):

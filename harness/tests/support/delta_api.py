@@ -53,7 +53,9 @@ class DeltaApi(ThreadingHTTPServer):
         return 200, {"value": pages[page], "@odata.deltaLink": f"{link}&since={position}"}, {}
 
     def _pages(self, query):
-        if "since" in query:
+        if query.get("$deltatoken") == "latest":
+            entries = []
+        elif "since" in query:
             entries = self.log[int(query["since"]) :]
         else:
             entries = [item for id, item in self.items.items() if id.startswith(query.get("prefix", ""))]

@@ -18,6 +18,11 @@ from tidemark.connectors import ConnectorError, Context, Item, Page, Rejected, R
 
 _NEXT, _DELTA = "@odata.nextLink", "@odata.deltaLink"
 _EXPIRED = re.compile("syncStateNotFound|syncStateInvalid|resync.*", re.IGNORECASE)
+# Entra ID gives this the same code as a mistyped query, so only the message tells them apart.
+_TOO_OLD = re.compile("delta ?link older than", re.IGNORECASE)
+# `?$deltatoken=latest`, a drive's `?token=2024-01-01T00:00:00Z`, and `delta(token='...')`.
+_TOKEN_PARAMETER = re.compile(r"(\$|%24)?(delta|skip)?token=", re.IGNORECASE)
+_TOKEN_ARGUMENT = re.compile(r"\??(\(|%28)token(=|%3D)[^)?&]*?(\)|%29)", re.IGNORECASE)
 _PRINTABLE = "[!-~]([ -~]*[!-~])?"
 _HeaderName = Annotated[
     str, spelled(r"(?i)(?!.*(auth|cookie|key|secret|token))[a-z0-9-]+", "give a header that holds no credential")
@@ -38,7 +43,9 @@ class Delta:
         self._limits = context.limits
         if not (start := web_url(context.scope)):
             raise Rejected("scope is not a URL such as https://HOST/items/delta.", error_class="misconfigured")
-        self._start = start
+        self._start = _without_token(start)
+        # Such a scope lists only what changed since then, so it must never be taken for an enumeration.
+        self.first_token = None if str(self._start) == str(start).removesuffix("?") else str(start)
         self._headers = httpx.Headers({"accept": "application/json", "user-agent": "tidemark"})
         self._headers.update(options.headers)
         if credential := context.credential:
@@ -114,6 +121,13 @@ class Delta:
         return Item(str(entry[name]), entry, partial=self._options.partial)
 
 
+def _without_token(url: httpx.URL) -> httpx.URL:
+    """The other parameters keep their spelling, since Graph is particular about it."""
+    address, _, query = _TOKEN_ARGUMENT.sub("", str(url)).partition("?")
+    kept = "&".join(part for part in query.split("&") if not _TOKEN_PARAMETER.match(part))
+    return httpx.URL(f"{address}?{kept}" if kept else address)
+
+
 def _page_body(answer: Answer) -> dict[str, Any]:
     body = _json_object(answer)
     if not isinstance(body.get("value"), list):
@@ -141,7 +155,7 @@ def _failure(answer: Answer) -> ConnectorError:
     text = f"{answer.text} ({', '.join(codes)})." if codes else f"{answer.text}."
     if answer.may_pass:
         return Retryable(text, error_class="throttled" if answer.status == 429 else "unavailable")
-    if answer.status == 410 or any(map(_EXPIRED.fullmatch, codes)):
+    if answer.status == 410 or any(map(_EXPIRED.fullmatch, codes)) or _TOO_OLD.search(str(_json_object(answer))):
         return TokenExpired(text)
     if answer.status == 401:
         return Rejected(f"{text} Renew the credential.", error_class="unauthorized")

@@ -41,5 +41,10 @@ class ItemWriter(RecordWriter):
         self._digest.update(json.dumps(row).encode())
         self._add_row(self._lines, row, len(text))
 
+    def details(self) -> dict[str, list[str]]:
+        """Names the columns such as `members@delta`, which list changes, and which later rows must not inherit."""
+        lists = sorted({name for key, name in self._names.items() if key.endswith(("@delta", "@odata.delta"))})
+        return {"change_lists": lists} if lists else {}
+
     def sha256(self) -> str:
         return self._digest.hexdigest()

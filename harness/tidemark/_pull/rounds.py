@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from tidemark._land.landing import Origin
 from tidemark._land.spool import Spool, storable
+from tidemark._pull.delta import Delta
 from tidemark._pull.items import ItemWriter
 from tidemark._pull.job import Job, Outcome, landed
 from tidemark.connectors import ItemConnector, Rejected, Retryable, TokenExpired
@@ -21,7 +22,7 @@ class _Overtaken(Exception):
 class _Start:
     revision: int
     token: str | None
-    why: str | None  # Why there is no token.
+    why: str | None  # Why no stored token is used.
 
 
 def pull_round(job: Job, connector: ItemConnector, *, full: bool) -> Iterator[Outcome]:
@@ -29,6 +30,8 @@ def pull_round(job: Job, connector: ItemConnector, *, full: bool) -> Iterator[Ou
     for _ in range(_MOST_RACES):
         with job.transaction() as transaction:
             start = _Start(**transaction.call("_pull_position", fingerprint=job.source.manifest.fingerprint()))
+        if start.why == "first" and isinstance(connector, Delta):
+            start = _Start(start.revision, connector.first_token, start.why)
         job.secrets.add(start.token or "")
         try:
             outcome = _round(job, connector, _Start(start.revision, None, "requested") if full else start)
@@ -49,6 +52,7 @@ def _round(job: Job, connector: ItemConnector, start: _Start) -> Outcome | None:
 
 def _fetch_and_store(job: Job, connector: ItemConnector, start: _Start) -> Outcome | None:
     manifest, is_enumeration = job.source.manifest, start.token is None
+    why_enumeration = start.why if is_enumeration else None
     with Spool() as spool:
         with ItemWriter(spool, job.source.columns, manifest.reading.rename) as writer:
             token, pages = _fetch(job, connector, start.token, writer)
@@ -56,7 +60,7 @@ def _fetch_and_store(job: Job, connector: ItemConnector, start: _Start) -> Outco
             "enumeration" if is_enumeration else "changes",
             writer.sha256(),
             load_id=str(uuid.uuid4()),  # The token tells whether a round is a repeat, and its content cannot.
-            details={"pages": pages, "enumeration": start.why},
+            details={"pages": pages, "enumeration": why_enumeration} | writer.details(),
             **job.origin_facts(),
         )
 
@@ -64,12 +68,13 @@ def _fetch_and_store(job: Job, connector: ItemConnector, start: _Start) -> Outco
             fingerprint = manifest.fingerprint()
             if not transaction.call("_pull_advance", revision=start.revision, token=token, fingerprint=fingerprint):
                 raise _Overtaken
-            load = transaction.landing.store(origin, spool) if spool.rows or is_enumeration else None
+            # A first round is a load even if it is empty: a token only holds while its table exists.
+            load = transaction.landing.store(origin, spool) if spool.rows or start.why else None
             transaction.call("_pull_end_failures", file_names=[None], load=load and load.load)
             if not load:
                 return None
             vanished = transaction.call("_pull_finish_items", load=load.load, is_enumeration=is_enumeration)
-    return landed(load, enumeration=start.why, vanished=vanished)
+    return landed(load, enumeration=why_enumeration, vanished=vanished)
 
 
 def _fetch(job: Job, connector: ItemConnector, token: str | None, writer: ItemWriter) -> tuple[str, int]:
