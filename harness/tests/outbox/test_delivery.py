@@ -213,6 +213,14 @@ def test_run_alerts_once_for_each_incident(project, logs, webhook, monkeypatch):
     assert webhook.events[0]["text"].startswith("copies is held as truncated")
     assert webhook.url not in (project.folder / "target/run_results.json").read_text()
 
+    # As Google Chat does.
+    webhook.answer = lambda event: 200 if list(event) == ["text"] else 400
+    copies.add({"1-20": "good"})
+    copies.add({"1-5": "good"})
+    run()
+    assert webhook.events[2:] == [{"text": webhook.events[2]["text"]}]
+    assert project.call("_due_alert", stream="copies") is None
+
 
 @pytest.mark.slow
 def test_a_subscriber_follows_a_reset_to_another_key(project, logs, webhook):

@@ -19,7 +19,10 @@ def send_alerts(webhook: Webhook, project: Project, streams: list[Report]) -> No
     """An alert that does not arrive stays due, and the next round tries again."""
     for name in (stream["name"] for stream in streams if needs_a_person(stream)):
         if alert := project.call("_due_alert", stream=name):
-            receipt = webhook.send([json.dumps(alert | {"text": _chat_text(alert["data"])})])
+            sentence = {"text": _chat_text(alert["data"])}
+            receipt = webhook.send_one(alert["id"], json.dumps(alert | sentence))
+            if receipt.refusal:  # Google Chat refuses a body with any field that it does not know.
+                receipt = webhook.send_one(alert["id"], json.dumps(sentence))
             if receipt.delivered:
                 project.call("_record_alert", stream=name, id=alert["id"])
             else:

@@ -41,13 +41,16 @@ class Webhook:
         for delivered, event in enumerate(events):
             if delivered and time.monotonic() > deadline:
                 return Receipt(delivered)
-            request = partial(self._post, json.loads(event)["id"], event.encode())
-            answer = retried(request, self._attempts, _LONGEST_WAIT_SECONDS)
-            if answer.status in _REFUSALS:
-                return Receipt(delivered, refusal=answer.text)
-            if not httpx.codes.is_success(answer.status or 0):
-                return Receipt(delivered, error=answer.text)
+            receipt = self.send_one(json.loads(event)["id"], event)
+            if not receipt.delivered:
+                return Receipt(delivered, refusal=receipt.refusal, error=receipt.error)
         return Receipt(len(events))
+
+    def send_one(self, event_id: str, body: str) -> Receipt:
+        answer = retried(partial(self._post, event_id, body.encode()), self._attempts, _LONGEST_WAIT_SECONDS)
+        if answer.status in _REFUSALS:
+            return Receipt(0, refusal=answer.text)
+        return Receipt(1) if httpx.codes.is_success(answer.status or 0) else Receipt(0, error=answer.text)
 
     def _post(self, event_id: str, body: bytes) -> Answer:
         headers = signed_headers(self._keys, event_id, int(time.time()), body)
