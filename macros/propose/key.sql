@@ -18,7 +18,7 @@
             {%- endfor %}
         from {{ profile.sample }}
         {%- if marker %}
-        where not coalesce({{ marker.condition }}, false) and {{ marker.get('keep') or 'true' }}
+        where not coalesce({{ marker.condition }}, false)
         {%- endif %}
     {% endset %}
     {% set states = tidemark._work_table(profile.relation, 'states', query) %}

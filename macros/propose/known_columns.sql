@@ -64,20 +64,19 @@
 {% endmacro %}
 
 
-{# How deletes are marked: the `column`, a `condition` for a delete, and one to `keep` only rows that are states. #}
+{# How deletes are marked: the `column`, and a `condition` for a delete. The row before an update counts as one. #}
 {% macro _delete_marker(profile) %}
-    {% set deletes = "('d', 'delete')" %}
-    {% set others = "('c', 'i', 'u', 'r', 'create', 'insert', 'update', 'upsert', 'read', "
-        ~ "'update_preimage', 'update_postimage')" %}
+    {% set others = "('c', 'i', 'u', 'r', 'create', 'insert', 'update', 'upsert', 'read', 'update_postimage')" %}
     {% for column in tidemark._columns_known_as(profile, 'operation') if column.kind == 'text' and column.filled %}
         {% set operation = 'lower(' ~ column.spelled ~ ')' %}
+        {% set has_preimages = column.name | lower == '_change_type' %}
+        {% set deletes = "('d', 'delete', 'update_preimage')" if has_preimages else "('d', 'delete')" %}
         {% if not tidemark._value('select count(*) from ' ~ profile.sample ~ ' where ' ~ operation ~ " <> '' and "
             ~ operation ~ ' not in ' ~ deletes ~ ' and ' ~ operation ~ ' not in ' ~ others) %}
             {{ return({
                 'column': column,
                 'condition': operation ~ ' in ' ~ deletes,
-                'keep': operation ~ " is distinct from 'update_preimage'"
-                    if column.name | lower == '_change_type' else none,
+                'has_preimages': has_preimages,
                 'is_operation': true,
             }) }}
         {% endif %}

@@ -40,8 +40,7 @@
         'rows': profile.row_count,
         'columns': profile.columns,
         'cursor': order.cursor | map(attribute='spelled') | list,
-        'flag': flag,
-        'keep': (found.marker or {}).get('keep'),
+        'added': [flag, order.get('step')] | select | list,
         'guesses': guesses,
         'cautions': profile.cautions,
     }) }}
@@ -114,13 +113,23 @@
     {% set tie_break = ([arrival] if arrival else cursor) | rejectattr('name', 'equalto', version.name) | list
         if may_tie else [] %}
     {% set columns = [version] + tie_break if version else [arrival] if arrival else cursor %}
-    {% do guesses.append(tidemark._guess('version', columns, "says which of a key's rows is newer" if version
-        else 'the row that arrived last wins')) %}
-    {{ return({'cursor': cursor, 'guesses': guesses, 'within': columns[:1] if version or arrival else cursor}) }}
+
+    {# One commit of a Delta table can end a key and write it again, in rows of any order. #}
+    {% set step = {'name': 'change_step', 'sql': 'case when ' ~ marker.condition ~ ' then 0 else 1 end'}
+        if marker and marker.has_preimages else none %}
+    {% set commit = tidemark._find_column(profile.columns, '_commit_version') if step else none %}
+    {% set columns = [commit] if commit else columns %}
+    {% do guesses.append(tidemark._guess(
+        'version', columns + ([step] if step else []),
+        "says which of a key's rows is newer" if version or commit else 'the row that arrived last wins'
+    )) %}
+    {{ return({
+        'cursor': cursor, 'guesses': guesses, 'within': columns[:1] if version or arrival else cursor, 'step': step,
+    }) }}
 {% endmacro %}
 
 
-{# Adds the guess for `deleted`. Returns the `name` and `condition` of the flag that the model must add, if it must. #}
+{# Adds the guess for `deleted`. Returns the `name` and `sql` of the flag that the model must add, if it must. #}
 {% macro _guess_deleted(profile, marker, mode, guesses) %}
     {% if not marker %}
         {% do profile.cautions.append('No column marks deletes, so a row that is deleted at the source will stay.')
@@ -130,7 +139,7 @@
     {% else %}
         {% set name = 'is_tombstone' if tidemark._find_column(profile.columns, 'is_deleted') else 'is_deleted' %}
         {% do guesses.append(tidemark._guess('deleted', name, 'derived from ' ~ marker.column.name)) %}
-        {{ return({'name': name, 'condition': marker.condition}) }}
+        {{ return({'name': name, 'sql': marker.condition}) }}
     {% endif %}
     {{ return(none) }}
 {% endmacro %}

@@ -57,10 +57,16 @@ CASES = {
             (1, "a", "update_preimage", 2),
             (1, "c", "update_postimage", 2),
             (2, "b", "delete", 3),
+            (3, "rekeyed", "insert", 4),
+            (3, "rekeyed", "update_preimage", 5),
+            (4, "rekeyed", "update_postimage", 5),
+            (5, "old", "insert", 6),
+            (5, "overwritten", "insert", 7),
+            (5, "old", "delete", 7),
         ],
-        {"mode": "changes", "unique_key": "id", "cursor": "_commit_version", "version": "_commit_version"}
-        | {"deleted": "is_deleted", "ignore_changes": "_change_type"},
-        ["c"],
+        {"mode": "changes", "unique_key": "id", "cursor": "_commit_version"}
+        | {"version": ["_commit_version", "change_step"], "deleted": "is_deleted", "ignore_changes": "_change_type"},
+        ["c", "overwritten", "rekeyed"],
     ),
     "order_lines": Case(
         "value varchar, order_id integer, line_no integer, updated_at timestamp, op varchar",

@@ -29,9 +29,8 @@ def model_sql(proposal: Report, source: str, manifest: str | None) -> str:
         textwrap.indent(",\n".join(_select_items(proposal)), "    "),
         f"from {{{{ {source} }}}}",
     ]
-    conditions = [_window(proposal["cursor"], manifest), proposal["keep"]]
-    if any(conditions):
-        lines.append(f"where {' and '.join(filter(None, conditions))}")
+    if window := _window(proposal["cursor"], manifest):
+        lines.append(f"where {window}")
     return "\n".join(lines) + "\n"
 
 
@@ -57,9 +56,7 @@ def _select_items(proposal: Report) -> list[str]:
             items.append(f"{{{{ tidemark.{cast['macro']}({', '.join(arguments)}) }}}}")
         else:
             items.append(f"{{{{ {name!r} }}}}" if re.search(r"[{\r\n]", name) else name)
-    if flag := proposal["flag"]:
-        items.append(f"{flag['condition']} as {flag['name']}")
-    return items
+    return items + [f"{column['sql']} as {column['name']}" for column in proposal["added"]]
 
 
 def _window(cursor: list[str], manifest: str | None) -> str | None:
