@@ -51,16 +51,17 @@ def connection_string(engine):
 class Source:
     """A database with pgbench's tables."""
 
-    def __init__(self, server):
+    def __init__(self, server, *options):
         self.engine = Postgres(server)
         self.address = connection_string(self.engine)
         self._pgbench = server.binaries / "pgbench"
-        subprocess.run([self._pgbench, "--initialize", "--quiet", self.address], check=True, capture_output=True)
+        initialize = [self._pgbench, "--initialize", "--quiet", *options, self.address]
+        subprocess.run(initialize, check=True, capture_output=True)
 
     def sql(self, query):
         with self.engine.cursor() as cursor:
             cursor.execute(query)
-            return cursor.fetchall()
+            return cursor.fetchall() if cursor.description else []
 
     def transfers(self):
         return self.sql("select count(*) from pgbench_history")[0][0]
@@ -84,9 +85,9 @@ class Source:
 
 
 @pytest.fixture
-def source(postgres_binaries):
+def source(request, postgres_binaries):
     with postgres.running_server(postgres_binaries, wal_level="logical") as server:
-        source = Source(server)
+        source = Source(server, *getattr(request, "param", []))
         if not list(
             Path(source.sql("select setting from pg_config where name = 'PKGLIBDIR'")[0][0]).glob("wal2json.*")
         ):
@@ -94,8 +95,8 @@ def source(postgres_binaries):
         yield source
 
 
-def test_the_logical_decoding_recipe_reconciles_with_a_source_under_load(new_project, source):
-    project = new_project("postgres")
+def set_up_recipe(project, source):
+    """Gives a function that runs a script, and returns what it said."""
     for path, content in RECIPE.items():
         project.write(path, content)
     environment = os.environ | {
@@ -104,15 +105,23 @@ def test_the_logical_decoding_recipe_reconciles_with_a_source_under_load(new_pro
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), str(source.engine.server.binaries), os.defpath]),
     }
 
-    def bash(script):
+    def bash(script, exit_code=0):
         done = subprocess.run(["bash", "-c", script], cwd=project.folder, env=environment, capture_output=True)
-        assert done.returncode == 0, (done.stdout + done.stderr).decode()
+        assert done.returncode == exit_code, (done.stdout + done.stderr).decode()
+        return done.stderr.decode()
+
+    project.sql(RECIPE["tables.sql"])
+    return bash
+
+
+def test_the_logical_decoding_recipe_reconciles_with_a_source_under_load(new_project, source):
+    project = new_project("postgres")
+    bash = set_up_recipe(project, source)
 
     def run():
         project.dbt("run")
         assert project.ledger("accounts")[-1]["outcome"] == "published"
 
-    project.sql(RECIPE["tables.sql"])
     with source.under_load(project.write("churn.pgbench", CHURN)):
         bash(RECIPE["start.sh"])
         for dies_before_advancing in (False, True, False):
@@ -137,6 +146,42 @@ def test_the_logical_decoding_recipe_reconciles_with_a_source_under_load(new_pro
     ledger = project.ledger("accounts")
     assert sum(batch["rows_quarantined"] + batch["rows_stale"] for batch in ledger) == 0
     assert all(sum(batch[count] for batch in ledger[1:]) for count in ("rows_duplicate", "inserts", "deletes"))
+
+
+@pytest.mark.parametrize("source", [["--partitions=2", "--init-steps=dtp"]], indirect=True)
+def test_the_recipe_follows_partitions_and_stops_where_the_log_is_silent(new_project, source):
+    project = new_project("postgres")
+    bash = set_up_recipe(project, source)
+    odd = '"Odd, isn\'t it.*"'
+
+    def start_over():
+        source.sql("select pg_drop_replication_slot('accounts')")
+        bash(RECIPE["start.sh"])
+
+    source.sql("insert into pgbench_accounts values (1, 1, 0), (2, 1, 0), (3, 1, 0), (60000, 1, 0)")
+    bash(RECIPE["start.sh"])
+    source.sql("update pgbench_accounts set abalance = 5 where aid = 1; delete from pgbench_accounts where aid = 3")
+    source.sql("update pgbench_accounts set aid = 70000 where aid = 2")
+    source.sql("alter table pgbench_accounts_2 rename to later")
+    assert "No longer in the source table: public.pgbench_accounts_2." in bash(RECIPE["follow.sh"], exit_code=1)
+    source.sql("alter table later rename to pgbench_accounts_2")
+    project.sql("delete from raw.accounts_tables where name = 'public.later'")
+    bash(RECIPE["follow.sh"])
+    project.dbt("run")
+    assert project.live("accounts", "aid, abalance") == [(1, 5), (60000, 0), (70000, 0)]
+
+    source.sql("drop table pgbench_accounts_2")
+    start_over()
+    source.sql(f"create table {odd} partition of pgbench_accounts default")
+    source.sql("insert into pgbench_accounts values (80000, 1, 7)")
+    bash(RECIPE["follow.sh"])
+    project.dbt("run")
+    assert project.live("accounts", "aid, abalance") == [(1, 5), (80000, 7)]
+
+    source.sql(f"truncate {odd}")
+    assert "was truncated" in bash(RECIPE["follow.sh"], exit_code=1)
+    source.sql("alter table pgbench_accounts drop constraint pgbench_accounts_pkey; delete from pgbench_accounts")
+    assert "Give that table a primary key" in bash(RECIPE["follow.sh"], exit_code=1)
 
 
 def test_polling_catches_late_commits_and_reconciliation_names_the_rest(new_project):
