@@ -5,7 +5,7 @@ PYTEST := $(BIN)/pytest -n 2 --dist loadscope
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export DO_NOT_TRACK := 1
 
-.PHONY: install install-trino demo test test-slow test-trino prove-histories prove-crashes bench lint
+.PHONY: install install-trino demo test test-slow test-trino conformance prove-histories prove-crashes bench lint
 
 install: .venv/installed
 
@@ -29,6 +29,11 @@ test-slow: install
 
 test-trino: install install-trino
 	$(BIN)/pytest --trino $(TESTS)
+
+ENGINE ?= duckdb
+
+conformance: install
+	$(BIN)/pytest --engine $(ENGINE) harness/tests/cases
 
 HISTORIES ?= 2000
 KILLS ?= 200

@@ -9,17 +9,8 @@ flags:
 
 clean-targets: [target, logs]
 
-# The examples run under this project's own profile only, so installing the package adds none.
-models:
-  tidemark: &examples
-    +enabled: "{{ (target.profile_name == 'tidemark') | as_bool }}"
-seeds:
-  tidemark: *examples
-snapshots:
-  tidemark: *examples
-data_tests:
-  tidemark: *examples
-unit_tests:
-  tidemark: *examples
-sources:
-  tidemark: *examples
+# The examples are read under this project's own profile only. A project that installs the package parses none.
+model-paths: "{{ (['models'] if target.profile_name == 'tidemark' else []) | as_native }}"
+seed-paths: "{{ (['seeds'] if target.profile_name == 'tidemark' else []) | as_native }}"
+snapshot-paths: "{{ (['snapshots'] if target.profile_name == 'tidemark' else []) | as_native }}"
+test-paths: "{{ (['tests'] if target.profile_name == 'tidemark' else []) | as_native }}"

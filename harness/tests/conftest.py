@@ -17,6 +17,7 @@ enable_test_caching()  # Or each new project would parse the same macros again.
 
 def pytest_addoption(parser):
     parser.addoption("--trino", action="store_true", help="run the tests marked `trino`, on Trino, and no others")
+    parser.addoption("--engine", help="give the tests that need an engine this one alone")
 
 
 def pytest_generate_tests(metafunc):
@@ -24,7 +25,8 @@ def pytest_generate_tests(metafunc):
     is_chosen = any("engine_name" in mark.args[0] for mark in metafunc.definition.iter_markers("parametrize"))
     if "engine_name" in metafunc.fixturenames and not is_chosen:
         marks = [] if metafunc.definition.path.parent.name == "cases" else pytest.mark.slow
-        names = ["trino"] if metafunc.config.getoption("trino") else ["duckdb", pytest.param("postgres", marks=marks)]
+        named = "trino" if metafunc.config.getoption("trino") else metafunc.config.getoption("engine")
+        names = [named] if named else ["duckdb", pytest.param("postgres", marks=marks)]
         metafunc.parametrize("engine_name", names, indirect=True, scope="module")
 
 
@@ -88,12 +90,11 @@ def new_project(request, tmp_path_factory):
 
     def make(engine_name, **options):
         folder = tmp_path_factory.mktemp(engine_name)
-        if engine_name == "postgres":
-            return UserProject(folder, engines.Postgres(request.getfixturevalue("postgres_server")), **options)
-        if engine_name == "trino":
-            engine = engines.Trino(request.getfixturevalue("trino_cluster"))
-            return UserProject(folder, engine, **{"threads": 3} | options)
-        return UserProject(folder, engines.DuckDB(folder), **options)
+        if engine_name not in engines.ENGINES:
+            pytest.exit(f"there is no engine {engine_name}. Add it to support/engines.py; see docs/engines.md.")
+        kind = engines.ENGINES[engine_name]
+        engine = kind(request.getfixturevalue(kind.server_fixture) if kind.server_fixture else folder)
+        return UserProject(folder, engine, **{"threads": kind.threads} | options)
 
     return make
 

@@ -21,7 +21,7 @@ COMMANDS = {name: main.get_command(click.Context(main), name) for name in main.l
 
 def public_macros():
     """Arguments by name. An engine's version of a private macro, such as duckdb___lock, is private."""
-    files = [*(ROOT / "macros").rglob("*.sql"), *(ROOT / "tests/generic").rglob("*.sql")]
+    files = (ROOT / "macros").rglob("*.sql")
     found = re.findall(
         r"{%-? (macro|test) ([a-z]\w*)\((.*?)\) -?%}", "".join(file.read_text() for file in files), re.DOTALL
     )
@@ -36,7 +36,7 @@ def public_macros():
 
 @pytest.mark.parametrize(("name", "arguments"), public_macros().items())
 def test_public_macro_is_described(name, arguments):
-    files = [*(ROOT / "macros").rglob("*.yml"), *(ROOT / "tests").rglob("*.yml")]
+    files = (ROOT / "macros").rglob("*.yml")
     described = {macro["name"]: macro for file in files for macro in yaml.safe_load(file.read_text())["macros"]}
     assert described[name]["description"].strip()
     if name.startswith("test_"):

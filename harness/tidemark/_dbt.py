@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from tidemark._errors import TidemarkError
+from tidemark._surface import Macro, with_command_macros
 
 LOCK_WAIT_SECONDS = 10.0
 _LOCKED_FILE = re.compile(r"Could not set lock on file|being used by another process")
@@ -47,7 +48,7 @@ class Warehouse:
         self.adapter = adapter
         self._manifest = manifest
 
-    def call(self, macro: str, /, **arguments: Any) -> Any:
+    def call(self, macro: Macro, /, **arguments: Any) -> Any:
         """Runs one of the package's macros, as `dbt run-operation` would, and gives what it returns."""
         return self.adapter.execute_macro(macro, project="tidemark", kwargs=arguments, macro_resolver=self._manifest)
 
@@ -111,7 +112,7 @@ class Project:
         try:
             with adapter.connection_named("tidemark"):
                 _open(adapter)
-                yield Warehouse(adapter, self.manifest)
+                yield Warehouse(adapter, with_command_macros(self.manifest))
         except DbtBaseException as error:
             raise TidemarkError(plain_message(error)) from error
         finally:
@@ -132,7 +133,7 @@ class Project:
         if not self._keeps_open and (connections := sys.modules.get("dbt.adapters.duckdb.connections")):
             connections.DuckDBConnectionManager.close_all_connections()
 
-    def call(self, macro: str, /, **arguments: Any) -> Any:
+    def call(self, macro: Macro, /, **arguments: Any) -> Any:
         with self.connect() as warehouse:
             return warehouse.call(macro, **arguments)
 

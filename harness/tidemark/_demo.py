@@ -45,8 +45,9 @@ class Stage:
             say(line, "yellow" if "HELD" in line else "green")
 
     def table(self, name: str, columns: str) -> None:
-        rows = self.project.call("_rows", sql=f"select {columns} from {name} order by 1, 2")
-        print_table(list(rows[0]), (list(row.values()) for row in rows))
+        with self.project.connect() as warehouse:
+            _, table = warehouse.adapter.execute(f"select {columns} from {name} order by 1, 2", fetch=True)
+        print_table(table.column_names, map(list, table.rows))
 
     def announce(self, *words: str) -> None:
         say(f"$ {shlex.join(['tidemark', *words])}", "bold cyan")

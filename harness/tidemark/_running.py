@@ -76,7 +76,7 @@ def reconciled(warehouse: Warehouse, name: str, against: str | None = None) -> R
 
 
 def ensure_built(project: Project, name: str) -> None:
-    """Makes a stream's tables without reading its source, so that it can start from a copy."""
+    """Makes a stream's tables without reading its source, so that it can start from an extract."""
     stream = project.call("_checkpoint_report", name=name)
     if not stream["is_built"]:
         # A name also selects a folder of that name, and --empty would empty any plain table in it.

@@ -92,3 +92,8 @@ def test_change_log(logs, name):
 @pytest.mark.parametrize("name", EXTRACTS)
 def test_extracts(extracts, name):
     assert_played(extracts[name], EXTRACTS[name])
+
+
+def test_the_engine_fills_the_contract(project):
+    contract, engine = project.call("_contract"), project.call("_engine")
+    assert [name for name, entry in engine.items() if entry is None or name not in contract] == []

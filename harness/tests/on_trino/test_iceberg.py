@@ -57,7 +57,7 @@ def test_a_type_changes_only_as_iceberg_allows(project):
     log = Log(project, "widened")
     log.feed((1, "A", 1, False, 1))
     log.define("seq, id, version, deleted, cast(value as varchar) as value")
-    assert "a change that Iceberg cannot make" in log.error("--full-refresh")
+    assert "a change that this engine cannot make" in log.error("--full-refresh")
     log.define("seq, id, version, deleted, value * bigint '10000000000' as value")
     log.feed((2, "B", 1, False, 2))
     assert log.live() == [("A", 1), ("B", 20_000_000_000)]

@@ -50,7 +50,7 @@ def test_unlisted_copy_waits_and_a_late_one_warns(project, name):
     copies.add({"1-10": "C"})
     yield run(copies)
     project.insert(f"{copies.source}_manifest", [(2, "2026-08-02", None, None)])
-    assert "copy 2 was listed after the checkpoint 3" in (yield run(copies)).warnings[0]
+    assert "extract 2 was listed after the checkpoint 3" in (yield run(copies)).warnings[0]
     assert copies.counts() == {"C": 10}
 
 
@@ -59,7 +59,7 @@ def test_result_line_counts_the_holds_that_ended_within_the_run(project, name):
     copies = Extracts(project, name)
     for ranges in [{"1-100": "A"}, {"1-50": "A"}, {"1-100": "A"}, {"1-40": "A"}]:
         copies.add(ranges)
-    assert (yield run(copies)).message(name).endswith("in 2 batches; 1 held copy passed over for a later one")
+    assert (yield run(copies)).message(name).endswith("in 2 batches; 1 held extract passed over for a later one")
 
 
 @scenario

@@ -1,6 +1,7 @@
 """The materialization under dbt's own features."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -153,3 +154,15 @@ def test_profile_without_transactions_is_refused(new_project, engine_name):
     output = project.engine.profile() | {"schema": "analytics", setting: True}
     project.write("profiles.yml", {"user": {"target": "test", "outputs": {"test": output}}})
     assert f"the profile sets {setting}" in Log(project, "unsafe").error()
+
+
+@scenario
+def test_target_run_has_each_statement_under_its_reason(project, name):
+    log = Log(project, name, CHANGE_SETTINGS | {"lookback": 1, "gates": {"max_volume_ratio": 20}})
+    for row, flags in [(ROW, []), ((2, None, 1, False, 1), []), ((3, "A", 2, False, 2), ["--full-refresh"])]:
+        log.add(row)
+        yield run(log, *flags)
+        ran = (project.folder / f"target/run/user/models/{name}.sql").read_text()
+        reasons = [statement.partition("\n")[0] for statement in ran.split(";\n\n")]
+        assert [reason for reason in reasons if not re.fullmatch(r"-- [A-Z].*\.", reason)] == []
+        assert {"-- Give each row a verdict.", "-- Record the batch, and with it the checkpoint."} <= set(reasons)

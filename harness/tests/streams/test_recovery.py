@@ -95,7 +95,7 @@ def test_rebuild_of_extracts_reads_the_last_published_copy(project, name):
     from_then = "_tidemark_valid_from = timestamp '2026-08-01 00:00:00'"
     assert copies.count("__journal", f"_tidemark_verdict = 'corrected' and {from_then}") == 100
     project.sql(f"delete from {copies.source} where extract_id = 1")
-    assert "no longer has copy 1" in (yield attempt(copies, "--full-refresh")).message(name)
+    assert "no longer has extract 1" in (yield attempt(copies, "--full-refresh")).message(name)
 
 
 @scenario

@@ -11,6 +11,11 @@ TIME_ZONE = "Asia/Kathmandu"
 
 
 class _Engine:
+    """It is made from the fixture that `server_fixture` names, or without one from the project's folder."""
+
+    server_fixture = None
+    threads = 1
+
     def placeholders(self, table, width):
         return [self.placeholder] * width
 
@@ -34,6 +39,7 @@ class DuckDB(_Engine):
 
 class Postgres(_Engine):
     name = "postgres"
+    server_fixture = "postgres_server"
     placeholder = "%s"
 
     def __init__(self, server):
@@ -58,8 +64,10 @@ class Postgres(_Engine):
             yield connection.cursor()
 
 
-class Trino:
+class Trino(_Engine):
     name = "trino"
+    server_fixture = "trino_cluster"
+    threads = 3
 
     def __init__(self, cluster):
         self.cluster = cluster
@@ -97,3 +105,6 @@ class _TrinoCursor:
 
     def fetchall(self):
         return self._rows
+
+
+ENGINES = {engine.name: engine for engine in (DuckDB, Postgres, Trino)}

@@ -8,12 +8,12 @@ from tidemark._running import ensure_built
 @click.command()
 @click.argument("stream")
 @from_option
-@click.option("--position", metavar="P", help="Where the copy is consistent. A JSON array for a list of columns.")
+@click.option("--position", metavar="P", help="Where the extract is consistent. A JSON array for a list of columns.")
 @signed
 @json_option
 @with_project
 def resync(project: Project, stream: str, as_json: bool, **arguments: object) -> None:
-    """Make a full copy the stream's state, and go on after its position.
+    """Make an extract the stream's state, and go on after its position.
 
     \b
     Example:

@@ -132,7 +132,7 @@ def _print_decisions(report: Report) -> None:
         say(f"    {decision['effect']}")
     if report["batch"]["reason"] == "gap":
         say(f"tidemark resync {report['name']} --from RELATION --position P --by WHO --note WHY", "bold")
-        say("    replaces the state with a full copy, so that nothing is lost.")
+        say("    replaces the state with an extract, so that nothing is lost.")
 
 
 def _section(title: str) -> None:

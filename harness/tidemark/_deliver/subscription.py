@@ -33,7 +33,7 @@ def claimed(project: Project, stream: str, name: str) -> Iterator[Subscription]:
     """The claim ends with the process, however that ends. A DuckDB file is open only during each call."""
     busy = TidemarkError(f"another `tidemark deliver` is at work on {name}. Run again when it has finished.")
     with project.connect() as warehouse:
-        claim = warehouse.call("_claim_subscriber", stream=stream, name=name)
+        claim = warehouse.call("_lock_subscriber", stream=stream, name=name)
         if not claim["is_free"]:
             raise busy
         if not claim["file"]:

@@ -21,6 +21,7 @@ from tidemark._land.loaders import LOADERS
 from tidemark._land.names import plain_name
 from tidemark._land.options import Progress, ReadOptions, no_progress
 from tidemark._land.spool import Part, Spool, storable
+from tidemark._surface import Macro
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,7 @@ class Landing:
             raise TidemarkError(f"files cannot be landed on '{engine}'. Use one of: {', '.join(LOADERS)}.")
         return LOADERS[engine](self.warehouse, self.table, part, [types.get(column, "text") for column in part.columns])
 
-    def _decide(self, macro: str, origin: Origin, **arguments: Any) -> Load | None:
+    def _decide(self, macro: Macro, origin: Origin, **arguments: Any) -> Load | None:
         facts = origin.facts()
         answer = self.warehouse.call(macro, into=self.table, origin=facts, **arguments)
         if answer and "refusal" in answer:

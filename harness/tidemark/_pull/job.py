@@ -13,6 +13,7 @@ from tidemark._land.errors import Refusal
 from tidemark._land.landing import Landing, Load
 from tidemark._land.spool import storable
 from tidemark._pull.sources import Source
+from tidemark._surface import Macro
 from tidemark.connectors import ConnectorError, Rejected
 
 _LONGEST_ERROR = 2_000
@@ -39,7 +40,7 @@ class Transaction:
     landing: Landing
     tenant: str
 
-    def call(self, macro: str, /, **arguments: Any) -> Any:
+    def call(self, macro: Macro, /, **arguments: Any) -> Any:
         return self.landing.warehouse.call(macro, into=self.landing.table, tenant=self.tenant, **arguments)
 
 

@@ -1,0 +1,110 @@
+"""The structure that docs/contributing.md describes, read from the macros themselves."""
+
+import graphlib
+import re
+import typing
+
+import pytest
+
+from support.project import ROOT
+from tidemark._surface import COMMAND_MACROS, Macro
+
+LAYERS = ["sql", "store", "pipeline", "readers", "operations", "api", "command"]
+COMMENT = re.compile(r"{#.*?#}|(?<!\S)-- .*?$", re.DOTALL | re.MULTILINE)
+# A public macro where it is called, since messages name those too; a private one also where it is handed on.
+NAMED = re.compile(r"(?<![\w.])tidemark\.([a-z]\w*(?=\()|_[a-z]\w*)")
+DEFINITION = re.compile(r"{%-? (?:macro|test|materialization) (\w+)")
+
+
+def read_macros():
+    """The code of each file, without comments, by its path from its layer on."""
+    files = {file.relative_to(ROOT / "macros").as_posix(): file for file in (ROOT / "macros").rglob("*.sql")}
+    files |= {f"command/{file.relative_to(COMMAND_MACROS).as_posix()}": file for file in COMMAND_MACROS.rglob("*.sql")}
+    return {path: COMMENT.sub("", file.read_text()) for path, file in files.items()}
+
+
+CODE = read_macros()
+
+
+def calls_between_files(code):
+    homes = {name: path for path, text in code.items() for name in DEFINITION.findall(text)}
+    return {
+        path: {homes[name] for name in NAMED.findall(text) if name in homes} - {path} for path, text in code.items()
+    }
+
+
+def upward_calls(code):
+    def height(path):
+        return LAYERS.index(path.partition("/")[0])
+
+    return [
+        (caller, called)
+        for caller, files in calls_between_files(code).items()
+        for called in files
+        if height(called) > height(caller)
+    ]
+
+
+def cycle(code):
+    try:
+        graphlib.TopologicalSorter(calls_between_files(code)).prepare()
+    except graphlib.CycleError as error:
+        return error.args[1]
+    return None
+
+
+def files_matching(pattern, outside=()):
+    return sorted(path for path, text in CODE.items() if re.search(pattern, text) and not path.startswith(outside))
+
+
+def test_no_macro_calls_a_higher_layer():
+    assert upward_calls(CODE) == []
+
+
+def test_no_files_call_each_other_in_a_cycle():
+    assert cycle(CODE) is None
+
+
+def test_a_planted_call_upwards_or_back_is_found():
+    upwards = CODE | {"store/ledger.sql": CODE["store/ledger.sql"] + "{{ tidemark.status(this) }}"}
+    assert upward_calls(upwards) == [("store/ledger.sql", "api/status.sql")]
+    back = CODE | {"pipeline/publish.sql": CODE["pipeline/publish.sql"] + "{{ tidemark._hold() }}"}
+    assert set(cycle(back)) == {"pipeline/publish.sql", "pipeline/hold.sql"}
+
+
+def test_every_macro_that_is_named_exists_and_every_private_one_is_used():
+    code = "".join(CODE.values())
+    defined, named = set(DEFINITION.findall(code)), set(NAMED.findall(code))
+    assert named - defined == set()
+    assert set(typing.get_args(Macro)) - defined == set()
+    assert {name for name in defined if name.startswith("_")} - named - set(typing.get_args(Macro)) == set()
+
+
+def test_the_public_macros_are_those_in_api():
+    assert files_matching(r"{%-? (macro|test|materialization) (?!\w*___)[a-z]", outside="api/") == []
+    assert [path for path in files_matching(r"{%-? macro _") if path.startswith("api/")] == []
+
+
+@pytest.mark.parametrize("record", ["stream", "window", "batch", "state"])
+def test_no_step_changes_a_record(record):
+    assert files_matching(rf"\b{record}(\.\w+)*\.(update|setdefault|pop|clear|append|extend)\(") == []
+
+
+def test_the_mode_is_chosen_in_one_place_of_a_layer():
+    assert files_matching(r"\bmode (==|!=|in) ['(\[]", outside="command/propose/") == []
+    assert files_matching(r"\[stream\.mode]") == ["pipeline/modes.sql", "readers/reconcile/source.sql"]
+
+
+@pytest.mark.parametrize(
+    "knowledge",
+    [
+        r"\b(varchar|bigint|hugeint|bytea|varbinary)\b|with time zone",
+        r'\bas "\w|\'"\' ~',
+        r"(?<!dbt\.)\b(bool_or|string_agg|array_agg|split_part)\(",
+        r"(?i)\b(duckdb|postgres|trino|iceberg)|target\.type|adapter\.(type|dispatch)\b",
+        r"holds_locks|has_transactions|merge into",
+    ],
+    ids=["type names", "quotes", "functions", "engines", "transactions"],
+)
+def test_only_the_engines_folders_know(knowledge):
+    assert files_matching(knowledge, outside=("sql/engines/", "command/engines/")) == []

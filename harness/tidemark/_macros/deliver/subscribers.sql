@@ -1,0 +1,28 @@
+{# Events are numbered as they are queued. Those up to `settled`, the checkpoint, were taken or refused. #}
+{% macro _create_outbox(outbox) %}
+    {% if not tidemark._columns_of(outbox.dead_letters) %}
+        {% do tidemark._create_table(
+            outbox.dead_letters,
+            dict(tidemark._queue_columns(), reason='text', refused_at='timestamp', superseded_by='text')
+        ) %}
+    {% endif %}
+    {% do tidemark._execute('drop table if exists ' ~ outbox.queue) %}
+    {% do tidemark._create_table(outbox.queue, tidemark._queue_columns()) %}
+    {% do tidemark._index(outbox.queue, 'subscriber, ordinal') %}
+    {% do tidemark._create_table(outbox.subscribers, {
+        'subscriber': 'text', 'queued_batch': 'integer', 'queued_batch_at': 'timestamp', 'queued': 'integer',
+        'settled': 'integer', 'delivered': 'integer', 'delivered_at': 'timestamp', 'error': 'text',
+    }) %}
+{% endmacro %}
+
+
+{# The subscriber `name`, with the outbox locked. #}
+{% macro _open_subscriber(stream, name) %}
+    {% do tidemark._lock(tidemark._outbox(stream).subscribers) %}
+    {% for subscriber in tidemark._subscribers(stream, name) %}
+        {{ return(subscriber) }}
+    {% endfor %}
+    {% set names = tidemark._subscribers(stream) | map(attribute='name') | list %}
+    {% do tidemark._fail(stream.subject, 'it has no subscriber ' ~ tojson(name)
+        ~ '. Subscribers: ' ~ (names | join(', ') or 'none') ~ '.') %}
+{% endmacro %}

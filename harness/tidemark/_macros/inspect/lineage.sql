@@ -1,0 +1,36 @@
+{# Everything built on a stream. `caught_up` with the batch is none where dbt keeps no record that could tell. #}
+{% macro _downstream(stream, batch) %}
+    {% set caught_up = {stream.node.unique_id: true} %}
+    {% set covered = {} %}
+    {% for follower in tidemark._followers(stream) %}
+        {% do covered.update({follower.name: (follower.batch or 0) >= batch}) %}
+    {% endfor %}
+
+    {# The list grows as the loop walks it. #}
+    {% set parents, found = [stream.node], [] %}
+    {% for parent in parents %}
+        {% for node in tidemark._children(parent) if node.unique_id not in caught_up %}
+            {% set upstream = caught_up[parent.unique_id] %}
+            {% set inherits = node.config.materialized in ('view', 'ephemeral') or upstream is false %}
+            {% set answer = covered.get(node.name, upstream if inherits else none) %}
+            {% do caught_up.update({node.unique_id: answer}) %}
+            {% do parents.append(node) %}
+            {% do found.append({'name': node.name, 'kind': node.config.materialized, 'caught_up': answer}) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(found) }}
+{% endmacro %}
+
+
+{# The sources above a node, however far. #}
+{% macro _upstream_sources(node) %}
+    {% set ids, sources = node.depends_on.nodes | list, [] %}
+    {% for id in ids %}
+        {% if id in graph.sources %}
+            {% do sources.append(graph.sources[id]) %}
+        {% elif id in graph.nodes %}
+            {% do ids.extend(graph.nodes[id].depends_on.get('nodes', []) | reject('in', ids) | list) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(sources) }}
+{% endmacro %}

@@ -1,0 +1,138 @@
+{# What `tidemark trace` reports: each revision of one key, oldest first, and what is built on the stream. #}
+{% macro _trace_report(name, key) %}
+    {% set stream = tidemark._open_stream(name) %}
+    {% set conditions = [] %}
+    {% for literal in tidemark._typed_values(stream, stream.key, key, 'key') %}
+        {% do conditions.append(stream.key[loop.index0].sql ~ ' = ' ~ literal) %}
+    {% endfor %}
+    {% set is_wanted = conditions | join(' and ') %}
+
+    {% set query %}
+        with revisions as (
+            select
+                {{ tidemark._list(stream.row) }}, _tidemark_batch, _tidemark_verdict, _tidemark_withdraws,
+                {{ tidemark._cast('null', 'text') }} as _tidemark_problem
+            from {{ stream.journal }} where {{ is_wanted }}
+
+            union all
+
+            select
+                {{ tidemark._list(stream.row) }}, _tidemark_batch,
+                {{ dbt.split_part('_tidemark_reason', "':'", 1) }}, null, _tidemark_problem
+            from {{ stream.quarantine }} where {{ is_wanted }}
+        ),
+
+        described as (
+            select
+                {{ tidemark._as_texts(stream.columns, 'value') }},
+                {{ tidemark._position_text(stream.cursor) if stream.cursor else 'null' }} as position,
+                {{ tidemark._position_text(stream.version) if stream.version
+                    else tidemark._cast('_tidemark_batch', 'text') }} as version,
+                _tidemark_deleted as deleted,
+                _tidemark_batch as batch,
+                _tidemark_verdict as verdict,
+                _tidemark_problem as reason,
+                _tidemark_withdraws as withdraws,
+                _tidemark_verdict in ('applied', 'corrected', 'stale') and exists (
+                    select 1 from {{ stream.table }} as stored
+                    where
+                        {{ tidemark._match(stream.identity, 'stored', 'revisions') }}
+                        and stored._tidemark_batch = revisions._tidemark_batch
+                ) as is_current,
+                row_number() over (
+                    order by _tidemark_batch, {{ tidemark._list(stream.cursor + stream.identity, 'revisions') }}
+                ) as nth
+            from revisions
+        )
+
+        select
+            described.*,
+            ledger.run_id,
+            ledger.transform_version,
+            {{ tidemark._time_text('ledger.recorded_at') }} as recorded_at
+        from described
+        inner join {{ stream.ledger }} as ledger on described.batch = ledger.batch
+        order by described.nth
+    {% endset %}
+
+    {% set landing = tidemark._landing_of(stream) %}
+    {% set revisions = [] %}
+    {% for row in tidemark._rows(query) %}
+        {% set revision = {'row': tidemark._values_of(row, stream.columns, 'value')} %}
+        {% for name in [
+            'position', 'version', 'verdict', 'reason', 'deleted', 'is_current',
+            'batch', 'withdraws', 'run_id', 'transform_version', 'recorded_at',
+        ] %}
+            {% do revision.update({name: row[name]}) %}
+        {% endfor %}
+        {% do revisions.append(dict(revision, origin=tidemark._origin(landing, revision.row) if landing else none)) %}
+    {% endfor %}
+
+    {% set written = revisions
+        | selectattr('verdict', 'in', ['applied', 'corrected', 'stale', 'retracted'])
+        | map(attribute='batch')
+        | list %}
+    {{ return({
+        'name': stream.name,
+        'key': dict(zip(stream.key | map(attribute='name'), key)),
+        'revisions': revisions,
+        'downstream': tidemark._downstream(stream, (written or [0]) | max),
+    }) }}
+{% endmacro %}
+
+
+{#
+    The landed table that the stream reads, and its own columns that hold the load and the line;
+    none if it reads no single one.
+#}
+{% macro _landing_of(stream) %}
+    {% set tables = [] %}
+    {% for source in tidemark._upstream_sources(stream.node) %}
+        {% set table = tidemark._relation_of(dict(source, alias=source.identifier)) %}
+        {% do tables.append(table) if tidemark._columns_of(tidemark._beside(table, '__loads')) %}
+    {% endfor %}
+
+    {% set roles = {'_tidemark_load': '_tidemark_load', '_tidemark_line': '_tidemark_line'} %}
+    {% set query = tidemark._with_saved_query(stream).query if tables else none %}
+    {% for expression, column in zip(query.scans[0].expressions if query and query.scans else [], stream.cursor) %}
+        {% do roles.update({expression.split('.')[-1]: column.name}) %}
+    {% endfor %}
+    {% if tables | length != 1 or not tidemark._find_column(stream.columns, roles['_tidemark_load']) %}
+        {{ return(none) }}
+    {% endif %}
+    {{ return({
+        'table': tables[0],
+        'columns': tidemark._columns_of(tables[0]),
+        'load_columns': tidemark._columns_of(tidemark._beside(tables[0], '__loads')),
+        'load': roles['_tidemark_load'],
+        'line': roles['_tidemark_line'],
+    }) }}
+{% endmacro %}
+
+
+{# The load that a row came in and, if the model keeps _tidemark_line, the row as it was landed. #}
+{% macro _origin(landing, row) %}
+    {% set load, line = row[landing.load], row.get(landing.line) %}
+    {% set of_load = ' where _tidemark_load = ' ~ load | int %}
+    {% set listed = tidemark._row('select ' ~ tidemark._as_texts(landing.load_columns, 'value') ~ ' from '
+        ~ tidemark._beside(landing.table, '__loads') ~ of_load) %}
+    {% if not listed %}
+        {{ return(none) }}
+    {% endif %}
+
+    {% set facts = tidemark._values_of(listed, landing.load_columns, 'value') %}
+    {% set original = tidemark._row('select ' ~ tidemark._as_texts(landing.columns, 'value') ~ ' from ' ~ landing.table
+        ~ of_load ~ ' and _tidemark_line = ' ~ line | int) if line is not none else none %}
+    {% set values = tidemark._values_of(original, landing.columns, 'value') if original else none %}
+    {{ return({
+        'table': landing.table.schema ~ '.' ~ landing.table.identifier,
+        'load': load | int,
+        'file': facts.file_name,
+        'sha256': facts.sha256,
+        'extracted_at': facts.extracted_at,
+        'connector': fromjson(facts.connector) if facts.get('connector') else none,
+        'line': line | int if line is not none else none,
+        'original': dict(values.items() | rejectattr(0, 'in', ['_tidemark_load', '_tidemark_line']))
+            if values else none,
+    }) }}
+{% endmacro %}

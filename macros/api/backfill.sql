@@ -1,0 +1,4 @@
+{% macro backfill(stream, relation, id, by, note) %}
+    {% set stream = tidemark._open_stream(stream, lock='exclusive') %}
+    {{ return(tidemark._backfill(stream, tidemark._signature(stream, by, note), relation, id)) }}
+{% endmacro %}

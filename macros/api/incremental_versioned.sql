@@ -1,0 +1,29 @@
+{% materialization incremental_versioned, default %}
+    {% set declared = tidemark._stream(model, this) %}
+    {% do tidemark._keep_statements() %}
+
+    {{ run_hooks(pre_hooks, inside_transaction=false) }}
+    {% do tidemark._lock(declared.table) %}
+    {{ run_hooks(pre_hooks, inside_transaction=true) }}
+    {% do tidemark._execute(config.get('sql_header'), "The model's sql_header.") %}
+
+    {% set storage = tidemark._prepare_storage(declared, sql, should_full_refresh()) %}
+    {% set stream = storage.stream %}
+    {% set rebuilt = tidemark._rebuild(stream, storage.renewed) if storage.renewed else [] %}
+
+    {# Before the batches, each of which commits: a table is never left without these. #}
+    {% do create_indexes(stream.table) if storage.is_new %}
+    {% for relation in stream.relations %}
+        {% do apply_grants(relation, config.get('grants'), should_revoke=true) %}
+    {% endfor %}
+    {% do persist_docs(stream.table, model) %}
+
+    {% set consumed = [] if tidemark._reads_a_sample() else tidemark._consume(stream) %}
+    {% do tidemark._store_result(stream, rebuilt + consumed) %}
+
+    {{ run_hooks(post_hooks, inside_transaction=true) }}
+    {% do adapter.commit() %}
+    {{ run_hooks(post_hooks, inside_transaction=false) }}
+
+    {{ return({'relations': stream.relations}) }}
+{% endmaterialization %}

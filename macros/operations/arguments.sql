@@ -1,0 +1,83 @@
+{# Checks of what people pass to operations. #}
+
+{# The ledger fields for who decided, and why. #}
+{% macro _signature(stream, by, note) %}
+    {% for name, value in {'by': by, 'note': note}.items() if not value or not value | string | trim %}
+        {% do tidemark._fail(stream.subject, name ~ ' is blank. '
+            ~ 'Each decision is recorded with who took it (by) and why (note).') %}
+    {% endfor %}
+    {{ return({'decided_by': by | string, 'note': note | string}) }}
+{% endmacro %}
+
+
+{# The relation that `name` means: a model or seed, or [database.]schema.table. It is never run as SQL. #}
+{% macro _named_relation(stream, name) %}
+    {% set part = '"(?:[^"]|"")+"|[^\\s."\';()]+' %}
+    {% set parts = [] %}
+    {% if modules.re.fullmatch('(?:' ~ part ~ ')(?:\\.(?:' ~ part ~ ')){0,2}', name | string) %}
+        {% for text in modules.re.findall(part, name | string) %}
+            {% do parts.append(text[1:-1] if text.startswith('"') else text | lower) %}
+        {% endfor %}
+    {% endif %}
+
+    {% set nodes = graph.nodes.values() | selectattr('name', 'equalto', name) | selectattr('relation_name') | list %}
+    {% set implied = [stream.table.database, stream.table.schema][:3 - parts | length] %}
+    {% set database, schema, identifier = (implied + (parts or [none]))[-3:] %}
+    {% set relation = tidemark._relation_of(
+        nodes[0] if nodes else {'database': database, 'schema': schema, 'alias': identifier}
+    ) %}
+    {% if not parts or not tidemark._columns_of(relation) %}
+        {% do tidemark._fail(stream.subject, 'there is no table or view ' ~ tojson(name | string)
+            ~ '. Give SCHEMA.TABLE, or the name of a model or seed that has been built.') %}
+    {% endif %}
+    {{ return(relation) }}
+{% endmacro %}
+
+
+{# Literals for values that a person typed, one for each of `columns`. A time without a zone is UTC. #}
+{% macro _typed_values(stream, columns, values, what) %}
+    {% if values | length != columns | length %}
+        {% do tidemark._fail(stream.subject, 'its ' ~ what ~ ' is ' ~ columns | map(attribute='name') | join(', ')
+            ~ ', but ' ~ tojson(values | map('string') | list) ~ ' was given. '
+            ~ 'Give one value for each column, in that order.') %}
+    {% endif %}
+
+    {% set literals = [] %}
+    {% for column, value in zip(columns, values | map('string')) %}
+        {% set is_instant = column.kind in ('zoned', 'timestamp') %}
+        {% set has_zone = modules.re.search(':\\d\\d(\\.\\d+)? ?(Z|[+-][\\d:]+)$', value) %}
+        {% set type = 'zoned' if is_instant and has_zone
+            else 'timestamp' if is_instant else column.type %}
+        {% set converted = tidemark._try_cast(tidemark._literal(value, tidemark._type('text')), tidemark._type(type)) %}
+        {% if tidemark._value('select ' ~ converted ~ ' is null') %}
+            {% do tidemark._fail(stream.subject, tojson(value) ~ ' is not a value of ' ~ column.name
+                ~ ', which is of type ' ~ column.type ~ '.') %}
+        {% endif %}
+        {% set literal = tidemark._literal(value, tidemark._type(type)) %}
+        {% if is_instant and (column.kind == 'zoned') != (has_zone is not none) %}
+            {% set literal = tidemark._without_zone(literal) if has_zone else tidemark._sql('with_zone', literal) %}
+        {% endif %}
+        {% do literals.append(literal) %}
+    {% endfor %}
+    {{ return(literals) }}
+{% endmacro %}
+
+
+{# A typed position as the ledger would spell it. A list of columns takes a list, or a JSON array. #}
+{% macro _typed_position(stream, position) %}
+    {% set parts = fromjson(position, [position]) if position is string and stream.cursor | length > 1 else position %}
+    {% set parts = parts if parts is sequence and parts is not string else [parts] %}
+    {% set selected = [] %}
+    {% for literal in tidemark._typed_values(stream, stream.cursor, parts, 'cursor') %}
+        {% do selected.append(literal ~ ' as ' ~ stream.cursor[loop.index0].sql) %}
+    {% endfor %}
+    {{ return(tidemark._value(tidemark._pick_position(stream, 'select ' ~ selected | join(', ')))) }}
+{% endmacro %}
+
+
+{# Ends an operation: commits unless it is a dry run, says what it did, and returns the same for the harness. #}
+{% macro _conclude(stream, summary, facts={}, dry_run=false) %}
+    {% do tidemark._drop_work_tables(stream.relation) if dry_run else adapter.commit() %}
+    {% do log('tidemark: ' ~ stream.name ~ ': ' ~ summary, info=true) %}
+    {{ return(dict(facts, stream=stream.name, summary=summary, dry_run=dry_run)) }}
+{% endmacro %}

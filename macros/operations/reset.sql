@@ -1,0 +1,31 @@
+{# Sets the stream's tables and its snapshots aside, so that its next run starts over. #}
+{% macro _reset(stream, signature) %}
+    {% do tidemark._lock(stream.table) %}
+    {% set stored = tidemark._stored(stream) %}
+    {% if stored.ledger %}
+        {% do tidemark._require_known_format(stream) %}
+        {% do tidemark._finish_commit(stream, stored) %}
+        {% set as_stored, state = dict(stream, layout=tidemark._stored_layout(stream)), tidemark._state(stream) %}
+        {% do tidemark._commit(as_stored, state, [tidemark._record(
+            as_stored, state, dict(signature, outcome='decided', decision='reset')
+        )]) %}
+        {% do tidemark._start_subscribers_over(stream, stored) %}
+    {% endif %}
+
+    {% set relations = stream.relations + [stream.saved_query] %}
+    {% for node in tidemark._children(stream.node)
+        if node.resource_type == 'snapshot' and tidemark._is_follower(node) %}
+        {% set snapshot = tidemark._relation_of(node) %}
+        {% do tidemark._lock(snapshot) %}
+        {% do relations.extend([snapshot, tidemark._progress_table(snapshot)]) %}
+    {% endfor %}
+
+    {% set renamed = tidemark._put_aside(relations) %}
+    {% if not renamed %}
+        {% do tidemark._fail(
+            stream.subject, 'it has not been built in ' ~ stream.table.schema ~ ', so there is nothing to reset.'
+        ) %}
+    {% endif %}
+    {% set summary = 'RESET: the next run starts over. Kept aside: ' ~ renamed.values() | join(', ') %}
+    {{ return(tidemark._conclude(stream, summary, {'kept': renamed})) }}
+{% endmacro %}

@@ -1,0 +1,56 @@
+{#
+    The batch: rows on their way through the pipeline. A step takes one, and returns a new one with more filled in.
+
+    Staging fills in:
+      window
+      staged           a work table of the rows, so that every later step sees the same ones
+      published_at     the newest of the publisher's times in them, or none
+      extract          for an extract, its `digest`, how many `rows` it has, how many more were `unreadable`, and
+                       when it was `taken_at`, if that is known. Otherwise none
+    Judging:
+      judged, counts   a work table with each row's verdict (see verdicts.sql), and how many there are of each
+      unchanged_rows   the rows of an extract that are as they were, which are counted and left out of `judged`
+      changed          the staged rows without those
+      withdrawals      writes that take entries back out of the journal
+    The gates:
+      reversals        a work table of the keys that go back to an earlier state, or none
+      findings         what each gate found, or none if they were not tried
+#}
+{% macro _batch(stream, rows, window) %}
+    {% set staged = tidemark._work_table(stream.relation, 'staged', rows, 'Stage the rows, and check each.') %}
+    {% set published_at = tidemark._value(
+        'select ' ~ tidemark._time_text('max(' ~ tidemark._as_utc(stream.published_at) ~ ')') ~ ' from ' ~ staged,
+        "Find the publisher's time."
+    ) if stream.published_at else none %}
+    {{ return({
+        'window': window,
+        'staged': staged,
+        'published_at': published_at,
+        'extract': none,
+        'judged': none,
+        'counts': none,
+        'unchanged_rows': 0,
+        'changed': staged,
+        'withdrawals': [],
+        'reversals': none,
+        'findings': none,
+    }) }}
+{% endmacro %}
+
+
+{# A retracted extract is held as the rows that it left live, which tell neither its digest nor its time. #}
+{% macro _as_recorded(batch, ledger_row) %}
+    {{ return(dict(
+        batch,
+        published_at=ledger_row.published_at,
+        extract=dict(batch.extract, digest=ledger_row.digest, taken_at=ledger_row.copy_at)
+    ) if batch.extract else batch) }}
+{% endmacro %}
+
+
+{# When the batch's rows were so, as a literal: an extract's own time, or else now. #}
+{% macro _time_of(state, batch) %}
+    {{ return(tidemark._literal(
+        (batch.extract and batch.extract.taken_at) or state.now, tidemark._type('timestamp')
+    )) }}
+{% endmacro %}

@@ -1,0 +1,94 @@
+{# Fixes how far this run reads, before it reads: `to` (none if nothing waits), beside what the source declares. #}
+{% macro _bound(stream, state, cuts_anywhere=true) %}
+    {% if not stream.cursor %}
+        {{ return({}) }}
+    {% endif %}
+    {% set declared = tidemark._declared_bounds(stream) %}
+    {% set window = tidemark._window(after=state.checkpoint, to=declared.complete_to, or_null=true) %}
+    {% set cursor = tidemark._list(stream.cursor) %}
+    {% set is_future = 'false' %}
+    {% if stream.cursor[0].is_time %}
+        {% set is_future = tidemark._as_utc(stream.cursor[0])
+            ~ ' > ' ~ tidemark._literal(state.now, tidemark._type('timestamp')) %}
+    {% endif %}
+
+    {% set query %}
+        with waiting as (
+            select {{ cursor }} from ({{ tidemark._read(stream, window) }}) as source
+        ),
+
+        reachable as (
+            {%- if stream.query.manifest %}
+            select {{ cursor }} from ({{ tidemark._manifest(stream) }}) as listed
+            {%- else %}
+            select {{ cursor }} from waiting
+            {%- endif %}
+            {%- if declared.complete_to is not none and cuts_anywhere %}
+            union all
+            {{ tidemark._position_row(stream, declared.complete_to) }}
+            {%- endif %}
+        )
+
+        select
+            (select count(*) from waiting where not {{ tidemark._none_null(stream.cursor) }}) as null_rows,
+            (select count(*) from waiting where {{ is_future }}) as future_rows,
+            ({{ tidemark._pick_position(
+                stream,
+                'select * from reachable where not (' ~ is_future ~ ') and '
+                    ~ tidemark._within(stream, window, tidemark._expressions(stream.cursor)),
+                'desc'
+            ) }}) as highest
+    {% endset %}
+    {% set found = tidemark._row(query, 'Fix how far this run reads.') %}
+
+    {% set names = stream.cursor | map(attribute='name') | join(', ') %}
+    {% if found.null_rows %}
+        {% do tidemark._fail(stream.subject, 'the cursor ' ~ names ~ ' is NULL in '
+            ~ tidemark._count(found.null_rows, 'row') ~ ', which no window would ever read. '
+            ~ 'Give those rows a position, or leave them out in the model.') %}
+    {% endif %}
+    {% if found.future_rows %}
+        {% do tidemark._warn(stream.subject, 'the cursor ' ~ names ~ ' is later than the clock in '
+            ~ tidemark._count(found.future_rows, 'row') ~ '. They wait until their time has come.') %}
+    {% endif %}
+    {{ return(dict(declared, to=found.highest)) }}
+{% endmacro %}
+
+
+{% macro _declared_bounds(stream) %}
+    {% set bounds = stream.query.bounds %}
+    {% if not bounds %}
+        {{ return({'retained_from': none, 'complete_to': none}) }}
+    {% endif %}
+    {% set columns = tidemark._query_columns('select * from ' ~ bounds) %}
+    {% set selected = [] %}
+    {% for name in ['retained_from', 'complete_to'] %}
+        {% set column = tidemark._find_column(columns, name) %}
+        {% if not column %}
+            {% do tidemark._fail(stream.subject, 'the bounds ' ~ bounds ~ ' have no column ' ~ name
+                ~ '. Add it; it may be NULL.') %}
+        {% endif %}
+        {% do selected.append(tidemark._as_text(column) ~ ' as ' ~ name) %}
+    {% endfor %}
+
+    {% set rows = tidemark._rows(
+        'select ' ~ selected | join(', ') ~ ' from ' ~ bounds ~ ' limit 2', 'Read the bounds.'
+    ) %}
+    {% if rows | length != 1 %}
+        {% do tidemark._fail(stream.subject, 'the bounds ' ~ bounds ~ ' have '
+            ~ ('more than one row' if rows else 'no row')
+            ~ '. They need exactly one, with NULL for what is not known.') %}
+    {% endif %}
+    {{ return(rows[0]) }}
+{% endmacro %}
+
+
+{# The lowest position that the source can still replay; none if it is empty. #}
+{% macro _lowest_retained(stream, declared) %}
+    {% if declared.retained_from is not none %}
+        {{ return(declared.retained_from) }}
+    {% endif %}
+    {{ return(tidemark._value(
+        tidemark._pick_position(stream, tidemark._read(stream)), 'Find where the source starts.'
+    )) }}
+{% endmacro %}

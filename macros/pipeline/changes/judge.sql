@@ -1,0 +1,155 @@
+{#
+    Judges a batch of changes. Its table `judged` also has _tidemark_stands: the row is, or was already, in the journal.
+    A rebuild, a resync and a backfill each change some of the rules of a run:
+      may_correct      a condition: the row `offered` may replace `entry`, which has its key and version
+      is_correction    a condition: the row `compared` is new to the journal, and is a correction all the same
+      late_verdict     for a version below the stored one
+      is_rebuild       all that was read is being read again, so quarantined rows get another chance
+#}
+{% macro _judge_changes(stream, state, batch, rules={}) %}
+    {% set rules = dict({
+        'may_correct': 'entry._tidemark_batch <= ' ~ (state.old_logic_to or 0)
+            ~ ' and ' ~ tidemark._same(stream.cursor, 'offered', 'entry'),
+        'is_correction': none,
+        'late_verdict': 'stale',
+        'is_rebuild': false,
+    }, **rules) %}
+    {% set has_set_aside = state.last_set_aside and (rules.is_rebuild or batch.window.overlap) %}
+
+    {% set query %}
+        with
+        {%- if has_set_aside %}
+        set_aside as (
+            {{ tidemark._set_aside_matches(stream, state, batch.staged, rules.is_rebuild) }}
+        ),
+        {%- endif %}
+        {%- if stream.unsendable %}
+
+        {{ tidemark._sent_in_batch(stream, state, batch.staged, rules.is_rebuild, has_set_aside) }},
+        {%- endif %}
+
+        compared as (
+            {{ tidemark._compared_with_table(stream, state, batch.staged, rules.is_rebuild, has_set_aside) }}
+        ),
+
+        seen as (
+            {{ tidemark._compared_with_journal(stream, rules.may_correct) }}
+        ),
+
+        turns as (
+            {{ tidemark._compared_within_batch(stream, batch.staged) }}
+        ),
+
+        verdicts as (
+            {{ tidemark._verdicts_on_changes(rules) }}
+        )
+
+        select
+            {{ tidemark._list(stream.row) }},
+            _tidemark_verdict,
+            _tidemark_problem,
+            case
+                when {{ tidemark._is_accepted() }} and not _tidemark_is_outranked and not _tidemark_is_below
+                    then {{ tidemark._effect() }}
+            end as _tidemark_effect,
+            coalesce(
+                {{ tidemark._as_utc(stream.valid_from) if stream.valid_from else 'null' }}, _tidemark_seen_valid_from
+            ) as _tidemark_valid_from,
+            false as _tidemark_is_known,
+            {{ tidemark._is_accepted() }} or _tidemark_is_seen as _tidemark_stands
+        from verdicts
+    {% endset %}
+    {{ return(tidemark._with_verdicts(stream, batch, query)) }}
+{% endmacro %}
+
+
+{# Each staged row, with how it stands to its key's stored row, and whether it was set aside before. #}
+{% macro _compared_with_table(stream, state, staged, is_rebuild, has_set_aside) -%}
+    select
+        staged._tidemark_row,
+        {{ tidemark._list(stream.row, 'staged') }},
+        {{ tidemark._problem_or_unsent(stream, state, is_rebuild) ~ ' as _tidemark_problem' if stream.unsendable
+            else 'staged._tidemark_problem' }},
+        coalesce(not stored._tidemark_deleted, false) as _tidemark_was_live,
+        coalesce({{ tidemark._version_is(stream, 'staged', '<', 'stored') }}, false) as _tidemark_is_below,
+        coalesce({{ tidemark._match(stream.version, 'staged', 'stored') }}, false) as _tidemark_is_level,
+        {{ 'set_aside._tidemark_row is not null' if has_set_aside else 'false' }} as _tidemark_is_known,
+        {{ 'coalesce(set_aside._tidemark_stays_out, false)' if has_set_aside else 'false' }} as _tidemark_stays_out
+    from {{ staged }} as staged
+    left join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
+    {%- if has_set_aside %}
+    left join set_aside on staged._tidemark_row = set_aside._tidemark_row
+    {%- endif %}
+{%- endmacro %}
+
+
+{# For each of `compared` whose key and version the journal has: whether it is the same, and may correct it. #}
+{% macro _compared_with_journal(stream, may_correct) -%}
+    {%- set pairs -%}
+        select
+            offered._tidemark_row,
+            entry._tidemark_batch,
+            entry._tidemark_valid_from,
+            {{ tidemark._same(stream.content, 'offered', 'entry') }} as _tidemark_is_same,
+            {{ may_correct }} as _tidemark_may_correct
+        from (
+            -- Only a version at or below the stored one can be in the journal, unless one waits there for a value.
+            select * from compared
+            where
+                _tidemark_problem is null
+                {{- ' and (_tidemark_is_below or _tidemark_is_level)' if not stream.unsendable }}
+        ) as offered
+        inner join ({{ tidemark._entries(stream) }}) as entry
+            on {{ tidemark._match(stream.identity, 'offered', 'entry') }}
+    {%- endset -%}
+    {{ tidemark._highest(
+        pairs,
+        [tidemark._column('_tidemark_row', 'integer')],
+        stream.order[-1:],
+        '_tidemark_row, _tidemark_valid_from, _tidemark_is_same, _tidemark_may_correct'
+    ) }}
+{%- endmacro %}
+
+
+{# For those of `compared` that share a key: each one's turn, and whether a higher version has a first turn. #}
+{% macro _compared_within_batch(stream, staged) -%}
+    {%- set repeated = '(' ~ tidemark._repeated_keys(stream, staged) ~ ')' -%}
+    {%- set sharing -%}
+        (
+            select * from compared
+            where
+                _tidemark_problem is null and not _tidemark_stays_out
+                and {{ tidemark._is_among(stream.key, repeated, 'compared') }}
+        )
+    {%- endset -%}
+    select
+        _tidemark_row,
+        _tidemark_turn,
+        count(case when _tidemark_turn = 'first' then 1 end) over (
+            partition by {{ tidemark._list(stream.key) }} order by {{ tidemark._list(stream.version, suffix=' desc') }}
+        ) > 1 as _tidemark_is_outranked
+    from ({{ tidemark._with_turns(stream, sharing, stream.cursor, ['_tidemark_row']) }}) as in_turn
+{%- endmacro %}
+
+
+{% macro _verdicts_on_changes(rules) -%}
+    select
+        compared.*,
+        seen._tidemark_valid_from as _tidemark_seen_valid_from,
+        coalesce(seen._tidemark_is_same, false) as _tidemark_is_seen,
+        coalesce(turns._tidemark_is_outranked, false) as _tidemark_is_outranked,
+        case
+            when seen._tidemark_is_same or compared._tidemark_stays_out then 'duplicate'
+            when compared._tidemark_problem is not null
+                then case when compared._tidemark_is_known then 'duplicate' else 'invalid' end
+            when not seen._tidemark_may_correct or turns._tidemark_turn = 'conflict'
+                then case when compared._tidemark_is_known then 'duplicate' else 'conflict' end
+            when turns._tidemark_turn = 'repeat' then 'duplicate'
+            when seen._tidemark_may_correct{{ ' or ' ~ rules.is_correction if rules.is_correction }} then 'corrected'
+            when compared._tidemark_is_below then '{{ rules.late_verdict }}'
+            else 'applied'
+        end as _tidemark_verdict
+    from compared
+    left join seen on compared._tidemark_row = seen._tidemark_row
+    left join turns on compared._tidemark_row = turns._tidemark_row
+{%- endmacro %}

@@ -1,0 +1,18 @@
+{# Several changes may be alike in every column, so each gets a number by which the later steps know it. #}
+{% macro _stage_changes(stream, rows, window) %}
+    {{ return(tidemark._batch(
+        stream, 'select row_number() over () as _tidemark_row, conformed.*\nfrom (\n' ~ rows ~ '\n) as conformed',
+        window
+    )) }}
+{% endmacro %}
+
+
+{# The batch's own changes, with those of a retraction that is still open. #}
+{% macro _stage_retracted_changes(stream, state, published) %}
+    {% set open = state.hold if state.hold and state.hold.reason == 'retracted' else none %}
+    {% set rows = [tidemark._valid_rows(stream, stream.journal, '_tidemark_batch = ' ~ published.batch)] %}
+    {% do rows.append(tidemark._valid_rows(stream, stream.quarantine, '_tidemark_batch = ' ~ open.batch)) if open %}
+    {{ return(tidemark._stage_changes(
+        stream, rows | join('\nunion all\n'), tidemark._window(to=open.held_to if open else published.cursor_to)
+    )) }}
+{% endmacro %}

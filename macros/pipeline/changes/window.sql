@@ -1,0 +1,62 @@
+{# The window of the next batch of changes, or none. #}
+{% macro _next_changes(stream, state, bound, is_first) %}
+    {# A hold met after the first batch is another runner's, and blocks this one too. #}
+    {% if not is_first and (state.hold or not tidemark._is_before(stream, state.checkpoint, bound.to)) %}
+        {{ return(none) }}
+    {% elif state.hold and state.hold.reason == 'retracted' and tidemark._offers_retracted_changes(stream, state) %}
+        {{ return(none) }}
+    {% endif %}
+
+    {% set end = tidemark._find_gap(stream, state, bound, tidemark._window_end(stream, state, bound)) %}
+    {% set overlap = is_first and stream.settings.lookback is not none and state.checkpoint is not none %}
+    {% if end.to == state.checkpoint and not (overlap or end.gap or state.hold) %}
+        {{ return(none) }}
+    {% endif %}
+    {{ return(tidemark._window(
+        after=state.checkpoint,
+        overlap=overlap,
+        floor=state.resync_position if overlap else none,
+        to=end.to,
+        gap=end.gap,
+        is_last=bound.to is none or end.to == bound.to
+    )) }}
+{% endmacro %}
+
+
+{% macro _window_end(stream, state, bound) %}
+    {% if bound.to is none %}
+        {{ return(state.checkpoint) }}
+    {% endif %}
+    {# A held window keeps its end, so that rows arriving behind it do not make it a new batch. #}
+    {% if state.hold and state.hold.held_to is not none %}
+        {{ return(state.hold.held_to if tidemark._is_before(stream, state.hold.held_to, bound.to) else bound.to) }}
+    {% endif %}
+    {% if stream.settings.batch_size %}
+        {% set waiting = tidemark._read(stream, tidemark._window(after=state.checkpoint, to=bound.to)) %}
+        {% set end = tidemark._value(
+            tidemark._pick_position(stream, waiting, skip=stream.settings.batch_size - 1), 'Find where the batch ends.'
+        ) %}
+        {{ return(bound.to if end is none else end) }}
+    {% endif %}
+    {{ return(bound.to) }}
+{% endmacro %}
+
+
+{# Whether the source still offers every change that a retraction holds. Until it does not, nothing is read. #}
+{% macro _offers_retracted_changes(stream, state) %}
+    {% set window = tidemark._window(
+        after=state.checkpoint, to=state.hold.held_to, overlap=stream.settings.lookback is not none
+    ) %}
+    {% set mended %}
+        select count(*) from {{ stream.quarantine }} as held
+        where held._tidemark_batch = {{ state.hold.batch }} and not exists (
+            select 1
+            from ({{ tidemark._conformed(stream, tidemark._read(stream, window)) }}) as offered
+            where
+                offered._tidemark_problem is null
+                and {{ tidemark._match(stream.identity, 'offered', 'held') }}
+                and {{ tidemark._same(stream.cursor + stream.content, 'offered', 'held') }}
+        )
+    {% endset %}
+    {{ return(tidemark._value(mended, 'See whether the source has mended what was retracted.') == 0) }}
+{% endmacro %}

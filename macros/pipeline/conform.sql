@@ -1,0 +1,62 @@
+{#
+    `rows` in the stored types, with _tidemark_deleted, and _tidemark_problem: why the row is invalid, if it is.
+    `columns` are those that `rows` has; by default, those of the model's query.
+#}
+{% macro _conformed(stream, rows, columns=none) -%}
+    {%- set columns = columns or stream.query.returned -%}
+    {%- set deleted = 'coalesce(' ~ stream.deleted.sql ~ ', false)' if stream.deleted else 'false' -%}
+    select
+        {%- for column in stream.columns %}
+        {%- set given = tidemark._find_column(columns, column.name) %}
+        {%- if given and given.type == column.type %}
+        {{ column.sql }},
+        {%- else %}
+        cast({{ given.sql if given else 'null' }} as {{ column.type }}) as {{ column.sql }},
+        {%- endif %}
+        {%- endfor %}
+        {{ deleted }} as _tidemark_deleted,
+        cast(case
+            {%- for column in tidemark._problem_columns(columns) %}
+            when {{ column.sql }} is not null then {{ tidemark._cast(column.sql, 'text') }}
+            {%- endfor %}
+            {%- for column in stream.identity %}
+            when {{ column.sql }} is null then {{ tidemark._literal(column.name ~ ' is NULL') }}
+            {%- endfor %}
+            when {{ deleted }} then null
+            {%- if stream.valid_from %}
+            when {{ stream.valid_from.sql }} is null then {{ tidemark._literal(stream.valid_from.name ~ ' is NULL') }}
+            {%- endif %}
+            {%- for name, predicate in stream.settings.checks.items() %}
+            when not {{ tidemark._check(stream, predicate) }} then {{ tidemark._literal('check ' ~ name ~ ' failed') }}
+            {%- endfor %}
+        end as {{ tidemark._type('text') }}) as _tidemark_problem
+    from (
+        {{ rows }}
+    ) as source
+{%- endmacro %}
+
+
+{# A value that was not sent is unknown to a check, which therefore cannot fail on it. #}
+{% macro _check(stream, predicate) -%}
+    {%- if stream.unsendable -%}
+        (select ({{ predicate }}
+        ) from (
+            select
+            {%- for column in stream.unsendable %}
+                nullif(source.{{ column.sql }}, {{ tidemark._unsent_marker(stream, column) }})
+                    as {{ column.sql }}{{ ',' if not loop.last }}
+            {%- endfor %}
+        ) as sent)
+    {%- else -%}
+        ({{ predicate }}
+        )
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# A query for rows that were valid when they were stored, as if they had just been conformed. #}
+{% macro _valid_rows(stream, relation, condition) -%}
+    select {{ tidemark._list(stream.row) }}, {{ tidemark._cast('null', 'text') }} as _tidemark_problem
+    from {{ relation }}
+    where {{ condition }}
+{%- endmacro %}

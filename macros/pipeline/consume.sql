@@ -1,0 +1,75 @@
+{#
+    The pipeline: bound, stage, judge, gate, then publish or hold. Returns the ledger rows that it wrote.
+    Each batch but the last is committed here; the last commits with the model's post-hooks.
+#}
+{% macro _consume(stream) %}
+    {% set mode = tidemark._mode(stream) %}
+    {% set run = namespace(state=tidemark._state(stream), batches=[]) %}
+    {% set bound = tidemark._bound(stream, run.state, mode.cuts_anywhere) %}
+
+    {# Jinja has no while. A run that reaches this limit stops, and the next goes on. #}
+    {% for step in range(100000) %}
+        {% set window = mode.next_window(stream, run.state, bound, is_first=loop.first) %}
+        {% if not window %}
+            {{ return(run.batches) }}
+        {% endif %}
+
+        {% do tidemark._keep_statements() if not loop.first %}
+        {% set recorded = tidemark._take(stream, mode, run.state, window) %}
+        {% do run.batches.append(recorded) if recorded %}
+        {% set is_held = recorded.held_batch if recorded else run.state.hold %}
+        {% if window.is_last or (is_held and not mode.reads_past_holds) %}
+            {{ return(run.batches) }}
+        {% endif %}
+
+        {% do adapter.commit() %}
+        {% do log(
+            'tidemark: ' ~ stream.name ~ ': ' ~ tidemark._summary([recorded]) ~ window.progress, info=true
+        ) if recorded %}
+        {% do tidemark._lock(stream.table) %}
+        {% set run.state = tidemark._state(stream) %}
+    {% endfor %}
+    {{ return(run.batches) }}
+{% endmacro %}
+
+
+{# Takes one window through the pipeline. Returns its ledger row, or none if it brought nothing new. #}
+{% macro _take(stream, mode, state, window) %}
+    {% set staged = mode.stage(stream, tidemark._conformed(stream, tidemark._read(stream, window)), window) %}
+    {% if not stream.cursor and not state.hold and staged.window.to == state.checkpoint %}
+        {{ return(tidemark._commit(stream, state, [])) }}
+    {% endif %}
+
+    {% do tidemark._execute(tidemark._sql('prefer_indexes'), 'Look a small batch up by index.') %}
+    {% set writes = tidemark._publish_or_hold(stream, state, mode.judge(stream, state, staged)) %}
+    {% set recorded = tidemark._commit(stream, state, writes) %}
+    {% do tidemark._execute(tidemark._sql('usual_costs'), "Plan the model's own query and hooks as usual.") %}
+    {{ return(recorded) }}
+{% endmacro %}
+
+
+{% macro _publish_or_hold(stream, state, judged) %}
+    {% set is_only_overlap = judged.window.to == state.checkpoint and not judged.window.gap
+        and judged.counts.rows_read == judged.counts.rows_duplicate %}
+    {% if (tidemark._is_still_held(stream, state, judged) if state.hold else is_only_overlap) %}
+        {{ return([]) }}
+    {% endif %}
+
+    {% set batch = tidemark._gated(stream, state, judged) %}
+    {% set failed = batch.findings | selectattr('fired') | first | default(none) %}
+    {{ return(tidemark._hold(stream, state, batch, failed) if failed else tidemark._publish(stream, state, batch)) }}
+{% endmacro %}
+
+
+{#
+    --full-refresh: reads again what was read, past the gates, publishes what differs into the `renewed` table as
+    corrections, and swaps that in. Returns the ledger row, if there is one, in a list.
+#}
+{% macro _rebuild(stream, renewed) %}
+    {% set rebuilt, state = dict(stream, table=renewed), tidemark._state(stream) %}
+    {% set writes = tidemark._mode(stream).rebuild(rebuilt, state)
+        if state.batch and not tidemark._reads_a_sample() else [] %}
+    {% set recorded = tidemark._commit(rebuilt, state, writes) %}
+    {% do tidemark._swap_in(stream.table, renewed) %}
+    {{ return([recorded] if recorded else []) }}
+{% endmacro %}

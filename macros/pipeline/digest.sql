@@ -1,0 +1,26 @@
+{#
+    The `digest` and number of staged `rows`. No two rows encode alike: a number, time or boolean ends at a comma,
+    and any other value goes in with its length. The columns go by name, so that their order does not count.
+#}
+{% macro _digest(stream, rows) %}
+    {% set dating = stream.cursor + stream.version if stream.version else [stream.published_at] | select | list %}
+    {% set columns = (stream.key + dating + stream.content)
+        | unique(case_sensitive=true, attribute='name')
+        | sort(attribute='name') %}
+    {% set parts = [] %}
+    {% for column in columns %}
+        {% set text = tidemark._as_text(column) %}
+        {% if column.kind in ('text', 'other') %}
+            {% do parts.extend(['coalesce(' ~ tidemark._cast('length(' ~ text ~ ')', 'text') ~ ", '')", "':'"]) %}
+            {% do parts.append('coalesce(' ~ text ~ ", '')") %}
+        {% else %}
+            {% do parts.extend(['coalesce(' ~ text ~ ", '')", "','"]) %}
+        {% endif %}
+    {% endfor %}
+
+    {% set sums = tidemark._row(tidemark._sql('hash_sums', tidemark._concatenated(parts), rows), 'Digest the rows.') %}
+    {{ return({
+        'digest': local_md5(tojson([columns | map(attribute='name') | list, sums.row_count, sums.high, sums.low])),
+        'rows': sums.row_count,
+    }) }}
+{% endmacro %}

@@ -1,0 +1,118 @@
+{# Most rows of an extract are as they were. Those are only counted, and the rest are judged. No key is in both. #}
+{% macro _judge_extract(stream, state, batch) %}
+    {% if not state.last_applied %}
+        {{ return(tidemark._judge_whole_extract(stream, state, batch)) }}
+    {% endif %}
+    {% set query %}
+        select staged.*
+        from {{ batch.staged }} as staged
+        left join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
+        left join ({{ tidemark._repeated_keys(stream, batch.staged) }}) as repeated
+            on {{ tidemark._match(stream.key, 'staged', 'repeated') }}
+        where
+            staged._tidemark_problem is not null
+            or {{ tidemark._none_null(stream.key, 'repeated') }}
+            or not {{ tidemark._same(stream.content, 'staged', 'stored') }}
+    {% endset %}
+    {% set changed = tidemark._work_table(
+        stream.relation, 'changed', query, 'Leave out the rows that are as they were.'
+    ) %}
+    {% set rest = tidemark._value('select count(*) from ' ~ changed, 'Count the rest.') %}
+    {{ return(tidemark._judge_whole_extract(
+        stream, state, dict(batch, changed=changed, unchanged_rows=batch.extract.rows - rest)
+    )) }}
+{% endmacro %}
+
+
+{# Gives each of the batch's `changed` rows a verdict, `accepted` if it differs, and each absent key a tombstone. #}
+{% macro _judge_whole_extract(stream, state, batch, accepted='applied') %}
+    {% set row = tidemark._list(stream.row) %}
+    {% set valid = 'from ' ~ batch.changed ~ ' as staged where _tidemark_problem is null' %}
+    {% set is_repeated = tidemark._is_among(stream.key, 'repeated', 'staged') %}
+    {% set query %}
+        with repeated as (
+            {{ tidemark._repeated_keys(stream, batch.changed ~ ' where _tidemark_problem is null') }}
+        ),
+
+        -- All rows of an extract share a position, so where a key's rows differ none stands.
+        turns as (
+            select {{ row }}, _tidemark_problem, 'first' as _tidemark_turn
+            from {{ batch.changed }}
+            where _tidemark_problem is not null
+
+            union all
+
+            select {{ row }}, _tidemark_problem, 'first' as _tidemark_turn
+            {{ valid }} and not {{ is_repeated }}
+
+            union all
+
+            select {{ row }}, _tidemark_problem, _tidemark_turn
+            from ({{ tidemark._with_turns(stream, '(select * ' ~ valid ~ ' and ' ~ is_repeated ~ ')') }}) as in_turn
+        ),
+
+        verdicts as (
+            select
+                staged.*,
+                coalesce(not stored._tidemark_deleted, false) as _tidemark_was_live,
+                case
+                    when staged._tidemark_problem is not null then 'invalid'
+                    when staged._tidemark_turn = 'conflict' then 'conflict'
+                    when staged._tidemark_turn = 'repeat' then 'duplicate'
+                    when staged._tidemark_deleted and stored._tidemark_deleted then 'duplicate'
+                    when {{ tidemark._same(stream.content, 'staged', 'stored') }} then 'duplicate'
+                    else '{{ accepted }}'
+                end as _tidemark_verdict
+            from {{ tidemark._with_stored_values(stream, 'turns') if stream.unsendable else 'turns' }} as staged
+            left join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
+        )
+
+        select
+            {{ row }},
+            _tidemark_verdict,
+            _tidemark_problem,
+            case when _tidemark_verdict = '{{ accepted }}' then {{ tidemark._effect() }} end as _tidemark_effect,
+            {{ tidemark._as_utc(stream.valid_from) if stream.valid_from else tidemark._cast('null', 'timestamp') }}
+                as _tidemark_valid_from,
+            {%- if state.last_set_aside %}
+            _tidemark_verdict in ('invalid', 'conflict') and exists (
+                select 1 from {{ stream.quarantine }} as aside
+                where aside._tidemark_reason <> 'held' and {{ tidemark._is_set_aside_row(stream, {}, 'verdicts') }}
+            )
+            {%- else %}
+            false
+            {%- endif %} as _tidemark_is_known
+        from verdicts
+        {#- An unreadable row may be any key's, so none can be called absent. #}
+        {%- if not batch.extract.unreadable %}
+
+        union all
+
+        select
+            {{ tidemark._tombstone(stream, 'stored', batch.window.to) }}, '{{ accepted }}', null, 'delete', null, false
+        from {{ stream.table }} as stored
+        where not stored._tidemark_deleted and not {{ tidemark._is_among(stream.key, batch.staged, 'stored') }}
+        {%- endif %}
+    {% endset %}
+    {{ return(tidemark._with_verdicts(stream, batch, query)) }}
+{% endmacro %}
+
+
+{# In an extract, the next lower version of a value that was not sent is the stored one, and no other can arrive. #}
+{% macro _with_stored_values(stream, relation) -%}
+    (
+        select
+            {{ tidemark._filled_row(
+                stream, 'staged', tidemark._expressions(stream.unsendable, 'stored'),
+                when='not stored._tidemark_deleted'
+            ) }},
+            staged._tidemark_turn,
+            case
+                when staged._tidemark_problem is not null or staged._tidemark_deleted or not stored._tidemark_deleted
+                    then staged._tidemark_problem
+                {{ tidemark._unsent_reasons(stream) }}
+            end as _tidemark_problem
+        from {{ relation }} as staged
+        left join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
+    )
+{%- endmacro %}

@@ -1,0 +1,156 @@
+{# The batch with the `findings` of every gate that is on. #}
+{% macro _gated(stream, state, batch) %}
+    {% set thresholds = stream.settings.gates %}
+    {% set judges = {
+        'gap': tidemark._gate_gap,
+        'backwards': tidemark._gate_backwards,
+        'min_row_ratio': tidemark._gate_truncated,
+        'max_bad_ratio': tidemark._gate_bad_rows,
+        'max_reversal_ratio': tidemark._gate_reversals,
+        'max_delete_ratio': tidemark._gate_mass_delete,
+        'max_volume_ratio': tidemark._gate_volume,
+    } %}
+
+    {# What is dear to find is found once, and only for the gates that need it. #}
+    {% if thresholds.max_reversal_ratio is not false and tidemark._changes(batch) and state.last_applied %}
+        {% set batch = tidemark._with_reversals(stream, state, batch) %}
+    {% endif %}
+    {% set live = tidemark._value(
+        'select count(*) from ' ~ stream.table ~ ' where not _tidemark_deleted', 'Count the live rows.'
+    ) if thresholds.min_row_ratio is not false or thresholds.max_delete_ratio is not false else none %}
+
+    {% set findings = [] %}
+    {% for name, gate in tidemark._gates().items() if thresholds[name] is not false %}
+        {% set fired, figures = judges[name](stream, dict(state, live_rows=live), batch, thresholds[name]) %}
+        {% do findings.append({
+            'gate': name,
+            'reason': gate.reason,
+            'threshold': thresholds[name],
+            'fired': true if fired else false,
+            'figures': figures,
+        }) %}
+    {% endfor %}
+    {{ return(dict(batch, findings=findings)) }}
+{% endmacro %}
+
+
+{# Each gate gets the state with its `live_rows`, and returns whether it fired, and its figures in words. #}
+
+{% macro _gate_gap(stream, state, batch, threshold) %}
+    {{ return((batch.window.gap, batch.window.gap or 'no position is missing')) }}
+{% endmacro %}
+
+
+{% macro _gate_backwards(stream, state, batch, threshold) %}
+    {% if not batch.published_at %}
+        {{ return((false, 'no publisher time')) }}
+    {% endif %}
+    {% set query %}
+        with standing as (
+            select * from {{ stream.ledger }}
+            where {{ tidemark._still_stands(stream) }} and outcome <> 'backfilled' and held_batch is null
+        )
+
+        select
+            (
+                -- An unchanged extract can move the watermark forward, but not back.
+                select {{ tidemark._time_text('max(published_at)') }} from standing
+                where batch >= (select coalesce(max(batch), 0) from standing where outcome <> 'unchanged')
+            ) as watermark,
+            (
+                select count(distinct incident) from {{ stream.ledger }}
+                where
+                    outcome = 'held'
+                    and reason = 'restated'
+                    and incident <> {{ state.hold.incident if state.hold else 0 }}
+            ) as incidents
+    {% endset %}
+    {% set past = tidemark._row(query, "Read the publisher's last time.") %}
+    {% set differs = tidemark._changes(batch) > 0 %}
+
+    {# Both times are UTC text of one width, which sorts as the times do. #}
+    {% if past.watermark and batch.published_at < past.watermark %}
+        {{ return((differs, 'published_at went back from ' ~ past.watermark ~ ' to ' ~ batch.published_at)) }}
+    {% elif batch.published_at == past.watermark %}
+        {{ return((
+            differs and past.incidents >= 2,
+            'published_at stood still at ' ~ past.watermark
+            ~ ', after ' ~ tidemark._count(past.incidents, 'restatement')
+        )) }}
+    {% endif %}
+    {{ return((false, 'published_at moved on to ' ~ batch.published_at)) }}
+{% endmacro %}
+
+
+{% macro _gate_truncated(stream, state, batch, ratio) %}
+    {% set expected, live = batch.window.expected_rows, state.live_rows %}
+    {% if expected is not none and expected != batch.extract.rows %}
+        {{ return((
+            true, tidemark._count(batch.extract.rows, 'row') ~ ', but the manifest lists ' ~ tidemark._count(expected)
+        )) }}
+    {% endif %}
+
+    {% if batch.extract %}
+        {% set keys = batch.unchanged_rows + tidemark._value(
+            'select count(*) from (select distinct ' ~ tidemark._list(stream.key) ~ ' from ' ~ batch.changed
+            ~ ' where ' ~ tidemark._none_null(stream.key) ~ ') as distinct_keys',
+            'Count the keys.'
+        ) %}
+    {% else %}
+        {% set keys = live + batch.counts.inserts - batch.counts.deletes %}
+    {% endif %}
+    {{ return((
+        live and keys / live < ratio and tidemark._is_many(live - keys, live),
+        tidemark._count(keys, 'key') ~ ' against ' ~ tidemark._count(live, 'live row')
+    )) }}
+{% endmacro %}
+
+
+{% macro _gate_bad_rows(stream, state, batch, ratio) %}
+    {% set unreadable = batch.extract.unreadable if batch.extract else 0 %}
+    {% set bad = batch.counts.newly_quarantined + unreadable %}
+    {% set rows = (batch.extract.rows if batch.extract else batch.counts.rows_read) + unreadable %}
+    {{ return((
+        bad >= 10 and bad / rows > ratio,
+        tidemark._count(bad) ~ ' of ' ~ tidemark._count(rows, 'row') ~ ' are invalid, conflicting or unreadable'
+    )) }}
+{% endmacro %}
+
+
+{% macro _gate_reversals(stream, state, batch, ratio) %}
+    {% set changes, reversals = tidemark._changes(batch), batch.counts.get('reversals', 0) %}
+    {{ return((
+        reversals >= 10 and reversals / changes > ratio,
+        tidemark._count(reversals) ~ ' of ' ~ tidemark._count(changes, 'change') ~ ' are reversals'
+    )) }}
+{% endmacro %}
+
+
+{% macro _gate_mass_delete(stream, state, batch, ratio) %}
+    {% set deletes, live = batch.counts.deletes, state.live_rows %}
+    {{ return((
+        live and deletes / live > ratio and tidemark._is_many(deletes, live),
+        tidemark._count(deletes) ~ ' of ' ~ tidemark._count(live, 'live row') ~ ' are deleted'
+    )) }}
+{% endmacro %}
+
+
+{% macro _gate_volume(stream, state, batch, ratio) %}
+    {% set usual = tidemark._row(
+        tidemark._usual_changes(stream, '(select ' ~ state.next_batch ~ ' as batch)'), 'Find the usual size of a batch.'
+    ) %}
+    {% set changes = tidemark._changes(batch) %}
+    {% if not usual or usual.batches < 5 %}
+        {{ return((false, tidemark._count(changes, 'change') ~ ', with too few earlier batches to compare')) }}
+    {% endif %}
+    {% set median = usual.median if usual.median is integer else usual.median | float %}
+    {{ return((
+        changes >= 100 and changes > ratio * median,
+        tidemark._count(changes, 'change') ~ ' against a median of ' ~ tidemark._count(median)
+    )) }}
+{% endmacro %}
+
+
+{% macro _is_many(rows, live) %}
+    {{ return(rows >= 10 or rows > live / 2) }}
+{% endmacro %}

@@ -1,0 +1,35 @@
+{# A query for the manifest under fixed names. Its cursor columns are named as the model's, or as in in_window. #}
+{% macro _manifest(stream) %}
+    {% set columns = stream.query.listed %}
+    {% set scanned = (stream.query.scans | selectattr('manifest') | first).expressions %}
+    {% set selected, missing = [], [] %}
+
+    {% for cursor in stream.cursor %}
+        {% set column = tidemark._find_column(columns, cursor.name)
+            or tidemark._find_column(columns, scanned[loop.index0].split('.')[-1]) %}
+        {% do selected.append('cast(' ~ column.sql ~ ' as ' ~ cursor.type ~ ') as ' ~ cursor.sql)
+            if column else missing.append(cursor.name) %}
+    {% endfor %}
+    {% set extracted_at = tidemark._find_column(columns, 'extracted_at') %}
+    {% do selected.append(tidemark._as_utc(extracted_at) ~ ' as _tidemark_extracted_at')
+        if extracted_at else missing.append('extracted_at') %}
+    {% for name in ['expected_rows', 'unreadable_rows'] %}
+        {% set column = tidemark._find_column(columns, name) %}
+        {% do selected.append(tidemark._cast(column.sql if column else 'null', 'integer') ~ ' as _tidemark_' ~ name) %}
+    {% endfor %}
+
+    {% if missing %}
+        {% do tidemark._fail(stream.subject, 'the manifest ' ~ stream.query.manifest ~ ' has no column '
+            ~ missing | join(' or ') ~ '. It needs the cursor and extracted_at. '
+            ~ 'Columns: ' ~ columns | map(attribute='name') | join(', ') ~ '.') %}
+    {% endif %}
+    {{ return('select ' ~ selected | join(', ') ~ ' from ' ~ stream.query.manifest) }}
+{% endmacro %}
+
+
+{# A query with the positions that a run can reach in a window: those of the manifest, or else of the rows. #}
+{% macro _positions(stream, window) -%}
+    select *
+    from ({{ tidemark._manifest(stream) if stream.query.manifest else tidemark._read(stream, window) }}) as listed
+    where {{ tidemark._within(stream, window, tidemark._expressions(stream.cursor)) }}
+{%- endmacro %}

@@ -1,0 +1,36 @@
+{#
+    The steps in which the modes differ. Each takes the stream first.
+      next_window(state, bound, is_first)    the next batch's window, or none
+      stage(rows, window)                    a batch of conformed rows
+      judge(state, batch)                    that batch with a verdict on each row
+      judge_resync(state, batch)             the same for a batch that takes the place of all that is stored
+      stage_retracted(state, published)      the batch to hold when that ledger row is retracted
+      rebuild(state)                         the writes of a full refresh
+    and two facts:
+      cuts_anywhere       a batch may end at any position, even one that has no row
+      reads_past_holds    a later batch replaces a held one, and does not wait for it
+#}
+{% macro _mode(stream) %}
+    {{ return({
+        'changes': {
+            'next_window': tidemark._next_changes,
+            'stage': tidemark._stage_changes,
+            'judge': tidemark._judge_changes,
+            'judge_resync': tidemark._judge_resync_of_changes,
+            'stage_retracted': tidemark._stage_retracted_changes,
+            'rebuild': tidemark._rebuild_changes,
+            'cuts_anywhere': true,
+            'reads_past_holds': false,
+        },
+        'extracts': {
+            'next_window': tidemark._next_extract,
+            'stage': tidemark._stage_extract,
+            'judge': tidemark._judge_extract,
+            'judge_resync': tidemark._judge_whole_extract,
+            'stage_retracted': tidemark._stage_retracted_extract,
+            'rebuild': tidemark._rebuild_extract,
+            'cuts_anywhere': false,
+            'reads_past_holds': true,
+        },
+    }[stream.mode]) }}
+{% endmacro %}

@@ -1,0 +1,55 @@
+{# Sets dbt's result line, and raises the warnings that go with it. #}
+{% macro _store_result(stream, batches) %}
+    {% set state = tidemark._state(stream) %}
+    {% set stored = batches | rejectattr('outcome', 'equalto', 'held') | list %}
+    {% set quarantined = stored | sum(attribute='rows_quarantined') %}
+    {% set show = 'See `tidemark show ' ~ stream.name ~ '`.' %}
+
+    {% set parts = [tidemark._summary(stored)] if stored else [] %}
+    {% if state.hold %}
+        {% do parts.insert(0, tidemark._summary([state.hold])) %}
+    {% elif not stored %}
+        {% do parts.append(
+            'UP TO DATE at ' ~ tidemark._shown(state.checkpoint) if state.checkpoint else 'NOTHING READ'
+        ) %}
+    {% endif %}
+    {% set passed_over = batches | selectattr('outcome', 'equalto', 'held')
+        | rejectattr('incident', 'equalto', state.hold.incident if state.hold else none) | list | length %}
+    {% if passed_over %}
+        {% do parts.append(tidemark._count(passed_over, 'held extract') ~ ' passed over for a later one') %}
+    {% endif %}
+    {% do store_raw_result(
+        'main',
+        message=parts | join('; '),
+        code='HELD' if state.hold else 'PUBLISHED' if stored else 'UNCHANGED',
+        rows_affected=stored | sum(attribute='rows_applied')
+    ) %}
+
+    {% if quarantined %}
+        {% do tidemark._warn(stream.subject, tidemark._count(quarantined, 'row') ~ ' went to quarantine. ' ~ show) %}
+    {% endif %}
+    {% if state.hold and not state.is_decided %}
+        {% do tidemark._warn(stream.subject, parts[0] ~ '. Readers keep the last good table. ' ~ show) %}
+    {% endif %}
+{% endmacro %}
+
+
+{# Ledger rows in one line, such as "PUBLISHED 10..13: 2 applied, 1 stale". #}
+{% macro _summary(batches) %}
+    {% set first, last = batches[0], batches[-1] %}
+    {% if last.outcome == 'held' %}
+        {{ return('HELD ' ~ last.reason ~ ': ' ~ last.explanation) }}
+    {% endif %}
+
+    {% set counts = [] %}
+    {% for verdict in ['applied', 'stale', 'duplicate', 'quarantined', 'retracted'] %}
+        {% set rows = batches | sum(attribute='rows_' ~ verdict) %}
+        {% do counts.extend([tidemark._count(rows) ~ ' ' ~ verdict] if rows else []) %}
+    {% endfor %}
+    {% set outcome = (batches | rejectattr('outcome', 'equalto', 'unchanged') | first | default(first)).outcome %}
+    {{ return(
+        outcome | upper ~ ' ' ~ tidemark._shown(first.cursor_from) ~ '..' ~ tidemark._shown(last.cursor_to) ~ ': '
+        ~ (counts | join(', ') or 'no rows')
+        ~ (' in ' ~ tidemark._count(batches | length) ~ ' batches' if batches | length > 1 else '')
+    ) }}
+{% endmacro %}

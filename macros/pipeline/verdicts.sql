@@ -1,0 +1,114 @@
+{#
+    The batch with the query `verdicts` as its table `judged`. That has the stream's row, and:
+      _tidemark_verdict     applied, corrected, stale, duplicate, conflict or invalid
+      _tidemark_problem     why it is invalid
+      _tidemark_effect      on the row that becomes its key's state: insert, update, delete or none
+      _tidemark_valid_from  where the default does not hold
+      _tidemark_is_known    the same row was set aside before
+    `name` must differ from that of any table that the query reads.
+#}
+{% macro _with_verdicts(stream, batch, verdicts, name='judged') %}
+    {% set judged = tidemark._work_table(stream.relation, name, verdicts, 'Give each row a verdict.') %}
+    {{ return(tidemark._counted(dict(batch, judged=judged))) }}
+{% endmacro %}
+
+
+{% macro _counted(batch) %}
+    {% set query %}
+        select
+            {{ batch.unchanged_rows }} + count(*) as rows_read,
+            count(case when _tidemark_verdict in ('applied', 'corrected') then 1 end) as rows_applied,
+            count(case when _tidemark_verdict = 'corrected' then 1 end) as rows_corrected,
+            count(case when _tidemark_verdict = 'stale' then 1 end) as rows_stale,
+            {{ batch.unchanged_rows }} + count(case when _tidemark_verdict = 'duplicate' then 1 end) as rows_duplicate,
+            count(case when _tidemark_verdict in ('invalid', 'conflict') then 1 end) as rows_quarantined,
+            count(
+                case when _tidemark_verdict in ('invalid', 'conflict') and not _tidemark_is_known then 1 end
+            ) as newly_quarantined,
+            count(case when _tidemark_effect = 'insert' then 1 end) as inserts,
+            count(case when _tidemark_effect = 'update' then 1 end) as updates,
+            count(case when _tidemark_effect = 'delete' then 1 end) as deletes
+        from {{ batch.judged }}
+    {% endset %}
+    {{ return(dict(batch, counts=tidemark._row(query, 'Count the verdicts.'))) }}
+{% endmacro %}
+
+
+{% macro _changes(batch) %}
+    {{ return(batch.counts.inserts + batch.counts.updates + batch.counts.deletes) }}
+{% endmacro %}
+
+
+{% macro _is_accepted() %}
+    {{ return("_tidemark_verdict in ('applied', 'corrected', 'stale')") }}
+{% endmacro %}
+
+
+{# What a row does to its key once it is the state. #}
+{% macro _effect() -%}
+    case
+        when _tidemark_deleted then case when _tidemark_was_live then 'delete' else 'none' end
+        when _tidemark_was_live then 'update'
+        else 'insert'
+    end
+{%- endmacro %}
+
+
+{# A query for the keys that several of `rows` have. Most come once in a batch, and need no sorting. #}
+{% macro _repeated_keys(stream, rows) -%}
+    select {{ tidemark._list(stream.key) }} from {{ rows }}
+    group by {{ tidemark._list(stream.key) }} having count(*) > 1
+{%- endmacro %}
+
+
+{#
+    `rows` with _tidemark_turn. Among those of one key and version, the earliest `position` at which all rows agree
+    has the 'first'; each of the others is its 'repeat', or a 'conflict'. `tie_break` tells equal rows apart.
+#}
+{% macro _with_turns(stream, rows, position=[], tie_break=[]) -%}
+    {%- set identity = tidemark._list(stream.identity) -%}
+    select
+        ties.*,
+        case
+            when first_value(_tidemark_is_tied) over in_turn then 'conflict'
+            when row_number() over in_turn = 1 then 'first'
+            when _tidemark_variant = first_value(_tidemark_variant) over in_turn then 'repeat'
+            else 'conflict'
+        end as _tidemark_turn
+    from (
+        select
+            variants.*,
+            min(_tidemark_variant) over at_position <> max(_tidemark_variant) over at_position as _tidemark_is_tied
+        from (
+            select
+                candidates.*,
+                dense_rank() over (
+                    partition by {{ identity }} order by {{ tidemark._comparable(stream.content) | join(', ') }}
+                ) as _tidemark_variant
+            from {{ rows }} as candidates
+        ) as variants
+        window at_position as (partition by {{ tidemark._list(stream.identity + position) }})
+    ) as ties
+    window in_turn as (
+        partition by {{ identity }}
+        order by {{ (['_tidemark_is_tied'] + tidemark._expressions(position) + tie_break) | join(', ') }}
+    )
+{%- endmacro %}
+
+
+{# The columns of a tombstone for a key that is gone: its last values, at the position that showed it gone. #}
+{% macro _tombstone(stream, alias, position=none) %}
+    {% set at, selected = tidemark._position_values(stream, position), [] %}
+    {% for column in stream.columns %}
+        {% if column.name in at and column not in stream.key %}
+            {% do selected.append(at[column.name]) %}
+        {% elif column == stream.deleted %}
+            {% do selected.append('true') %}
+        {% elif column.name.startswith('_tidemark_') and column not in stream.identity + stream.cursor %}
+            {% do selected.append(tidemark._literal(none, column.type)) %}
+        {% else %}
+            {% do selected.append(alias ~ '.' ~ column.sql) %}
+        {% endif %}
+    {% endfor %}
+    {{ return((selected + ['true']) | join(', ')) }}
+{% endmacro %}

@@ -1,0 +1,112 @@
+{#
+    A follower is a snapshot or derived model that works through a stream's journal. Its progress, the last batch of
+    each stream that it has covered, lies beside it and commits with its data.
+#}
+
+{% macro _progress_table(follower) %}
+    {% set name = follower.identifier %}
+    {% set room = tidemark._engine().longest_name - '___progress' | length %}
+    {{ return(tidemark._beside(
+        follower.incorporate(path={'identifier': tidemark._shortened(name, room)}), '__progress', prefix='_'
+    )) }}
+{% endmacro %}
+
+
+{% macro _is_follower(node) %}
+    {{ return('tidemark._record_progress' in node.config.get('post-hook', []) | map(attribute='sql') | join) }}
+{% endmacro %}
+
+
+{#
+    The `batch` covered, and `is_current`: false if it was a batch of a ledger that has since been reset.
+    None if unknown.
+#}
+{% macro _progress(follower, stream) %}
+    {% set table = tidemark._progress_table(follower) %}
+    {% if not tidemark._columns_of(table) or not tidemark._columns_of(follower) %}
+        {{ return(none) }}
+    {% endif %}
+    {% set query %}
+        select progress.batch, progress.batch = 0 or ledger.batch is not null as is_current
+        from {{ table }} as progress
+        left join {{ stream.ledger }} as ledger
+            on progress.batch = ledger.batch and progress.recorded_at = ledger.recorded_at
+        where progress.stream = {{ tidemark._literal(stream.node.unique_id) }}
+    {% endset %}
+    {{ return(tidemark._row(query)) }}
+{% endmacro %}
+
+
+{#
+    What a follower's pre-hook hands to its post-hook: for each stream's id, the stream and the batch it is taken `to`.
+#}
+{% macro _following() %}
+    {{ return(context.setdefault('_tidemark_following', {})) }}
+{% endmacro %}
+
+
+{# The stream that a follower's marker names. #}
+{% macro _followed_stream(marker, lock) %}
+    {{ return(tidemark._open_stream(tidemark._relation_of(marker), lock=lock)) }}
+{% endmacro %}
+
+
+{% macro _following_marker(kind, stream, facts={}) %}
+    {{ return(tidemark._marker(
+        kind, dict(facts, database=stream.database, schema=stream.schema, alias=stream.identifier)
+    )) }}
+{% endmacro %}
+
+
+{# Whether dbt is going to run this node with its hooks, and not only compile or show it. #}
+{% macro _is_being_built() %}
+    {{ return(
+        execute
+        and model.resource_type in ('model', 'snapshot')
+        and flags.WHICH in ('run', 'build', 'snapshot', 'retry')
+    ) }}
+{% endmacro %}
+
+
+{# The post-hook. A `to` of none forgets the progress, so that the next run covers everything. #}
+{% macro _record_progress() %}
+    {% set table = tidemark._progress_table(this) if execute %}
+    {% for id, following in tidemark._following().items() if execute %}
+        {% if not tidemark._columns_of(table) %}
+            {% do tidemark._create_table(table, {'stream': 'text', 'batch': 'integer', 'recorded_at': 'timestamp'}) %}
+        {% endif %}
+        {% do tidemark._execute('delete from ' ~ table ~ ' where stream = ' ~ tidemark._literal(id)) %}
+        {% if following.to is not none %}
+            {% do tidemark._execute('insert into ' ~ table ~ ' select ' ~ tidemark._literal(id) ~ ', ' ~ following.to
+                ~ ', max(recorded_at) from ' ~ following.stream.ledger ~ ' where batch = ' ~ following.to) %}
+        {% endif %}
+    {% endfor %}
+    {% do tidemark._drop_work_tables(this, sweep=true) if execute and tidemark._following() %}
+    {% do tidemark._following().clear() if execute %}
+{% endmacro %}
+
+
+{% macro _children(parent) %}
+    {% set children = [] %}
+    {% for node in graph.nodes.values()
+        if node.resource_type in ('model', 'snapshot') and parent.unique_id in node.depends_on.nodes %}
+        {% do children.append(node) %}
+    {% endfor %}
+    {{ return(children | sort(attribute='name')) }}
+{% endmacro %}
+
+
+{# The snapshots and derived models that follow a stream, and how many of its changing batches each has yet to cover. #}
+{% macro _followers(stream) %}
+    {% set followers = [] %}
+    {% for node in tidemark._children(stream.node) if tidemark._is_follower(node) %}
+        {% set progress = tidemark._progress(tidemark._relation_of(node), stream) %}
+        {% set batch = progress.batch if progress and progress.is_current else none %}
+        {% set behind = tidemark._value('select count(*) from ' ~ stream.ledger ~ ' where batch > ' ~ (batch or 0)
+            ~ ' and rows_applied + rows_stale + rows_retracted > 0') %}
+        {% do followers.append({
+            'name': node.name, 'kind': node.config.materialized, 'batch': batch, 'batches_behind': behind,
+        }) %}
+    {% endfor %}
+    {{ return(followers) }}
+{% endmacro %}

@@ -1,0 +1,109 @@
+{#
+    The beliefs about each key that batches above `after`, up to `to`, wrote to.
+    A belief is an entry with the valid time that higher versions leave it, over a run of batches
+    in which that stayed the same. One that merely goes on from a row of the relation `open_beliefs`
+    names that row in _tidemark_continues.
+#}
+{% macro _beliefs(stream, state, after, to, open_beliefs=none, last_belief=0) -%}
+    {%- set key, identity = tidemark._list(stream.key), tidemark._list(stream.identity) -%}
+    {%- set shape = tidemark._list(stream.identity + stream.unsendable) ~ ', _tidemark_batch, _tidemark_valid_to' -%}
+    {%- set above = 'rows between unbounded preceding and 1 preceding' -%}
+    {%- set several_batches = to - after > 1 -%}
+
+    with moments as (
+        select
+            touched.*,
+            {%- if several_batches %}
+            row_number() over by_moment as _tidemark_nth,
+            lead(_tidemark_moment) over by_moment as _tidemark_next
+            {%- else %}
+            1 as _tidemark_nth,
+            {{ tidemark._cast('null', 'integer') }} as _tidemark_next
+            {%- endif %}
+        from {{ tidemark._touched(stream, after, to) }} as touched
+        {%- if several_batches %}
+        window by_moment as (partition by {{ key }} order by _tidemark_moment)
+        {%- endif %}
+    ),
+
+    known as (
+        {{ tidemark._entries_at(stream, 'moments', carried=['_tidemark_nth', '_tidemark_next']) }}
+    ),
+
+    uncorrected as (
+        {%- if stream.version and state.last_corrected %}
+        -- A correction replaces its version outright, even where it is valid for less time.
+        select * from known
+        where not exists (
+            select 1 from known as correction
+            where
+                correction._tidemark_verdict = 'corrected'
+                and {{ tidemark._match(stream.identity, 'correction', 'known') }}
+                and correction._tidemark_moment = known._tidemark_moment
+                and correction._tidemark_batch > known._tidemark_batch
+        )
+        {%- else %}
+        select * from known
+        {%- endif %}
+    ),
+
+    -- At a valid time, the state is the highest version valid from then or before.
+    visible as (
+        select *
+        from (
+            select
+                uncorrected.*,
+                min(_tidemark_valid_from) over (
+                    partition by {{ key }}, _tidemark_moment
+                    order by {{ tidemark._list(stream.order, suffix=' desc') }} {{ above }}
+                ) as _tidemark_valid_to
+            from uncorrected
+        ) as bounded
+        where _tidemark_valid_to is null or _tidemark_valid_to > _tidemark_valid_from
+    ),
+
+    spans as (
+        {%- if several_batches %}
+        select *
+        from (
+            select
+                runs.*,
+                min(_tidemark_nth) over one_run as _tidemark_first,
+                nullif(max(coalesce(_tidemark_next, {{ to + 1 }})) over one_run, {{ to + 1 }}) as _tidemark_until
+            from (
+                select
+                    visible.*,
+                    _tidemark_nth - row_number() over (partition by {{ shape }} order by _tidemark_nth) as _tidemark_run
+                from visible
+            ) as runs
+            window one_run as (partition by {{ shape }}, _tidemark_run)
+        ) as spanned
+        where _tidemark_nth = _tidemark_first
+        {%- else %}
+        select visible.*, _tidemark_next as _tidemark_until from visible
+        {%- endif %}
+    )
+
+    select
+        {{ tidemark._list(stream.row, 'spans') }},
+        spans._tidemark_batch,
+        spans._tidemark_valid_from,
+        spans._tidemark_valid_to,
+        {{ last_belief }} + row_number() over () as _tidemark_belief,
+        began.recorded_at as _tidemark_known_from,
+        ended.recorded_at as _tidemark_known_to,
+        {{ 'open_belief._tidemark_belief' if open_beliefs else tidemark._cast('null', 'integer') }}
+            as _tidemark_continues
+    from spans
+    inner join {{ stream.ledger }} as began on spans._tidemark_moment = began.batch
+    left join {{ stream.ledger }} as ended on spans._tidemark_until = ended.batch
+    {%- if open_beliefs %}
+    left join {{ open_beliefs }} as open_belief
+        on
+            {{ tidemark._match(stream.identity, 'spans', 'open_belief') }}
+            and spans._tidemark_batch = open_belief._tidemark_batch
+            and spans._tidemark_valid_to is not distinct from open_belief._tidemark_valid_to
+            and {{ tidemark._same(stream.unsendable, 'spans', 'open_belief') }}
+            and spans._tidemark_nth = 1
+    {%- endif %}
+{%- endmacro %}

@@ -1,0 +1,71 @@
+{# A query that numbers `changes`, and spells each as a CloudEvent. #}
+{% macro _as_events(stream, changes) -%}
+    {%- set retraction = tidemark._concatenated([
+        "',\"withdrawn_batches\":['", 'withdrawn_batches',
+        "'],\"withdrawn_events\":['", "coalesce(withdrawn_events, '')", "']'",
+    ]) -%}
+    {%- set event = tidemark._concatenated([
+        "'{\"specversion\":\"1.0\",\"id\":\"'", 'id',
+        tidemark._literal('","source":' ~ tojson(tidemark._event_source(stream)) ~ ',"type":"'), 'event_type',
+        "'\",\"subject\":'", tidemark._sql('json_string', 'event_key'),
+        "',\"time\":\"'", tidemark._time_text('recorded_at'),
+        "'\",\"datacontenttype\":\"application/json\",\"data\":{\"batch\":'", tidemark._cast('batch', 'text'),
+        "',\"key\":'", 'event_key',
+        "',\"row\":'", 'live_row',
+        "case when withdrawn_batches is null then '' else " ~ retraction ~ ' end',
+        "'}}'",
+    ]) -%}
+
+    select ordinal, batch, id, event_type, event_key, recorded_at, {{ event }} as event
+    from (
+        select parts.*, {{ tidemark._event_id(stream, 'batch', 'recorded_at', 'event_key') }} as id
+        from (
+            select
+                change._tidemark_ordinal as ordinal,
+                change._tidemark_moment as batch,
+                change._tidemark_recorded_at as recorded_at,
+                case
+                    when change._tidemark_withdrawn_batches is not null then 'tidemark.retract'
+                    when not change._tidemark_deleted then 'tidemark.upsert'
+                    else 'tidemark.delete'
+                end as event_type,
+                {{ tidemark._key_json(stream, 'change') }} as event_key,
+                case
+                    when not change._tidemark_deleted then {{ tidemark._json_object(stream.columns, 'change') }}
+                    else 'null'
+                end as live_row,
+                change._tidemark_withdrawn_batches as withdrawn_batches,
+                change._tidemark_withdrawn_events as withdrawn_events
+            from (
+                select
+                    changes.*,
+                    ledger.recorded_at as _tidemark_recorded_at,
+                    row_number() over (
+                        order by changes._tidemark_moment, {{ tidemark._list(stream.key, 'changes') }}
+                    ) as _tidemark_ordinal
+                from (
+                    {{ changes }}
+                ) as changes
+                inner join {{ stream.ledger }} as ledger on changes._tidemark_moment = ledger.batch
+            ) as change
+        ) as parts
+    ) as identified
+{%- endmacro %}
+
+
+{% macro _event_source(stream) %}
+    {{ return(('/tidemark/' ~ stream.node.package_name ~ '/' ~ stream.name) | urlencode) }}
+{% endmacro %}
+
+
+{# A batch's number comes again after a reset, but its time does not. No column but the key has a part in it. #}
+{% macro _event_id(stream, batch, recorded_at, key_json) %}
+    {% set identity = [tidemark._literal(stream.table.identifier ~ ' '), tidemark._time_text(recorded_at), key_json] %}
+    {{ return(tidemark._cast(batch, 'text') ~ " || '-' || " ~ tidemark._sql('md5', identity | join(' || '))) }}
+{% endmacro %}
+
+
+{# One spelling for each key, whatever the order of unique_key or the scale of a decimal. #}
+{% macro _key_json(stream, alias) %}
+    {{ return(tidemark._json_object(stream.key | sort(attribute='name'), alias, trim_zeros=true)) }}
+{% endmacro %}

@@ -1,0 +1,92 @@
+{# A row, with `problem` and `detail`, for each way in which the stream's own tables disagree. #}
+{% macro _imbalances(stream) -%}
+    {%- set text = tidemark._type('text') -%}
+    {%- set batch = "'batch ' || " ~ tidemark._cast('batch', 'text') -%}
+    {%- set every_column = stream.row | reject('in', stream.key) | list + stream.order[-1:] -%}
+
+    with differences as (
+        {{ tidemark._differences(
+            stream.key, every_column, tidemark._state_from_journal(stream), 'select * from ' ~ stream.table
+        ) }}
+    ),
+
+    ledger as (
+        select
+            ledger.*,
+            lag(cursor_to) over (order by batch) as previous_checkpoint,
+            lag(recorded_at) over (order by batch) as previous_time
+        from {{ stream.ledger }} as ledger
+    ),
+
+    stored as (
+        select
+            _tidemark_batch as batch,
+            count(case when _tidemark_verdict in ('applied', 'corrected') then 1 end) as rows_applied,
+            count(case when _tidemark_verdict = 'stale' then 1 end) as rows_stale,
+            count(case when _tidemark_verdict = 'retracted' then 1 end) as rows_retracted,
+            count(case when _tidemark_verdict is null then 1 end) as rows_quarantined
+        from (
+            select _tidemark_batch, _tidemark_verdict from {{ stream.journal }}
+            union all
+            select _tidemark_batch, null from {{ stream.quarantine }}
+        ) as stored_rows
+        group by _tidemark_batch
+    )
+
+    select
+        case
+            when _tidemark_difference = 'duplicate' then 'a key has several rows'
+            else 'the table disagrees with the journal'
+        end as problem,
+        cast(
+            {{ tidemark._key_text(stream) }} || ' is ' || _tidemark_difference
+            || coalesce(' in ' || _tidemark_columns, '')
+            as {{ text }}
+        ) as detail
+    from differences
+
+    union all
+
+    select 'the counts do not add up', {{ batch }}
+    from ledger
+    where rows_read is distinct from rows_applied + rows_stale + rows_duplicate + rows_quarantined
+
+    union all
+
+    select
+        'the ledger does not count the rows that are stored',
+        'batch ' || {{ tidemark._cast('coalesce(ledger.batch, stored.batch)', 'text') }}
+    from ledger
+    full outer join stored on ledger.batch = stored.batch
+    where
+        {%- for verdict in ['applied', 'stale', 'retracted', 'quarantined'] %}
+        {{ 'or ' if not loop.first }}ledger.rows_{{ verdict }} is distinct from coalesce(stored.rows_{{ verdict }}, 0)
+        {%- endfor %}
+
+    union all
+
+    select 'the batch does not follow on from the one before', {{ batch }}
+    from ledger
+    where cursor_from is distinct from previous_checkpoint or recorded_at <= previous_time
+    {%- if stream.cursor %}
+
+    union all
+
+    select 'the checkpoint fell without a recorded cause', {{ batch }}
+    from ledger
+    where
+        outcome not in ('retracted', 'resynced') and previous_checkpoint is not null
+        and (cursor_to is null or {{ tidemark._compare(
+            tidemark._position_parts(stream, 'cursor_to'), '<', tidemark._position_parts(stream, 'previous_checkpoint')
+        ) }})
+    {%- endif %}
+{%- endmacro %}
+
+
+{% macro _key_text(stream) %}
+    {% set parts = [] %}
+    {% for column in stream.key %}
+        {% do parts.append('coalesce(' ~ tidemark._as_text(column) ~ ", 'NULL')") %}
+    {% endfor %}
+    {{ return(parts | join(" || ', ' || ")) }}
+{% endmacro %}

@@ -1,0 +1,29 @@
+{# A query for `lag_rows` and `source_position`: what the source has beyond all that was read, held rows included. #}
+{% macro _lag(stream, state) -%}
+    {%- set read_to = state.hold.held_to if state.hold else state.checkpoint -%}
+    {%- set stream = tidemark._with_saved_query(stream) -%}
+    {%- if not stream.query -%}
+        select
+            {{ tidemark._cast('null', 'integer') }} as lag_rows,
+            {{ tidemark._cast('null', 'text') }} as source_position
+    {%- elif not stream.cursor -%}
+        {%- set extract = tidemark._digest(
+            stream, '(' ~ tidemark._conformed(stream, tidemark._read(stream)) ~ ') as extract_row'
+        ) -%}
+        select
+            {{ 0 if extract.digest == read_to else extract.rows }} as lag_rows,
+            {{ tidemark._literal(extract.digest, tidemark._type('text')) }} as source_position
+    {%- else -%}
+        with unread as (
+            select {{ tidemark._list(stream.cursor) }}
+            from ({{ tidemark._read(stream, tidemark._window(after=read_to)) }}) as source
+        )
+
+        select
+            (select count(*) from unread) as lag_rows,
+            coalesce(
+                ({{ tidemark._pick_position(stream, 'select * from unread', 'desc') }}),
+                {{ tidemark._literal(read_to) }}
+            ) as source_position
+    {%- endif -%}
+{%- endmacro %}

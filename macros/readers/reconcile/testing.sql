@@ -1,0 +1,36 @@
+{# The stream that a generic test is on, held still until the test ends; none where there is nothing to test. #}
+{% macro _stream_under_test(relation) %}
+    {% if not execute or tidemark._reads_a_sample() %}
+        {{ return(none) }}
+    {% elif relation is string %}
+        {% do tidemark._fail(
+            'test ' ~ model.name, 'it checks the whole stream, so it takes no `where` config. Remove that.'
+        ) %}
+    {% endif %}
+    {% set stream = tidemark._open_stream(relation, optional=not tidemark._is_being_tested()) %}
+    {{ return(stream if stream.is_built else none) }}
+{% endmacro %}
+
+
+{% macro _is_being_tested() %}
+    {{ return(flags.WHICH in ('test', 'build', 'retry')) }}
+{% endmacro %}
+
+
+{% macro _nothing_to_test() -%}
+    select 1 as problem where false
+{%- endmacro %}
+
+
+{# The stream that a bitemporal snapshot follows; none before it is built. #}
+{% macro _stream_of_history(history) %}
+    {% for node in tidemark._stream_nodes() %}
+        {% for child in tidemark._children(node)
+            if child.resource_type == 'snapshot' and child.alias == history.identifier %}
+            {{ return(tidemark._open_for_reading(tidemark._relation_of(node))) }}
+        {% endfor %}
+    {% endfor %}
+    {% do tidemark._fail(
+        'test ' ~ model.name, 'it belongs on a snapshot made with tidemark.bitemporal, and takes no `where` config.'
+    ) %}
+{% endmacro %}

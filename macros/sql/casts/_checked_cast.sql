@@ -1,0 +1,38 @@
+{# A value without the white space around it, no-break spaces included. #}
+{% macro _trimmed(column) %}
+    {% set spaces = "' ' || chr(9) || chr(10) || chr(13) || chr(160)" %}
+    {{ return('trim(both ' ~ spaces ~ ' from ' ~ tidemark._cast(column, 'text') ~ ')') }}
+{% endmacro %}
+
+
+{# Two select items: `value`, and the problem that makes the row invalid where there is text but no value. #}
+{% macro _checked_cast(column, alias, nulls, value, expected) %}
+    {% if alias is none and column is string %}
+        {% set alias = modules.re.findall('^(?:\\w+[.])?(\\w+|"[^"]+")$', column) | first | default(none) %}
+    {% endif %}
+    {% if alias is not string %}
+        {% do tidemark._fail(none, "the cast of " ~ column ~ " needs a name for its result. Add alias='...'.") %}
+    {% endif %}
+    {% set name = alias.strip('"') %}
+    {% set is_plain = modules.re.fullmatch('[a-z0-9_]{1,45}', name) %}
+    {% set problem = '_tidemark_invalid_' ~ (name if is_plain else local_md5(name)) %}
+    {% set missing = ["''"] %}
+    {% for text in tidemark._one_or_many(nulls) %}
+        {% do missing.append(tidemark._literal(text)) %}
+    {% endfor %}
+    {% set is_present = tidemark._trimmed(column) ~ ' not in (' ~ missing | join(', ') ~ ')' %}
+    {% set items %}
+        case when {{ is_present }} then {{ value }} end as {{ alias }},
+        case
+            when {{ is_present }} and ({{ value }}) is null
+                then {{ tidemark._literal(name ~ ": '") }} || {{ tidemark._cast(column, 'text') }}
+                || {{ tidemark._literal("' is not " ~ expected) }}
+        end as {{ problem }} {{ tidemark._marker('invalid', {'column': problem}) }}
+    {% endset %}
+    {{ return(items | trim) }}
+{% endmacro %}
+
+
+{% macro _one_or_many(values) %}
+    {{ return([] if values is none else [values] if values is string or values is not iterable else values | list) }}
+{% endmacro %}

@@ -1,0 +1,70 @@
+{# Casts that cannot fail, and the regular expressions that they rest on. #}
+
+{#
+    `text` as `type`, or NULL where it will not cast. Every engine reads the same spellings: those of _spelling.
+    A time without an offset is UTC. As in any cast, a fraction is rounded to the type's scale. A type with no
+    spelling, such as json, an enum or an array, gets the engine's own cast, which on PostgreSQL fails on a bad value.
+#}
+{% macro _try_cast(text, type) %}
+    {% set text = tidemark._cast(text, 'text') %}
+    {% set kind = tidemark._column('', type).kind %}
+    {% if kind == 'text' %}
+        {% set longest = modules.re.findall('\\d+', type) %}
+        {{ return('case when length(' ~ text ~ ') <= ' ~ longest[0] ~ ' then ' ~ text ~ ' end' if longest else text) }}
+    {% endif %}
+    {% if kind in ('timestamp', 'zoned') %}
+        {% set instant %}
+            case
+                when {{ tidemark._matches(text, tidemark._spelling('zoned')) }}
+                    then {{ tidemark._without_zone(tidemark._sql('try_cast', text, tidemark._type('zoned'))) }}
+                when {{ tidemark._matches(text, tidemark._spelling('timestamp')) }}
+                    then {{ tidemark._sql('try_cast', text, tidemark._type('timestamp')) }}
+            end
+        {%- endset %}
+        {% set instant = tidemark._sql('with_zone', '(' ~ instant | trim ~ ')')
+            if kind == 'zoned' else instant | trim %}
+        {{ return('cast(' ~ instant ~ ' as ' ~ tidemark._type(type) ~ ')') }}
+    {% endif %}
+    {% set spelling = tidemark._spelling(kind) or tidemark._spelling(type | lower
+        | replace(' without time zone', '')) %}
+    {% set cast = tidemark._sql('try_cast', text, type) %}
+    {{ return('case when ' ~ tidemark._matches(text, spelling) ~ ' then ' ~ cast ~ ' end' if spelling else cast) }}
+{% endmacro %}
+
+
+{# The pattern of a kind of value. That of a date knows the calendar, so 31 February never reaches a cast. #}
+{% macro _spelling(kind) %}
+    {% set year = '(?:[1-9][0-9]{3}|0[1-9][0-9]{2}|00[1-9][0-9]|000[1-9])' %}
+    {% set fourth = '(?:0[48]|[2468][048]|[13579][26])' %}
+    {% set day = '(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)' %}
+    {% set date = '(?:' ~ year ~ '-' ~ day ~ '|(?:[0-9]{2}' ~ fourth ~ '|' ~ fourth ~ '00)-02-29)' %}
+    {% set time = '(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:[.][0-9]{1,9})?' %}
+    {{ return({
+        'integer': '[+-]?[0-9]+',
+        'number': '[+-]?(?:[0-9]+(?:[.][0-9]*)?|[.][0-9]+)(?:[eE][+-]?[0-9]{1,3})?',
+        'boolean': '[Tt](?:rue|RUE)?|[Ff](?:alse|ALSE)?|[01]',
+        'date': date,
+        'time': time,
+        'timestamp': date ~ '(?:[T ]' ~ time ~ ')?',
+        'zoned': date ~ '[T ]' ~ time ~ '(?:Z|[+-](?:0[0-9]|1[0-5])(?::?[0-5][0-9])?)',
+        'uuid': '[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}',
+    }.get(kind)) }}
+{% endmacro %}
+
+
+{# Whether all of `text` matches. Patterns keep to the syntax that POSIX, RE2 and Java share. #}
+{% macro _matches(text, pattern) %}
+    {% set whole = '^(?:' ~ pattern ~ ')' ~ tidemark._engine().pattern_end %}
+    {{ return(tidemark._sql('matches', text, tidemark._literal(whole))) }}
+{% endmacro %}
+
+
+{# `text` after each (pattern, replacement) in turn. A pattern must not match twice. Groups are \1 to \9. #}
+{% macro _rewritten(text, rules) %}
+    {% set result = namespace(sql=text) %}
+    {% for pattern, replacement in rules %}
+        {% set result.sql = 'regexp_replace(' ~ result.sql ~ ',\n' ~ tidemark._literal(pattern) ~ ', '
+            ~ tidemark._literal(replacement | replace('\\', tidemark._engine().group_mark)) ~ ')' %}
+    {% endfor %}
+    {{ return(result.sql) }}
+{% endmacro %}

@@ -1,0 +1,14 @@
+{#
+    Holds `relation` until the commit. Shared holders keep writers out, but not each other. Returns whether it is held:
+    if so, what is read stands still, and what is written commits together.
+#}
+{% macro _lock(relation, shared=false) %}
+    {% set engine = tidemark._engine() %}
+    {% if engine.unfit_setting %}
+        {% do tidemark._fail(relation.identifier, 'the profile sets ' ~ engine.unfit_setting
+            ~ ', so data and checkpoint could not commit together. Remove that setting.') %}
+    {% endif %}
+    {% set name = tidemark._literal(tojson(['tidemark', relation.schema, relation.identifier])) %}
+    {% do tidemark._execute(tidemark._sql('lock', name, '_shared' if shared else ''), 'Keep other writers out.') %}
+    {{ return(engine.commit.holds_locks) }}
+{% endmacro %}

@@ -1,0 +1,166 @@
+{#
+    What an engine must provide. An engine is one macro, ADAPTER___engine, that returns a table of these entries.
+    Each is listed with its default; an entry whose default is none is required.
+
+    A fragment is SQL with {0}, {1} and so on for its arguments, or a macro that returns SQL. An empty statement is
+    skipped. A step is a macro that runs statements; false means that the engine needs none.
+#}
+{% macro _contract() %}
+    {#
+        Facts.
+          name             the adapter
+          commit           how several tables change together: tidemark._transactions() or tidemark._claims()
+          unfit_setting    a setting of the profile that breaks that, if one is on
+          types            its spelling of the types that Tidemark names. Any other name is used as it is
+          quote            the character around a name
+          longest_name     in bytes
+          alters           what can be done to the readers' table in place; for the rest it is made anew
+          group_mark       what stands before a group's number in the replacement of a regular expression
+          hashes_null_safe_joins    whether `null_safe_equal` is as quick as `=`
+    #}
+    {% set facts = {
+        'name': none,
+        'commit': none,
+        'unfit_setting': false,
+        'types': none,
+        'quote': '"',
+        'longest_name': none,
+        'alters': ['added', 'removed', 'widened', 'retyped', 'refilled'],
+        'group_mark': '\\',
+        'hashes_null_safe_joins': true,
+    } %}
+
+    {#
+        Fragments for values.
+          string(text)                   a literal; by default its quotes are doubled
+          clock()                        the time now, as a UTC timestamp without a zone
+          time_text                      by type, fragments for the ISO 8601 text of a date or a UTC timestamp
+          parsable_time(text)            ISO 8601 text, respelled so that a cast reads it
+          with_zone(time)                a UTC timestamp without a zone, as a zoned time
+          type_of(value)                 the name of a value's type
+          other_as_text(value, type)     lossless text of a value that is no number, time, text or boolean
+          null_safe_equal(one, other)    equality in which NULL is a value
+          try_cast(text, type)           NULL where well spelled text is out of the type's range
+          matches(text, pattern)         whether a regular expression, given as a literal, is found in the text
+          pattern_end                    what matches at the very end of a text, and nowhere else
+          md5(text)                      in hexadecimal
+          hash_sums(text, rows)          a query for `row_count`, and the sums `high` and `low` of each row's MD5
+          joined(text, order, between)   an aggregate: the texts that are not NULL, in order
+    #}
+    {% set values = {
+        'string': false,
+        'clock': none,
+        'time_text': none,
+        'parsable_time': '{0}',
+        'with_zone': "({0} at time zone 'UTC')",
+        'type_of': 'typeof({0})',
+        'other_as_text': 'cast({0} as varchar)',
+        'null_safe_equal': '({0}) is not distinct from ({1})',
+        'try_cast': 'try_cast({0} as {1})',
+        'matches': none,
+        'pattern_end': '$',
+        'md5': 'md5({0})',
+        'hash_sums': none,
+        'joined': 'string_agg({0}, {2} order by {1})',
+    } %}
+
+    {#
+        Fragments for JSON and change feeds.
+          json_string(value)             JSON text of a value
+          json_of_nested(value, type)    exact JSON text of a binary or nested value; none for another type
+          json_element(text, index)      an element of a JSON array, as text
+          as_json(text)                  text as what the next two take
+          json_field(object, name)       a field as text. `name` is what json_name makes of a field's name
+          json_has(object, name)         whether the field is there, even as a null
+          json_name(name)                by default, a literal
+          from_epoch_micros(number)      a UTC timestamp without a zone
+          base64_as_hex(text)
+          signed_128(hex)                the two's complement integer in 32 hexadecimal digits
+          evaluated_once()               ends a subquery whose columns are dear to compute
+    #}
+    {% set decoding = {
+        'json_string': 'cast(to_json({0}) as varchar)',
+        'json_of_nested': none,
+        'json_element': '(cast({0} as json) ->> {1})',
+        'as_json': 'cast({0} as json)',
+        'json_field': '({0} ->> {1})',
+        'json_has': '(({0} -> {1}) is not null)',
+        'json_name': false,
+        'from_epoch_micros': none,
+        'base64_as_hex': none,
+        'signed_128': none,
+        'evaluated_once': '',
+    } %}
+
+    {#
+        Fragments that are statements, or parts of them.
+          lock(name, '' or '_shared')    holds a name until the commit. Shared holders keep only writers out
+          catalog(relations)             a query for `table_name`, `column_name` and `data_type`, in column order
+          work_table_name(owner, name)   where a run keeps rows while it works on the relation `owner`
+          work_table(table, query)       makes or replaces such a table
+          primary_key(column)            follows the last column of a new table
+          table_properties(subject)      follows the columns of a stream's table, journal and quarantine
+          index(table, columns, '' or 'unique ')
+          update_from(table, source, assignments, condition)     with the aliases `target` and `source`
+          prefer_indexes(), usual_costs()     around a batch, so that a small one does not read a large table
+          plan_for_many_rows()           before joins on rows that are too new for the engine's statistics
+    #}
+    {% set statements = {
+        'lock': '',
+        'catalog': none,
+        'work_table_name': '_tidemark_{1}',
+        'work_table': none,
+        'primary_key': ', primary key ({0})',
+        'table_properties': '',
+        'index': '',
+        'update_from': 'update {0} as target set {2}\nfrom {1} as source\nwhere {3}',
+        'prefer_indexes': '',
+        'usual_costs': '',
+        'plan_for_many_rows': '',
+    } %}
+
+    {#
+        Steps.
+          describe(query)                returns its `column_name` and `data_type`, a row each
+          storable(columns)              returns a query's columns in the types that a table can have
+          can_alter(old, new)            returns whether a column can be given another type
+          before_rename(relation)
+          drop_work_tables(owner, sweep) where they do not go by themselves. `sweep` takes those of dead runs too
+    #}
+    {% set steps = {
+        'describe': none,
+        'storable': false,
+        'can_alter': false,
+        'before_rename': false,
+        'drop_work_tables': false,
+    } %}
+    {{ return(dict(dict(dict(facts, **values), **dict(decoding, **statements)), **steps)) }}
+{% endmacro %}
+
+
+{# The table of the engine that dbt is running on. It is made once for each node. #}
+{% macro _engine() %}
+    {% if '_tidemark_engine' not in context %}
+        {% set engine = dict(tidemark._contract(), **adapter.dispatch('_engine', 'tidemark')()) %}
+        {% do context.update({'_tidemark_engine': engine}) %}
+    {% endif %}
+    {{ return(context['_tidemark_engine']) }}
+{% endmacro %}
+
+
+{# An error while dbt parses would stop every model of the project. This way only what uses Tidemark fails. #}
+{% macro default___engine() %}
+    {% if execute %}
+        {% do tidemark._fail(
+            none, "the adapter '" ~ adapter.type() ~ "' is not supported. Use one of: duckdb, postgres, trino."
+        ) %}
+    {% endif %}
+    {{ return({'types': {}, 'time_text': {}}) }}
+{% endmacro %}
+
+
+{# The engine's fragment `name`, with these arguments put in. #}
+{% macro _sql(name) %}
+    {% set fragment = (_tidemark_engine or tidemark._engine())[name] or '' %}
+    {{ return(fragment.format(*varargs) if fragment is string else fragment(*varargs)) }}
+{% endmacro %}

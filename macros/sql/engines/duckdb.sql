@@ -1,0 +1,116 @@
+{% macro duckdb___engine() %}
+    {% set hash_sums %}
+        select
+            count(*) as row_count,
+            cast(sum(cast(row_hash >> 64 as ubigint)) as varchar) as high,
+            cast(sum(cast(row_hash & cast(18446744073709551615 as uhugeint) as ubigint)) as varchar) as low
+        from (select md5_number({0}) as row_hash from {1}) as hashed
+    {% endset %}
+
+    {# It needs no lock: the file admits one process, in which the ledger's key fails the second of two writers. #}
+    {{ return({
+        'name': 'duckdb',
+        'commit': tidemark._transactions(),
+        'unfit_setting': execute and adapter.disable_transactions() and 'disable_transactions',
+        'types': {'text': 'varchar', 'integer': 'bigint', 'zoned': 'timestamp with time zone'},
+        'longest_name': 255,
+        'alters': ['added'],
+
+        'clock': 'make_timestamp(epoch_us(now()))',
+        'time_text': {
+            'date': "strftime({0}, '%Y-%m-%d')",
+            'timestamp': "strftime({0}, '%Y-%m-%dT%H:%M:%S.%fZ')",
+            'timestamp_ns': "strftime({0}, '%Y-%m-%dT%H:%M:%S.%nZ')",
+        },
+        'matches': 'regexp_matches({0}, {1})',
+        'hash_sums': hash_sums,
+
+        'json_of_nested': tidemark._duckdb_json_of_nested,
+        'from_epoch_micros': 'make_timestamp({0})',
+        'base64_as_hex': 'hex(from_base64({0}))',
+        'signed_128': 'cast(cast(unhex({0}) as bit) as hugeint)',
+
+        'catalog': tidemark._duckdb_catalog,
+        'work_table': 'create or replace temporary table {0} as\n{1}',
+        'describe': tidemark._duckdb_describe,
+        'before_rename': tidemark._duckdb_drop_indexes,
+    }) }}
+{% endmacro %}
+
+
+{% macro _duckdb_catalog(relations) %}
+    select wanted.table_name, columns.column_name, columns.data_type
+    from duckdb_columns() as columns
+    inner join (
+        values
+        {%- for relation in relations %}
+            ({{ tidemark._literal(relation.identifier) }}){{ ', ' if not loop.last }}
+        {%- endfor %}
+    ) as wanted (table_name) on lower(columns.table_name) = lower(wanted.table_name)
+    where
+        lower(columns.database_name) = lower({{ tidemark._literal(relations[0].database) }})
+        and lower(columns.schema_name) = lower({{ tidemark._literal(relations[0].schema) }})
+    order by columns.column_index
+{% endmacro %}
+
+
+{% macro _duckdb_describe(sql) %}
+    {{ return(tidemark._rows(
+        'select column_name, column_type as data_type from (describe select * from (\n' ~ sql ~ '\n))',
+        "Learn a query's columns."
+    )) }}
+{% endmacro %}
+
+
+{# DuckDB will not rename a table that has an index. #}
+{% macro _duckdb_drop_indexes(relation) %}
+    {% set indexes %}
+        select index_name from duckdb_indexes()
+        where
+            lower(database_name) = lower({{ tidemark._literal(relation.database) }})
+            and lower(schema_name) = lower({{ tidemark._literal(relation.schema) }})
+            and lower(table_name) = lower({{ tidemark._literal(relation.identifier) }})
+    {% endset %}
+    {% for index in tidemark._rows(indexes, 'Find the indexes that a rename would fail on.') %}
+        {% do tidemark._execute(
+            'drop index ' ~ relation.without_identifier() ~ '.' ~ tidemark._quote(index.index_name), 'Drop one.'
+        ) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro _duckdb_json_of_nested(value, type) %}
+    {% set list = modules.re.fullmatch('(?s)(.*)\\[\\d*\\]', type) %}
+    {% set nested = modules.re.fullmatch('(?si)(struct|map)\\((.*)\\)', type) %}
+    {% if type | lower == 'blob' %}
+        {{ return(tidemark._sql('json_string', 'to_base64(' ~ value ~ ')')) }}
+    {% elif list %}
+        {% set item = '_tidemark_item_' ~ type | length %}
+        {% set spelled = tidemark._json_value(item, list[1]) %}
+        {% set items = 'list_transform(' ~ value ~ ', lambda ' ~ item ~ ': ' ~ spelled ~ ')' %}
+        {{ return("concat('[', array_to_string(" ~ items ~ ", ','), ']')") }}
+    {% elif nested and nested[1] | lower == 'map' %}
+        {% set key_type, value_type = tidemark._type_arguments(nested[2]) %}
+        {% set entries = 'struct(key ' ~ key_type ~ ', value ' ~ value_type ~ ')[]' %}
+        {{ return(tidemark._json_value('map_entries(' ~ value ~ ')', entries)) }}
+    {% elif nested %}
+        {% set name_and_type, fields = '(?s)(?:"((?:[^"]|"")*)"|(\\S+)) (.*)', [] %}
+        {% for field in tidemark._type_arguments(nested[2]) %}
+            {% set quoted, bare, field_type = modules.re.fullmatch(name_and_type, field).groups() %}
+            {% do fields.append(tidemark._column(bare or quoted | replace('""', '"'), field_type)) %}
+        {% endfor %}
+        {{ return(tidemark._json_object(fields, '(' ~ value ~ ')')) }}
+    {% endif %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{# The text between a type's brackets, split at the commas that are in no further brackets or quotes. #}
+{% macro _type_arguments(text) %}
+    {% set arguments, open = [''], namespace(brackets=0) %}
+    {% for token in modules.re.findall('"[^"]*"|\'[^\']*\'|[(),]|[^"\'(),]+', text) %}
+        {% set open.brackets = open.brackets + {'(': 1, ')': -1}.get(token, 0) %}
+        {% do arguments.append('' if token == ',' and not open.brackets else arguments.pop() ~ token) %}
+    {% endfor %}
+    {{ return(arguments | map('trim') | list) }}
+{% endmacro %}

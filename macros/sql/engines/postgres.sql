@@ -1,0 +1,162 @@
+{% macro postgres___engine() %}
+    {% set hash_sums %}
+        select
+            count(*) as row_count,
+            cast(sum(cast(cast('x' || left(row_hash, 16) as bit(64)) as bigint)) as text) as high,
+            cast(sum(cast(cast('x' || right(row_hash, 16) as bit(64)) as bigint)) as text) as low
+        from (select md5({0}) as row_hash from {1} offset 0) as hashed
+    {% endset %}
+    {% set signed_128 -%}
+        cast(cast('x' || substr({0}, 1, 16) as bit(64)) as bigint) * 18446744073709551616
+        + cast(cast('x' || substr({0}, 17, 8) as bit(32)) as bigint) * 4294967296.
+        + cast(cast('x' || substr({0}, 25, 8) as bit(32)) as bigint)
+    {%- endset %}
+    {% set work_table %}
+        drop table if exists pg_temp.{0};
+        create temporary table {0} on commit drop as
+        {1};
+        analyze {0}
+    {% endset %}
+    {% set prefer_indexes %}
+        select set_config('tidemark.random_page_cost', current_setting('random_page_cost'), true);
+        select set_config('random_page_cost', current_setting('seq_page_cost'), true)
+    {% endset %}
+
+    {#
+        null_safe_equal      `is not distinct from` forces a nested loop. Arrays compare NULLs as equal, and they hash.
+        from_epoch_micros    Through text, since multiplying an interval rounds as a float does.
+        evaluated_once       The planner would merge the subquery, and compute a column again at each use.
+        lock                 An advisory one blocks no reader, and works before the table exists. After a commit,
+                             dbt-postgres and its driver both leave out `begin`, and each statement would commit alone.
+        work_table           Nothing analyzes a temporary table, and without statistics its joins go astray.
+        prefer_indexes       A page is priced as on a spinning disk, so a batch of 1% of a table would read it all.
+        plan_for_many_rows   Taken for one row, the newest batch would be joined to itself by a nested loop.
+    #}
+    {{ return({
+        'name': 'postgres',
+        'commit': tidemark._transactions(),
+        'unfit_setting': target.autocommit and 'autocommit',
+        'types': {'text': 'text', 'integer': 'bigint', 'zoned': 'timestamp with time zone'},
+        'longest_name': 63,
+
+        'string': tidemark._postgres_string,
+        'clock': "(clock_timestamp() at time zone 'UTC')",
+        'time_text': {
+            'date': "to_char(cast({0} as timestamp), 'YYYY-MM-DD')",
+            'timestamp': "to_char(cast({0} as timestamp), 'YYYY-MM-DD\"T\"HH24:MI:SS.US\"Z\"')",
+        },
+        'type_of': 'pg_typeof({0})',
+        'null_safe_equal': 'array[{0}] = array[{1}]',
+        'try_cast': tidemark._postgres_try_cast,
+        'matches': '({0} ~ {1})',
+        'hash_sums': hash_sums,
+
+        'json_of_nested': tidemark._postgres_json_of_nested,
+        'from_epoch_micros': "timestamp '1970-01-01' + cast({0} || ' microseconds' as interval)",
+        'base64_as_hex': "encode(decode({0}, 'base64'), 'hex')",
+        'signed_128': signed_128,
+        'evaluated_once': 'offset 0',
+
+        'lock': 'begin; select pg_advisory_xact_lock{1}(hashtextextended({0}, 0))',
+        'catalog': tidemark._postgres_catalog,
+        'work_table': work_table,
+        'index': 'create {2}index on {0} ({1})',
+        'prefer_indexes': prefer_indexes,
+        'usual_costs': "select set_config('random_page_cost', current_setting('tidemark.random_page_cost'), true)",
+        'plan_for_many_rows': 'set local enable_nestloop = off; set local jit = off',
+        'describe': tidemark._postgres_describe,
+    }) }}
+{% endmacro %}
+
+
+{% macro _postgres_catalog(relations) %}
+    select
+        wanted.table_name,
+        attribute.attname as column_name,
+        format_type(attribute.atttypid, attribute.atttypmod) as data_type
+    from (
+        values
+        {%- for relation in relations %}
+            (
+                {{ tidemark._literal(relation.identifier) }},
+                {{ tidemark._literal(relation.include(database=false).render()) }}
+            )
+            {{- ',' if not loop.last }}
+        {%- endfor %}
+    ) as wanted (table_name, path)
+    inner join pg_namespace as namespace on namespace.nspname = (parse_ident(wanted.path))[1]
+    inner join pg_class as class
+        on class.relnamespace = namespace.oid and class.relname = cast((parse_ident(wanted.path))[2] as name)
+    inner join pg_attribute as attribute on attribute.attrelid = class.oid
+    where attribute.attnum > 0 and not attribute.attisdropped
+    order by attribute.attnum
+{% endmacro %}
+
+
+{% macro _postgres_describe(sql) %}
+    {% set describe %}
+        drop table if exists pg_temp._tidemark_shape;
+        create temporary table _tidemark_shape on commit drop as select * from (
+{{ sql }}
+        ) as described with no data;
+        select attname as column_name, format_type(atttypid, atttypmod) as data_type
+        from pg_attribute
+        where attrelid = to_regclass('pg_temp._tidemark_shape') and attnum > 0
+        order by attnum
+    {% endset %}
+    {{ return(tidemark._rows(describe, "Learn a query's columns.")) }}
+{% endmacro %}
+
+
+{# An escape string reads the same whatever standard_conforming_strings is. #}
+{% macro _postgres_string(text) %}
+    {{ return(('E' if '\\' in text else '') ~ "'" ~ text | replace('\\', '\\\\') | replace("'", "''") ~ "'") }}
+{% endmacro %}
+
+
+{# PostgreSQL has no try_cast. What is well spelled can still be out of range, so a number is checked as a numeric. #}
+{% macro _postgres_try_cast(text, type) %}
+    {% set name = type | lower %}
+    {% set cast, number = 'cast(' ~ text ~ ' as ' ~ type ~ ')', 'cast(' ~ text ~ ' as numeric)' %}
+    {% set bits = {'smallint': 15, 'int': 31, 'integer': 31, 'bigint': 63}.get(name) %}
+    {% set digits = modules.re.findall('\\d+', name) | map('int') | list %}
+    {% if tidemark._column('', type).kind == 'other' %}
+        {{ return(cast) }}
+    {% elif bits %}
+        {% set fits = number ~ ' between -' ~ 2 ** bits ~ ' and ' ~ (2 ** bits - 1) %}
+    {% elif name.startswith(('decimal', 'numeric')) and digits %}
+        {% set scale = digits[1] | default(0) %}
+        {% set fits = 'abs(round(' ~ number ~ ', ' ~ scale ~ ')) < 1e' ~ (digits[0] - scale) %}
+    {% elif name.startswith(('real', 'float', 'double')) %}
+        {% set range = '1e-45 and 3.4028235e38'
+            if name in ('real', 'float4') else '4.9e-324 and 1.7976931348623157e308' %}
+        {% set fits = number ~ ' = 0 or abs(' ~ number ~ ') between ' ~ range %}
+    {% elif name.startswith(('decimal', 'numeric')) %}
+        {% set fits = 'true' %}
+    {% else %}
+        {{ return(cast) }}
+    {% endif %}
+    {# A numeric overflows too, at thousands of digits. #}
+    {{ return('case when length(' ~ text ~ ') > 1000 then null when ' ~ fits ~ ' then ' ~ cast ~ ' end') }}
+{% endmacro %}
+
+
+{# An array's type does not say how many dimensions it has. One with several is sent as texts. #}
+{% macro _postgres_json_of_nested(value, type) %}
+    {% if type == 'bytea' %}
+        {{ return(tidemark._sql('json_string', 'replace(encode(' ~ value ~ ", 'base64'), chr(10), '')")) }}
+    {% elif not type.endswith('[]') %}
+        {{ return(none) }}
+    {% endif %}
+    {% set item = tidemark._json_value('(' ~ value ~ ')[_tidemark_index]', type[:-2]) %}
+    {% set json %}
+        case
+            when array_ndims({{ value }}) > 1 then {{ tidemark._sql('json_string', 'cast(' ~ value ~ ' as text[])') }}
+            else (
+                select concat('[', string_agg({{ item }}, ',' order by _tidemark_index), ']')
+                from generate_subscripts({{ value }}, 1) as _tidemark_index
+            )
+        end
+    {%- endset %}
+    {{ return(json) }}
+{% endmacro %}

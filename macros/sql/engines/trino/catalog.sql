@@ -1,0 +1,76 @@
+{% macro _trino_catalog(relations) %}
+    {% set names = [] %}
+    {% for relation in relations %}
+        {% do names.append(tidemark._literal(relation.identifier | lower)) %}
+    {% endfor %}
+    select
+        case table_name
+            {%- for relation in relations %}
+            when {{ names[loop.index0] }} then {{ tidemark._literal(relation.identifier) }}
+            {%- endfor %}
+        end as table_name,
+        column_name,
+        data_type
+    from {{ tidemark._quote(relations[0].database) }}.information_schema.columns
+    where
+        table_schema = {{ tidemark._literal(relations[0].schema | lower) }}
+        and table_name in ({{ names | join(', ') }})
+    order by ordinal_position
+{% endmacro %}
+
+
+{# A result names its columns, but not their whole types. An outer join gives one row to ask about those. #}
+{% macro _trino_describe(sql) %}
+    {% set nothing = 'select * from (\n' ~ sql ~ '\n) as described limit 0' %}
+    {% set names, asked = tidemark._execute(nothing, "Learn a query's columns.", fetch=true).column_names, [] %}
+    {% for name in names %}
+        {% do asked.append('typeof(' ~ tidemark._quote(name) ~ ') as type_' ~ loop.index) %}
+    {% endfor %}
+    {% set one_row = '(values 1) left join (' ~ nothing ~ ') on true' %}
+    {% set types = tidemark._row('select ' ~ asked | join(', ') ~ ' from ' ~ one_row, 'Learn their types.') %}
+
+    {% set columns = [] %}
+    {% for name, type in zip(names, types.values()) %}
+        {% do columns.append({'column_name': name | lower, 'data_type': type}) %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}
+
+
+{# Iceberg has no lengths, no small integers, and times only in microseconds. #}
+{% macro _trino_storable(columns) %}
+    {% set stored = [] %}
+    {% for column in columns %}
+        {% set type = namespace(name=column.type) %}
+        {% for pattern, replacement in {
+            '\\b(var)?char\\(\\d+\\)|^unknown$': 'varchar',
+            '\\b(tiny|small)int\\b': 'integer',
+            '\\b(time|timestamp)\\(\\d+\\)': '\\1(6)',
+        }.items() %}
+            {% set type.name = modules.re.sub(pattern, replacement, type.name) %}
+        {% endfor %}
+        {% do stored.append(tidemark._column(column.name, type.name)) %}
+    {% endfor %}
+    {{ return(stored) }}
+{% endmacro %}
+
+
+{% macro _trino_table_properties(subject) %}
+    {% set properties = dict(config.get('properties') or {}) %}
+    {% do properties.setdefault('format', tidemark._literal(config.get('file_format'))) if config.get('file_format') %}
+    {% if 'location' in properties %}
+        {% do tidemark._fail(subject, 'its properties set location, but a stream is several tables. '
+            ~ 'Remove that, and give the schema a location.') %}
+    {% endif %}
+    {{ return(' with (' ~ properties.items() | map('join', ' = ') | join(', ') ~ ')' if properties else '') }}
+{% endmacro %}
+
+
+{# The promotions that Iceberg knows. #}
+{% macro _trino_can_alter(old, new) %}
+    {% set scales = modules.re.findall('decimal\\(\\d+, ?(\\d+)\\)', old.type ~ new.type) %}
+    {{ return(
+        (old.type, new.type) in [('integer', 'bigint'), ('real', 'double')]
+        or (scales | length == 2 and scales[0] == scales[1] and tidemark._holds(new, old))
+    ) }}
+{% endmacro %}

@@ -1,0 +1,64 @@
+{% macro trino___engine() %}
+    {% set hash_sums %}
+        select
+            count(*) as row_count,
+            cast(sum(cast(from_big_endian_64(substr(row_hash, 1, 8)) as decimal(38, 0))) as varchar) as high,
+            cast(sum(cast(from_big_endian_64(substr(row_hash, 9, 8)) as decimal(38, 0))) as varchar) as low
+        from (select md5(to_utf8({0})) as row_hash from {1}) as hashed
+    {% endset %}
+
+    {#
+        with_zone      `at time zone` would take it for a time in the connection's zone.
+        pattern_end    `$` alone also matches before a last line feed.
+        as_json        Its functions read text as it is, whereas parsing that would respell its numbers.
+    #}
+    {{ return({
+        'name': 'trino',
+        'commit': tidemark._claims(),
+        'types': {
+            'text': 'varchar', 'integer': 'bigint', 'bytea': 'varbinary', 'time': 'time(6)',
+            'timestamp': 'timestamp(6)', 'zoned': 'timestamp(6) with time zone',
+            'timestamp with time zone': 'timestamp(6) with time zone',
+        },
+        'longest_name': 128,
+        'alters': ['added', 'removed', 'widened', 'retyped'],
+        'group_mark': '$',
+        'hashes_null_safe_joins': false,
+
+        'string': tidemark._trino_string,
+        'clock': "cast((current_timestamp(6) at time zone 'UTC') as timestamp(6))",
+        'time_text': {'date': 'cast({0} as varchar)', 'timestamp': "(to_iso8601(cast({0} as timestamp(6))) || 'Z')"},
+        'parsable_time': "regexp_replace(cast({0} as varchar), '(?<=[0-9])T', ' ')",
+        'with_zone': "with_timezone({0}, 'UTC')",
+        'other_as_text': tidemark._trino_other_as_text,
+        'try_cast': tidemark._trino_try_cast,
+        'matches': 'regexp_like({0}, {1})',
+        'pattern_end': '$(?!\n)',
+        'md5': 'lower(to_hex(md5(to_utf8({0}))))',
+        'hash_sums': hash_sums,
+        'joined': 'array_join(array_agg({0} order by {1}) filter (where {0} is not null), {2})',
+
+        'json_string': 'json_format(cast({0} as json))',
+        'json_of_nested': tidemark._trino_json_of_nested,
+        'json_element': "json_extract_scalar({0}, '$[{1}]')",
+        'as_json': '{0}',
+        'json_field': "coalesce(json_extract_scalar({0}, {1}), nullif(json_format(json_extract({0}, {1})), 'null'))",
+        'json_has': '(json_extract({0}, {1}) is not null)',
+        'json_name': tidemark._trino_json_path,
+        'from_epoch_micros':
+            "cast((from_unixtime_nanos(cast({0} as decimal(25, 0)) * 1000) at time zone 'UTC') as timestamp(6))",
+        'base64_as_hex': 'to_hex(from_base64({0}))',
+        'signed_128': tidemark._trino_signed_128,
+
+        'catalog': tidemark._trino_catalog,
+        'work_table_name': tidemark._trino_work_table_name,
+        'work_table': 'drop table if exists {0};\ncreate table {0} as\n{1}',
+        'primary_key': '',
+        'table_properties': tidemark._trino_table_properties,
+        'update_from': 'merge into {0} as target\nusing {1} as source on {3}\nwhen matched then update set {2}',
+        'describe': tidemark._trino_describe,
+        'storable': tidemark._trino_storable,
+        'can_alter': tidemark._trino_can_alter,
+        'drop_work_tables': tidemark._trino_drop_work_tables,
+    }) }}
+{% endmacro %}

@@ -1,0 +1,49 @@
+{# Errors, warnings, and the words in them. #}
+
+{% macro _fail(subject, message) %}
+    {% do exceptions.raise_compiler_error('tidemark: ' ~ (subject ~ ': ' if subject else '') ~ message) %}
+{% endmacro %}
+
+
+{# Raises every problem at once, so that one edit can fix them all. #}
+{% macro _fail_on(subject, problems) %}
+    {% if problems | length == 1 %}
+        {% do tidemark._fail(subject, problems[0]) %}
+    {% elif problems %}
+        {% do tidemark._fail(subject, (problems | length) ~ ' problems.\n- ' ~ problems | join('\n- ')) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro _warn(subject, message) %}
+    {% do exceptions.warn('tidemark: ' ~ subject ~ ': ' ~ message) %}
+{% endmacro %}
+
+
+{# " Did you mean 'x'?" for the choice that shares most letter pairs with the word, or nothing if none is close. #}
+{% macro _suggestion(word, choices) %}
+    {% set padded = ' ' ~ (word | string | lower) ~ ' ' %}
+    {% set best = namespace(choice=none, score=0.4) %}
+    {% for choice in choices %}
+        {% set shared = [] %}
+        {% for start in range(padded | length - 1) if padded[start:start + 2] in ' ' ~ choice | lower ~ ' ' %}
+            {% do shared.append(start) %}
+        {% endfor %}
+        {% set score = 2 * (shared | length) / (padded | length + choice | length) %}
+        {% if score > best.score %}
+            {% set best.choice, best.score = choice, score %}
+        {% endif %}
+    {% endfor %}
+    {{ return(" Did you mean '" ~ best.choice ~ "'?" if best.choice else '') }}
+{% endmacro %}
+
+
+{% macro _count(number, noun=none) %}
+    {{ return('{:,}'.format(number) ~ (' ' ~ noun ~ ('' if number == 1 else 's') if noun else '')) }}
+{% endmacro %}
+
+
+{# A position for a message. It comes from the data, so it may hold terminal codes. #}
+{% macro _shown(position) %}
+    {{ return('start' if position is none else modules.re.sub('[\\x00-\\x1f\\x7f-\\x9f]', '?', position | string)) }}
+{% endmacro %}

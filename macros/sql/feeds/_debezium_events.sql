@@ -1,0 +1,112 @@
+{# The arguments of tidemark.debezium, checked, and the names of the columns that `events` has. #}
+{% macro _debezium_feed(events, key, columns, position, value, table) %}
+    {% set subject = 'model ' ~ model.name %}
+    {% set key = tidemark._one_or_many(key) %}
+    {% set has_types = columns is mapping and not columns.values() | reject('string') | list %}
+    {% if not has_types or not key or key | reject('in', columns) | list %}
+        {% do tidemark._fail(subject, "debezium needs columns, such as {'id': 'integer', 'name': 'text'}, "
+            ~ "and a key from among them.") %}
+    {% endif %}
+    {% set typed = [] %}
+    {% for name, type in columns.items() %}
+        {% do typed.append(tidemark._column(name, type)) %}
+    {% endfor %}
+
+    {# A unit test puts a CTE in place of the table. #}
+    {% set position = tidemark._one_or_many(position) %}
+    {% set is_table = execute and events is not string and not events.is_cte %}
+    {% set found = tidemark._columns_of(events) if is_table and not value else [] %}
+    {% set landed = [value] if value else found | map(attribute='name') | reject('in', position) | list if found
+        else ['op', 'before', 'after', 'source'] %}
+    {% if landed and not value and 'op' not in landed and 'payload' not in landed %}
+        {% do tidemark._fail(subject, events ~ ' has no column op or payload, so it does not hold Debezium events '
+            ~ "as they land. If one column has each whole event, name it with value='...'. "
+            ~ 'Columns: ' ~ landed | join(', ') ~ '.') %}
+    {% endif %}
+
+    {% set settings = (model.config.get('meta') or {}).get('tidemark') or {} if execute and model.config else {} %}
+    {{ return({
+        'events': events,
+        'position': position,
+        'columns': typed,
+        'key': typed | selectattr('name', 'in', key) | list,
+        'landed': landed,
+        'whole': value or ('payload' if 'payload' in landed else none),
+        'table': table,
+        'unavailable': settings.get('unavailable') or '__debezium_unavailable_value',
+        'would_store_unavailable': settings and not settings.get('unavailable'),
+    }) }}
+{% endmacro %}
+
+
+{# One row for each event in `window` that is about rows, whether or not it came in the schema wrapper. #}
+{% macro _debezium_events(feed, window) -%}
+    {%- set at = feed.position | join(', ') -%}
+    {%- set texts = {} -%}
+    {%- for name in feed.landed if name != 'schema' -%}
+        {%- do texts.update({name: tidemark._cast(tidemark._quote(name), 'text')}) -%}
+    {%- endfor -%}
+    {%- set nothing = tidemark._cast('null', 'text') -%}
+    {%- set whole = tidemark._as_json_object(texts.get(feed.whole, nothing)) -%}
+    {%- set said = "nullif(coalesce(" ~ (texts.values() | list + [nothing]) | join(', ') ~ "), 'null')" -%}
+
+    select
+        {{ at }},
+        _op,
+        _before,
+        _after,
+        {{ tidemark._from_epoch(tidemark._json_field('_source', 'ts_ms'), 'millis') }} as _changed_at,
+        case
+            when _has_nul then 'the event holds the character NUL, which text cannot store'
+            when _op = 't'
+                then 'the source table was truncated: the keys of earlier events are deleted. '
+                || 'If the stream has others, resync it'
+            when _op = '' then 'it has no op, so it is not a Debezium change event'
+            when _op not in ('c', 'r', 'u', 'd') then 'its op is ' || _op || ', which is not one of c, r, u, d, t and m'
+            when _op = 'd' and _before is null then 'the delete names no key. Give the source table a replica identity'
+            when _op <> 'd' and _after is null then 'the event has no row in after'
+        end as _problem
+    from (
+        select
+            {{ at }},
+            _has_nul,
+            coalesce(_op, {{ tidemark._json_field('_whole', 'op') }}, '') as _op,
+            {%- for part in ['before', 'after', 'source'] %}
+            {{ tidemark._as_json_object(
+                'coalesce(_' ~ part ~ ', ' ~ tidemark._json_field('_whole', part) ~ ')'
+            ) }} as _{{ part }}
+            {{- ',' if not loop.last }}
+            {%- endfor %}
+        from (
+            select
+                {{ at }},
+                {%- for part in ['op', 'before', 'after', 'source'] %}
+                {{ texts.get(part, nothing) }} as _{{ part }},
+                {%- endfor %}
+                case
+                    when not {{ tidemark._json_has(whole, 'payload') }} then {{ whole }}
+                    else {{ tidemark._as_json_object(tidemark._json_field(whole, 'payload')) }}
+                end as _whole,
+                {{ tidemark._holds_nul("concat('', " ~ (texts.values() | join(', ') or "''") ~ ')') }} as _has_nul,
+                {{ said }} is null
+                or ({{ tidemark._json_has(whole, 'payload') }} and {{ tidemark._json_field(whole, 'payload') }} is null)
+                    as _is_tombstone
+            from {{ feed.events }}
+            where {{ window }}
+            {{ tidemark._sql('evaluated_once') }}
+        ) as landed
+        -- Kafka's null message follows a delete, and says nothing more.
+        where not _is_tombstone
+        {{ tidemark._sql('evaluated_once') }}
+    ) as unwrapped
+    where
+        _op <> 'm'
+        {%- if feed.table %}
+        and coalesce({{ tidemark._json_field('_source', 'table') }} = {{ tidemark._literal(feed.table) }}, true)
+        {%- endif %}
+{%- endmacro %}
+
+
+{% macro _qualified(alias, names) %}
+    {{ return(zip([alias] * names | length, names) | map('join', '.') | list) }}
+{% endmacro %}

@@ -1,0 +1,103 @@
+{# Small pieces of SQL over columns, the dicts that _column makes. #}
+
+{% macro _expressions(columns, alias=none) %}
+    {% set expressions = [] %}
+    {% for column in columns %}
+        {% do expressions.append((alias ~ '.' if alias else '') ~ column.sql) %}
+    {% endfor %}
+    {{ return(expressions) }}
+{% endmacro %}
+
+
+{% macro _list(columns, alias=none, suffix='') %}
+    {{ return(tidemark._expressions(columns, alias) | join(suffix ~ ', ') ~ (suffix if columns else '')) }}
+{% endmacro %}
+
+
+{# Plain equality, for keys and versions: it joins by hash or index, and stored ones are never NULL. #}
+{% macro _match(columns, left, right) %}
+    {% set conditions = [] %}
+    {% for column in columns %}
+        {% do conditions.append(left ~ '.' ~ column.sql ~ ' = ' ~ right ~ '.' ~ column.sql) %}
+    {% endfor %}
+    {{ return(conditions | join(' and ') or 'true') }}
+{% endmacro %}
+
+
+{# The columns in a form that can be compared and sorted. #}
+{% macro _comparable(columns, alias=none) %}
+    {% set expressions = [] %}
+    {% for column in columns %}
+        {% set expression = (alias ~ '.' if alias else '') ~ column.sql %}
+        {% do expressions.append(tidemark._as_text(column, alias) if column.lacks_equality else expression) %}
+    {% endfor %}
+    {{ return(expressions) }}
+{% endmacro %}
+
+
+{# NULL-safe equality, column by column. #}
+{% macro _same(columns, left, right) %}
+    {% set conditions = [] %}
+    {% for one, other in zip(tidemark._comparable(columns, left), tidemark._comparable(columns, right)) %}
+        {% do conditions.append(one ~ ' is not distinct from ' ~ other) %}
+    {% endfor %}
+    {{ return('(' ~ (conditions | join(' and ') or 'true') ~ ')') }}
+{% endmacro %}
+
+
+{# Orders two lists of expressions. Spelled out, because a row comparison does not prune files or row groups. #}
+{% macro _compare(left, operator, right) %}
+    {% if left | length == 1 %}
+        {{ return(left[0] ~ ' ' ~ operator ~ ' ' ~ right[0]) }}
+    {% endif %}
+    {% set leading = left[0] ~ ' ' ~ operator[0] %}
+    {% set rest = tidemark._compare(left[1:], operator, right[1:]) %}
+    {{ return('(' ~ leading ~ '= ' ~ right[0] ~ ' and (' ~ leading ~ ' ' ~ right[0] ~ ' or ' ~ rest ~ '))') }}
+{% endmacro %}
+
+
+{% macro _none_null(columns, alias=none) %}
+    {{ return('(' ~ tidemark._expressions(columns, alias) | join(' is not null and ') ~ ' is not null)') }}
+{% endmacro %}
+
+
+{#
+    Joins texts that are never NULL.
+    In groups, since engines limit both the arguments of a call and the depth of a chain.
+#}
+{% macro _concatenated(texts) %}
+    {{ return("concat('', " ~ (texts or ["''"]) | batch(50) | map('join', ', ') | join(") || concat('', ") ~ ')') }}
+{% endmacro %}
+
+
+{# A condition: the relation `keys` has the `key` of `alias`. #}
+{% macro _is_among(key, keys, alias) -%}
+    exists (select 1 from {{ keys }} as wanted where {{ tidemark._match(key, 'wanted', alias) }})
+{%- endmacro %}
+
+
+{# Of each group of `rows` with the same `partition` columns, the highest by `order`. #}
+{% macro _highest(rows, partition, order, select_list) -%}
+    select {{ select_list }}
+    from (
+        select
+            candidate.*,
+            row_number() over (
+                partition by {{ tidemark._list(partition) }} order by {{ tidemark._list(order, suffix=' desc') }}
+            ) as _tidemark_rank
+        from ({{ rows }}) as candidate
+    ) as ranked
+    where _tidemark_rank = 1
+{%- endmacro %}
+
+
+{# By exact name, else whatever the case and quotes, as SQL would find it. #}
+{% macro _find_column(columns, name) %}
+    {% for column in columns if column.name == name %}
+        {{ return(column) }}
+    {% endfor %}
+    {% for column in columns if column.name | lower == name.strip(tidemark._engine().quote) | lower %}
+        {{ return(column) }}
+    {% endfor %}
+    {{ return(none) }}
+{% endmacro %}

@@ -1,0 +1,37 @@
+{# The table of a node, or of anything with its `database`, `schema` and `alias`. #}
+{% macro _relation_of(node) %}
+    {{ return(api.Relation.create(database=node.database, schema=node.schema, identifier=node.alias, type='table')) }}
+{% endmacro %}
+
+
+{# A table beside `relation`. Built afresh, because a ref() may carry the filter of --empty or --sample. #}
+{% macro _beside(relation, suffix='', prefix='') %}
+    {{ return(api.Relation.create(
+        database=relation.database,
+        schema=relation.schema,
+        identifier=prefix ~ relation.identifier ~ suffix,
+        type='table',
+        quote_policy=relation.quote_policy.to_dict()
+    )) }}
+{% endmacro %}
+
+
+{# A name of at most `room` bytes that still differs from other long names. #}
+{% macro _shortened(name, room) %}
+    {% if name.encode() | length <= room %}
+        {{ return(name) }}
+    {% endif %}
+    {{ return(name.encode()[:room - 9].decode(errors='ignore') ~ '_' ~ local_md5(name)[:8]) }}
+{% endmacro %}
+
+
+{# Under --empty or --sample a ref() is a subquery, which on some engines comes with an alias of its own. #}
+{% macro _aliased(relation, alias) %}
+    {{ return('(select * from ' ~ relation ~ ') as ' ~ alias) }}
+{% endmacro %}
+
+
+{# Under --empty and --sample a query sees a part of its source, which must not move a checkpoint. #}
+{% macro _reads_a_sample() %}
+    {{ return(invocation_args_dict.get('empty') or invocation_args_dict.get('sample')) }}
+{% endmacro %}

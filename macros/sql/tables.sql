@@ -1,0 +1,115 @@
+{# Finding, making and changing tables. #}
+
+{#
+    Columns by table name, for those of `relations` (all in one schema) that exist now.
+    dbt's cache may be older than the lock.
+#}
+{% macro _catalog(relations) %}
+    {% set tables = {} %}
+    {% for row in tidemark._rows(tidemark._sql('catalog', relations), 'See what is stored.') %}
+        {% do tables.setdefault(row.table_name, []).append(tidemark._column(row.column_name, row.data_type)) %}
+    {% endfor %}
+    {{ return(tables) }}
+{% endmacro %}
+
+
+{# The columns of a table or view; none if it does not exist. #}
+{% macro _columns_of(relation) %}
+    {{ return(tidemark._catalog([relation]).get(relation.identifier, [])) }}
+{% endmacro %}
+
+
+{% macro _query_columns(sql) %}
+    {% set columns = [] %}
+    {% for row in tidemark._engine().describe(sql) %}
+        {% do columns.append(tidemark._column(row.column_name, row.data_type)) %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}
+
+
+{# Keeps a query's rows until the commit, and returns where. `owner` is the relation being worked on. #}
+{% macro _work_table(owner, name, sql, why=none) %}
+    {% set table = tidemark._sql('work_table_name', owner, name) %}
+    {% do tidemark._execute(tidemark._sql('work_table', table, sql | trim), why) %}
+    {{ return(table) }}
+{% endmacro %}
+
+
+{% macro _drop_work_tables(owner, sweep=false) %}
+    {% set step = tidemark._engine().drop_work_tables %}
+    {% do step(owner, sweep) if step %}
+{% endmacro %}
+
+
+{# A table of `columns`, followed by those in `types`, which maps names to what _type takes. #}
+{% macro _create_table(relation, types, primary_key=none, columns=[], properties='') %}
+    {% set definitions = [] %}
+    {% for column in columns %}
+        {% do definitions.append(column.sql ~ ' ' ~ column.type) %}
+    {% endfor %}
+    {% for name, type in types.items() %}
+        {% do definitions.append(tidemark._quote(name) ~ ' ' ~ tidemark._type(type)) %}
+    {% endfor %}
+    {% set create %}
+        create table {{ relation }} (
+            {{ definitions | join(',\n            ') }}{{ tidemark._sql('primary_key', primary_key) if primary_key }}
+        ){{ properties }}
+    {% endset %}
+    {% do tidemark._execute(create, 'Make a table that is missing.') %}
+{% endmacro %}
+
+
+{# Inserts dicts of Jinja values into a table made by _create_table. #}
+{% macro _insert_rows(relation, types, rows, why=none) %}
+    {% set names = [] %}
+    {% for name in types %}
+        {% do names.append(tidemark._quote(name)) %}
+    {% endfor %}
+    {% do tidemark._execute(tidemark._insert(relation, names, tidemark._values(types, rows)), why) %}
+{% endmacro %}
+
+
+{% macro _insert(relation, names, rows) %}
+    {{ return('insert into ' ~ relation ~ ' (' ~ names | join(', ') ~ ')\n' ~ rows | trim) }}
+{% endmacro %}
+
+
+{% macro _values(types, rows) %}
+    {% set tuples = [] %}
+    {% for row in rows %}
+        {% set values = [] %}
+        {% for name, type in types.items() %}
+            {% set value = row.get(name) %}
+            {% do values.append('null' if value is none else tidemark._literal(value, tidemark._type(type))) %}
+        {% endfor %}
+        {% do tuples.append('(' ~ values | join(', ') ~ ')') %}
+    {% endfor %}
+    {{ return('values ' ~ tuples | join(',\n')) }}
+{% endmacro %}
+
+
+{# Speeds up look-ups by `columns`, on engines that need it. #}
+{% macro _index(relation, columns, unique=false) %}
+    {% do tidemark._execute(tidemark._sql('index', relation, columns, 'unique ' if unique else ''), 'Index it.') %}
+{% endmacro %}
+
+
+{% macro _alter(relation, change) %}
+    {% do tidemark._execute('alter table ' ~ relation ~ ' ' ~ change, 'Fit a table to its new columns.') %}
+{% endmacro %}
+
+
+{% macro _rename(relation, identifier) %}
+    {% set step = tidemark._engine().before_rename %}
+    {% do step(relation) if step %}
+    {% do adapter.rename_relation(relation, relation.incorporate(path={'identifier': identifier})) %}
+{% endmacro %}
+
+
+{% macro _swap_in(table, replacement) %}
+    {% if replacement.identifier != table.identifier %}
+        {% do adapter.drop_relation(table) %}
+        {% do tidemark._rename(replacement, table.identifier) %}
+    {% endif %}
+{% endmacro %}

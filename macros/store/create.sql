@@ -1,0 +1,65 @@
+{% macro _create_missing(stream, stored) %}
+    {% if not stored.ledger %}
+        {% do tidemark._create_table(stream.ledger, tidemark._ledger_columns(), primary_key='batch') %}
+    {% endif %}
+    {% if not stored.saved_query %}
+        {% do tidemark._create_table(stream.saved_query, tidemark._saved_query_columns()) %}
+    {% endif %}
+    {% if not stored.journal %}
+        {% do tidemark._create_as(stream, 'journal', stream.journal) %}
+        {% do tidemark._index(stream.journal, tidemark._list(stream.identity)) %}
+        {% do tidemark._index(stream.journal, '_tidemark_batch') %}
+    {% endif %}
+    {% if not stored.quarantine %}
+        {% do tidemark._create_as(stream, 'quarantine', stream.quarantine) %}
+        {% do tidemark._index(stream.quarantine, '_tidemark_batch') %}
+    {% endif %}
+    {% if not stored.table and not stored.journal %}
+        {% do tidemark._create_state_table(stream, stream.table, is_empty=true) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro _create_as(stream, role, relation) %}
+    {% do tidemark._create_table(
+        relation,
+        tidemark._added_columns(role),
+        columns=stream.columns,
+        properties=tidemark._sql('table_properties', stream.subject)
+    ) %}
+{% endmacro %}
+
+
+{# The table that readers use, filled from the journal. #}
+{% macro _create_state_table(stream, relation, is_empty=false) %}
+    {% if config.get('contract').enforced %}
+        {% set shape = get_table_columns_and_constraints() ~ tidemark._sql('table_properties', stream.subject) %}
+        {% do tidemark._execute('create table ' ~ relation ~ ' ' ~ shape, 'Make the table by its contract.') %}
+        {% for name, type in tidemark._added_columns('table').items() if name not in model.columns %}
+            {% do tidemark._alter(relation, 'add column ' ~ name ~ ' ' ~ tidemark._type(type)) %}
+        {% endfor %}
+    {% else %}
+        {% do tidemark._create_as(stream, 'table', relation) %}
+    {% endif %}
+    {% do tidemark._execute(
+        tidemark._insert(relation, tidemark._stored_names(stream, 'table'), tidemark._state_from_journal(stream)),
+        'Fill it from the journal.'
+    ) if not is_empty %}
+    {% do tidemark._index(relation, tidemark._list(stream.key), unique=true) %}
+{% endmacro %}
+
+
+{# A contract may list the two columns that Tidemark adds, or leave them out. #}
+{% macro _assert_contract(stream) %}
+    {% set shape %}
+        select
+            {{ tidemark._list(stream.columns) }}
+            {%- for name, type in tidemark._added_columns('table').items() if name in model.columns %},
+            {{ tidemark._cast('null', type) }} as {{ name }}
+            {%- endfor %}
+        from (
+            {{ stream.query.sql }}
+        ) as contracted
+    {% endset %}
+    {% do get_assert_columns_equivalent(shape) %}
+{% endmacro %}

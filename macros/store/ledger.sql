@@ -1,0 +1,156 @@
+{% macro _format_version() %}
+    {{ return(1) }}
+{% endmacro %}
+
+
+{% macro _ledger_columns() %}
+    {{ return(dict({
+        'batch': 'integer',
+        'outcome': 'text',
+        'reason': 'text',
+        'explanation': 'text',
+        'cursor_from': 'text',
+        'cursor_to': 'text',
+        'held_to': 'text',
+        'held_batch': 'integer',
+        'incident': 'integer',
+        'rows_read': 'integer',
+        'rows_applied': 'integer',
+        'rows_stale': 'integer',
+        'rows_duplicate': 'integer',
+        'rows_quarantined': 'integer',
+        'rows_corrected': 'integer',
+        'rows_retracted': 'integer',
+        'inserts': 'integer',
+        'updates': 'integer',
+        'deletes': 'integer',
+        'reversals': 'integer',
+        'digest': 'text',
+        'copy_position': 'text',
+        'copy_rows': 'integer',
+        'copy_unreadable': 'integer',
+        'copy_at': 'timestamp',
+        'published_at': 'timestamp',
+        'gates': 'text',
+        'decision': 'text',
+        'refers_to': 'integer',
+        'backfill_id': 'text',
+        'run_id': 'text',
+        'transform_version': 'text',
+        'recorded_at': 'timestamp',
+        'decided_by': 'text',
+        'note': 'text',
+        'format_version': 'integer',
+        '_fingerprint': 'text',
+        '_layout': 'text',
+    }, **tidemark._engine().commit.ledger_columns)) }}
+{% endmacro %}
+
+
+{# The fields by which a row says that `hold`, a held row or none, is open after it. #}
+{% macro _hold_fields(hold) %}
+    {% set hold = hold or {} %}
+    {{ return({'held_to': hold.get('held_to'), 'held_batch': hold.get('batch'), 'incident': hold.get('incident')}) }}
+{% endmacro %}
+
+
+{# Ledger rows in order, with times as text. #}
+{% macro _ledger_rows(stream, condition) %}
+    {% set query %}
+        select
+            {%- for name, type in tidemark._ledger_columns().items() %}
+            {{ tidemark._time_text(name) ~ ' as ' if type == 'timestamp' }}{{ name }}{{ ',' if not loop.last }}
+            {%- endfor %}
+        from {{ stream.ledger }}
+        where {{ condition }}
+        order by batch
+    {% endset %}
+    {{ return(tidemark._rows(query, 'Read from the ledger.')) }}
+{% endmacro %}
+
+
+{% macro _ledger_row(stream, batch) %}
+    {% set rows = tidemark._ledger_rows(stream, 'batch = ' ~ batch)
+        if batch is integer and batch is not boolean else [] %}
+    {% if not rows %}
+        {% do tidemark._fail(stream.subject, 'it has no batch ' ~ tojson(batch) ~ '. '
+            ~ stream.ledger ~ ' lists its batches.') %}
+    {% endif %}
+    {{ return(rows[0]) }}
+{% endmacro %}
+
+
+{# A ledger row as commands report it. #}
+{% macro _public_fields(row) %}
+    {% set fields = {} %}
+    {% for name in tidemark._ledger_columns() if not name.startswith('_') %}
+        {% do fields.update({name: row.get(name)}) %}
+    {% endfor %}
+    {{ return(dict(fields, gates=fromjson(row.get('gates') or '[]'))) }}
+{% endmacro %}
+
+
+{# A condition on ledger rows: their rows were taken in, and have not been retracted. #}
+{% macro _still_stands(stream) -%}
+    outcome in ('published', 'unchanged', 'rebuilt', 'resynced', 'backfilled')
+    and batch not in (select refers_to from {{ stream.ledger }} where outcome = 'retracted')
+{%- endmacro %}
+
+
+{# The ledger row of the newest window that was taken in whole and still stands, or none. #}
+{% macro _last_consumed(stream, rebuilds=true) %}
+    {% set newest %}
+        select max(batch) from {{ stream.ledger }}
+        where {{ tidemark._still_stands(stream) }} and outcome <> 'backfilled' and held_batch is null
+            {{- " and outcome <> 'rebuilt'" if not rebuilds }}
+    {% endset %}
+    {{ return(tidemark._ledger_rows(stream, 'batch = (' ~ newest ~ ')') | first | default(none)) }}
+{% endmacro %}
+
+
+{# A query for the number of the first batch that stored rows and still stands. #}
+{% macro _first_load(stream) -%}
+    select min(batch) from {{ stream.ledger }} where rows_applied > 0 and {{ tidemark._still_stands(stream) }}
+{%- endmacro %}
+
+
+{# A condition on an entry or stored row: it came by a resync or a backfill, so the source need not have it. #}
+{% macro _is_from_elsewhere(stream, state, alias) -%}
+    (
+        {{ alias }}._tidemark_batch <= {{ state.resync_batch or 0 }}
+        or {{ alias }}._tidemark_batch in (select batch from {{ stream.ledger }} where outcome = 'backfilled')
+    )
+{%- endmacro %}
+
+
+{#
+    For each `batch` in the relation `moments`: the `median` number of changes in the last 30 batches before it that
+    changed something and still stand, the first load aside; and how many such `batches` there are.
+#}
+{% macro _usual_changes(stream, moments) -%}
+    select batch, avg(changes) as median, max(batches) as batches
+    from (
+        select
+            batch,
+            changes,
+            row_number() over (partition by batch order by changes) as place,
+            count(*) over (partition by batch) as batches
+        from (
+            select
+                moment.batch,
+                earlier.changes,
+                row_number() over (partition by moment.batch order by earlier.batch desc) as age
+            from {{ moments }} as moment
+            inner join (
+                select batch, inserts + updates + deletes as changes
+                from {{ stream.ledger }}
+                where
+                    {{ tidemark._still_stands(stream) }} and outcome = 'published' and inserts + updates + deletes > 0
+                    and batch > ({{ tidemark._first_load(stream) }})
+            ) as earlier on moment.batch > earlier.batch
+        ) as aged
+        where age <= 30
+    ) as placed
+    where 2 * place between batches and batches + 2
+    group by batch
+{%- endmacro %}

@@ -1,0 +1,57 @@
+{#
+    Binds the stream to the model's query, and makes its tables fit. Returns that `stream`; for a full refresh the
+    `renewed` table, which is yet to be swapped in; and whether the table `is_new`.
+#}
+{% macro _prepare_storage(declared, sql, is_rebuilding) %}
+    {% set query = tidemark._query(declared, sql) %}
+    {% set wanted = tidemark._with_columns(declared, query.columns, query) %}
+    {% do tidemark._assert_contract(wanted) if config.get('contract').enforced %}
+
+    {% set stored = tidemark._stored(wanted) %}
+    {% if stored.ledger %}
+        {% do tidemark._require_readable(wanted, stored) %}
+        {% do tidemark._require_same_layout(wanted) %}
+        {% do tidemark._finish_commit(wanted, stored) %}
+    {% elif stored.table or stored.journal or stored.quarantine %}
+        {% do tidemark._adopt(wanted, is_rebuilding) %}
+        {% set stored = {} %}
+    {% endif %}
+
+    {% set is_changed = stored.journal and tidemark._stored_columns(stored) != wanted.columns %}
+    {% set stream, is_outdated = tidemark._fit_columns(wanted, stored, is_rebuilding)
+        if is_changed else (wanted, false) %}
+    {% do tidemark._create_missing(stream, stored) if not stored or [] in stored.values() %}
+
+    {% set renewed = tidemark._engine().commit.renew(
+        tidemark._ledger_of(stream), stream.table, tidemark._create_state_table, stream
+    ) if stored.journal and (is_rebuilding or is_outdated or not stored.table) else none %}
+    {% do tidemark._swap_in(stream.table, renewed) if renewed and not is_rebuilding %}
+
+    {% do tidemark._save_query(stream, is_rebuilding) if not tidemark._reads_a_sample() %}
+    {{ return({'stream': stream, 'renewed': is_rebuilding and renewed, 'is_new': renewed or not stored.table}) }}
+{% endmacro %}
+
+
+{% macro _adopt(stream, is_rebuilding) %}
+    {% if not is_rebuilding %}
+        {% do tidemark._fail(stream.subject, stream.table ~ ' exists without the ledger ' ~ stream.ledger.identifier
+            ~ ', so nothing says how far it has read. Run once with --full-refresh: the old table is kept aside.') %}
+    {% endif %}
+    {% for old, new in tidemark._put_aside(stream.relations + [stream.saved_query]).items() %}
+        {% do log('tidemark: ' ~ stream.subject ~ ': kept ' ~ old ~ ' as ' ~ new ~ '.', info=true) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{# Renames those of the relations that exist, and returns the new names by the old. #}
+{% macro _put_aside(relations) %}
+    {% set stamp = '__old_' ~ modules.datetime.datetime.now(modules.pytz.utc).strftime('%Y%m%d%H%M%S%f')[:17] %}
+    {% set room = tidemark._engine().longest_name - stamp | length %}
+    {% set renamed = {} %}
+    {% for relation in relations if tidemark._columns_of(relation) %}
+        {% set name = tidemark._shortened(relation.identifier, room) %}
+        {% do tidemark._rename(load_cached_relation(relation) or relation, name ~ stamp) %}
+        {% do renamed.update({relation.identifier: name ~ stamp}) %}
+    {% endfor %}
+    {{ return(renamed) }}
+{% endmacro %}

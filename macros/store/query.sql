@@ -1,0 +1,93 @@
+{#
+    What a model's compiled SQL declares:
+      sql, returned       the query, and its columns
+      columns             those of them that are stored, in the types that a table can have
+      scans               its calls of in_window, each with the `expressions` of the cursor and its own `marker`
+      bounds, manifest    the relations given there, or none; and `listed`, the columns of the manifest
+      problems            what does not fit the stream's settings
+#}
+{% macro _query(stream, sql) %}
+    {% set scans, returned = tidemark._markers('window', sql), tidemark._query_columns(sql) %}
+    {% set query = {
+        'sql': sql,
+        'returned': returned,
+        'scans': scans,
+        'bounds': scans | map(attribute='bounds') | select | first | default(none),
+        'manifest': scans | map(attribute='manifest') | select | first | default(none),
+    } %}
+    {% set problems = tidemark._problems_of_query(stream, query) %}
+    {% set stored = returned | reject('in', tidemark._problem_columns(returned)) | list %}
+    {% set storable = tidemark._engine().storable %}
+    {{ return(dict(
+        query,
+        columns=storable(stored) if storable else stored,
+        listed=tidemark._query_columns('select * from ' ~ query.manifest) if query.manifest and not problems else [],
+        problems=problems
+    )) }}
+{% endmacro %}
+
+
+{% macro _problems_of_query(stream, query) %}
+    {% set cursor, rules, problems = stream.settings.cursor or [], tidemark._mode_rules(stream.mode), [] %}
+    {% for scan in query.scans
+        if scan.expressions | length != (1 if cursor is string else cursor | length)
+        and (cursor or not rules.needs_cursor) %}
+        {% do problems.append('in_window is given ' ~ tojson(scan.expressions) ~ ', but cursor is '
+            ~ tojson(cursor or none) ~ '. Give it one expression for each column of the cursor.') %}
+    {% endfor %}
+    {% for name in ['bounds', 'manifest'] if '__dbt__cte__' in (query[name] or '') %}
+        {% do problems.append("in_window's " ~ name
+            ~ ' is an ephemeral model, which cannot be queried alone. Make it a view.') %}
+    {% endfor %}
+    {% if query.manifest and not rules.takes_manifest %}
+        {% do problems.append(
+            "in_window has a manifest, which lists extracts. Set mode to 'extracts', or remove it."
+        ) %}
+    {% endif %}
+    {% for cast in tidemark._markers('invalid', query.sql) if not tidemark._find_column(query.returned, cast.column) %}
+        {% do problems.append('a cast in its query reports bad values in the column ' ~ cast.column
+            ~ ', which the final select leaves out, so they would become NULL. Select that column too.') %}
+    {% endfor %}
+    {{ return(problems) }}
+{% endmacro %}
+
+
+{# The columns in which a query says why a row is invalid. They are read, and not stored. #}
+{% macro _problem_columns(columns) %}
+    {% set found = [] %}
+    {% for column in columns if modules.re.match('_tidemark_invalid($|_)', column.name) %}
+        {% do found.append(column) %}
+    {% endfor %}
+    {{ return(found) }}
+{% endmacro %}
+
+
+{% macro _saved_query_columns() %}
+    {{ return({'query': 'text', 'transform_version': 'text'}) }}
+{% endmacro %}
+
+
+{# dbt compiles a model only to run it, so tests and operations read the source by the query that ran last. #}
+{% macro _save_query(stream, is_rebuilding) %}
+    {% set current = {'query': stream.query.sql, 'transform_version': stream.settings.transform_version} %}
+    {% set saved = tidemark._row('select * from ' ~ stream.saved_query, 'Read the query that ran last.') %}
+    {% if saved == current %}
+        {{ return(none) }}
+    {% endif %}
+
+    {% do tidemark._execute('delete from ' ~ stream.saved_query, 'Forget it.') %}
+    {% do tidemark._insert_rows(
+        stream.saved_query, tidemark._saved_query_columns(), [current], 'Keep the query, for tests and commands.'
+    ) %}
+    {% if saved and saved.transform_version != current.transform_version and not is_rebuilding %}
+        {% do tidemark._warn(stream.subject, 'the model has changed. Rows already stored keep the old logic until '
+            ~ '`dbt run --full-refresh --select ' ~ stream.name ~ '`.') %}
+    {% endif %}
+{% endmacro %}
+
+
+{# An opened stream with the query that ran last. It has none if it has not read its source yet. #}
+{% macro _with_saved_query(stream) %}
+    {% set saved = tidemark._columns_of(stream.saved_query) and tidemark._row('select * from ' ~ stream.saved_query) %}
+    {{ return(dict(stream, query=tidemark._query(stream, saved.query) if saved else none)) }}
+{% endmacro %}

@@ -1,0 +1,67 @@
+{# What is stored of a stream, and whether this release and these settings can read it. #}
+
+{# The columns of each of the stream's tables, by role; an empty list for one that does not exist. #}
+{% macro _stored(stream) %}
+    {% set catalog = tidemark._catalog(stream.relations + [stream.saved_query]) %}
+    {% set stored = {} %}
+    {% for role in ['table', 'journal', 'quarantine', 'ledger', 'saved_query'] %}
+        {% do stored.update({role: catalog.get(stream[role].identifier, [])}) %}
+    {% endfor %}
+    {{ return(stored) }}
+{% endmacro %}
+
+
+{# The model's columns as stored. Types are the journal's, since a contract may give the table others. #}
+{% macro _stored_columns(stored) %}
+    {% set names = stored.table | map(attribute='name') | reject('in', tidemark._bookkeeping_names()) | list %}
+    {% set columns = [] %}
+    {% for name in names %}
+        {% do columns.extend(stored.journal | selectattr('name', 'equalto', name)) %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}
+
+
+{% macro _require_known_format(stream) %}
+    {% set newest = tidemark._value('select max(format_version) from ' ~ stream.ledger, 'Check the format.') %}
+    {% if newest and newest > tidemark._format_version() %}
+        {% do tidemark._fail(stream.subject, 'it is stored in format ' ~ newest
+            ~ ', and this release reads up to format ' ~ tidemark._format_version() ~ '. '
+            ~ 'Upgrade the tidemark package. Nothing was changed.') %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro _require_readable(stream, stored) %}
+    {% do tidemark._require_known_format(stream) %}
+    {# An interrupted first build may have got no further than an empty ledger. #}
+    {% if not stored.journal and (stored.table or tidemark._stored_layout(stream)) %}
+        {% do tidemark._fail(stream.subject, 'its journal ' ~ stream.journal ~ ' is missing. Restore it from a backup, '
+            ~ 'or start over with `tidemark reset ' ~ stream.name ~ '`.') %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro _stored_layout(stream) %}
+    {{ return(tidemark._value(
+        'select _layout from ' ~ stream.ledger ~ ' order by batch desc limit 1',
+        'Read the settings that it is stored by.'
+    )) }}
+{% endmacro %}
+
+
+{% macro _require_same_layout(stream) %}
+    {% set current = fromjson(stream.layout) %}
+    {% for setting, was in fromjson(tidemark._stored_layout(stream) or '{}').items() if was != current[setting] %}
+        {% do tidemark._fail(stream.subject, setting ~ ' was ' ~ tojson(was) ~ ' and is now ' ~ tojson(current[setting])
+            ~ ', so what is stored would be misread. '
+            ~ 'Change it back, or start over with `tidemark reset ' ~ stream.name ~ '`.') %}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro _refuse_rebuild(stream, cause) %}
+    {% do tidemark._fail(stream.subject, 'a full refresh would lose data: ' ~ cause ~ '. '
+        ~ 'Load an extract with `tidemark resync ' ~ stream.name ~ '`, '
+        ~ 'or start over with `tidemark reset ' ~ stream.name ~ '`. Nothing was changed.') %}
+{% endmacro %}

@@ -1,0 +1,112 @@
+{#
+    A step that changes a stream returns writes, and _commit has the engine's strategy carry out a list of them, all
+    or none. Each has a `kind`, and says `why`:
+      append     adds `rows`, a query for `names` that reads only work tables, to `relation`
+      replace    gives the keys in the relation `replaced` the states in `rows`; a key without one leaves the table.
+                 If `is_from_journal`, `rows` reads the journal, with what the commit appends to it.
+                 Two states of a `key` are the same if they agree in the columns `telling`
+      record     adds `row` to the ledger
+#}
+
+{# `role` is 'journal' or 'quarantine'. #}
+{% macro _append(stream, role, rows, why) %}
+    {{ return({
+        'kind': 'append', 'name': role, 'relation': stream[role], 'names': tidemark._stored_names(stream, role),
+        'rows': rows, 'why': why,
+    }) }}
+{% endmacro %}
+
+
+{# Without `rows`, each key that the batch writes to gets the state that the journal then gives it. #}
+{% macro _replace(stream, batch, keys=none, rows=none) %}
+    {% set keys = keys or tidemark._touched(stream, batch - 1, batch) %}
+    {{ return({
+        'kind': 'replace', 'name': 'table', 'relation': stream.table, 'names': tidemark._stored_names(stream, 'table'),
+        'key': stream.key, 'telling': stream.order + stream.unsendable, 'replaced': keys,
+        'rows': rows or tidemark._state_from_journal(stream, keys, up_to=batch), 'is_from_journal': not rows,
+        'why': 'Put in the new state of each key.',
+    }) }}
+{% endmacro %}
+
+
+{#
+    The only write that moves a checkpoint, or opens or ends a hold. What `fields` leaves out stays as it was, so the
+    newest row always tells the whole state.
+#}
+{% macro _record(stream, state, fields) %}
+    {% set row = dict(
+        tidemark._hold_fields(state.hold),
+        batch=state.next_batch,
+        cursor_from=state.checkpoint,
+        cursor_to=state.checkpoint,
+        run_id=invocation_id,
+        transform_version=stream.settings.transform_version,
+        recorded_at=state.now,
+        format_version=tidemark._format_version(),
+        _layout=stream.layout
+    ) %}
+    {% for name in tidemark._ledger_columns() if name.startswith('rows_') %}
+        {% do row.update({name: 0}) %}
+    {% endfor %}
+    {{ return({'kind': 'record', 'row': dict(row, **fields), 'why': 'Record the batch, and with it the checkpoint.'}) }}
+{% endmacro %}
+
+
+{# Carries out `writes`, made from `state`, and returns the last ledger row, if any. Work tables do not outlast it. #}
+{% macro _commit(stream, state, writes) %}
+    {% if not writes %}
+        {% do tidemark._drop_work_tables(stream.relation) %}
+        {{ return(none) }}
+    {% endif %}
+    {% set rows = writes | selectattr('kind', 'equalto', 'record') | map(attribute='row') | list %}
+    {% set unmoved = tidemark._record(stream, state, {
+        'explanation': 'for batch ' ~ rows[0].batch ~ ', up to '
+            ~ tidemark._shown(rows[0].held_to or rows[0].cursor_to),
+        'transform_version': rows[0].transform_version,
+    }) %}
+    {% do tidemark._engine().commit.commit(dict(tidemark._ledger_of(stream), unmoved=unmoved.row), writes) %}
+    {{ return(rows[-1]) }}
+{% endmacro %}
+
+
+{# The ledger as a commit strategy takes it. _commit adds `unmoved`, a row that leaves the stream where it stands. #}
+{% macro _ledger_of(stream) %}
+    {{ return({
+        'relation': stream.ledger, 'types': tidemark._ledger_columns(), 'subject': stream.subject,
+        'owner': stream.relation,
+    }) }}
+{% endmacro %}
+
+
+{# Completes a commit that another runner has left half made. A table that is gone is restored afterwards. #}
+{% macro _finish_commit(stream, stored) %}
+    {% set finish = tidemark._engine().commit.finish %}
+    {% do finish(tidemark._ledger_of(stream), stored.items() | rejectattr(1) | map('first') | list) if finish %}
+{% endmacro %}
+
+
+{# The stream with its journal and table as they will be after `writes`, those of `batch`. It is only for reading. #}
+{% macro _as_if(stream, batch, writes) %}
+    {% set appended = writes | selectattr('name', 'equalto', 'journal') | map(attribute='rows') | list %}
+    {% set entries = 'select ' ~ tidemark._stored_names(stream, 'journal') | join(', ') ~ ' from ' ~ stream.journal %}
+    {% set seen = dict(stream, journal='(' ~ ([entries] + appended) | join('\nunion all\n') ~ ')') %}
+
+    {% for write in writes if write.kind == 'replace' %}
+        {% set write = tidemark._replace(seen, batch) if write.is_from_journal else write %}
+        {% set states = tidemark._work_table(
+            stream.relation,
+            'states_' ~ local_md5(write.rows)[:8],
+            'select * from (' ~ write.rows ~ ') as state (' ~ write.names | join(', ') ~ ')'
+        ) %}
+        {% set table -%}
+            (
+                select {{ write.names | join(', ') }} from {{ stream.table }} as stored
+                where not {{ tidemark._is_among(stream.key, write.replaced, 'stored') }}
+                union all
+                select * from {{ states }}
+            )
+        {%- endset %}
+        {{ return(dict(seen, table=table)) }}
+    {% endfor %}
+    {{ return(seen) }}
+{% endmacro %}
