@@ -24,7 +24,9 @@ CASTS = [
         spellings(DAY, "2024-02-01", " 2024/2/1\u00a0", "2024.02.01", "20240201", "1 Feb 2024", "01-FEB-2024")
         | spellings(DAY, "February 1st, 2024", "01Feb2024", "2024-02-01 00:00:00", "2024-02-01T00:00:00.000Z")
         | spellings(None, None, "", " ", "NA")
-        | spellings(BAD, "2023-02-31", "01/02/2024", "0000-01-01", "2024-02-01 10:00", "today", "1 Feb 24", "'; --"),
+        | spellings(BAD, "2023-02-31", "01/02/2024", "0000-01-01", "2024-02-01 10:00", "today", "1 Feb 24", "'; --")
+        | {"29 Feb 2024": date(2024, 2, 29), "2024-1-31": date(2024, 1, 31)}
+        | spellings(BAD, "29 Feb 1900", "2024/4/31", "1 Feb 20241", "1 Febr 2024", "2024-02-jan", "202402011"),
     ),
     ("cast_date", {"order": "dmy"}, spellings(DAY, "01/02/2024", "1.2.2024") | spellings(BAD, "2/13/2024", "1/2/24")),
     (
@@ -42,13 +44,17 @@ CASTS = [
         | {"1/2/2024 1:05:09 pm": datetime(2024, 2, 1, 13, 5, 9)}
         | {"2024-02-01 12:00:00,123456000": NOON.replace(microsecond=123456)}
         | spellings(BAD, "2024-02-30 12:00", "2024-02-01 24:00", "2024-02-01 13:00 pm", "2024-02-01 12:00 EST")
-        | spellings(BAD, "2024-02-01 12:00:00.1234567", "2024-02-01 12:00:60", "2024-02-01 12:00+99", "now"),
+        | spellings(BAD, "2024-02-01 12:00:00.1234567", "2024-02-01 12:00:60", "2024-02-01 12:00+99", "now")
+        | spellings(NOON, "2024-2-1T12:00:00", "2024-02-01 12:00:00.0000000", "1 Feb 2024 1:00pm GMT+01")
+        | spellings(BAD, "0000-01-01 12:00:00", "2024-02-01 24:00:00", "2023-02-29T12:00:00Z", "2024-02-01 0:30 pm")
+        | spellings(BAD, "2024-02utc-01", "2024-02-01 09:33am:58", "2024-02-01 1:05:0pm9", "2024 -02-01 12:00"),
     ),
     (
         "cast_decimal",
         {"precision": 6, "scale": 2},
         spellings(Decimal("-1.5"), "-1.5", "(1.50)", "1.5-", "\u22121.5000")
-        | {".5": Decimal("0.5"), "009999.99": Decimal("9999.99")}
+        | {".5": Decimal("0.5"), "009999.99": Decimal("9999.99"), "-9999.99": Decimal("-9999.99"), "-10000": BAD}
+        | spellings(Decimal("1.5"), "0" * 20_000 + "1.5", "1.5" + "0" * 20_000)
         | spellings(BAD, "1.005", "10000", "1,5", "1e2", "NaN", "-", ".", "(-1)", "9" * 140_000, "\u0661"),
     ),
     (
@@ -60,7 +66,8 @@ CASTS = [
         "cast_integer",
         {"thousands": ","},
         {"007": 7, "+12.0": 12, "1,234": 1234, "12,34,567": 1234567, str(-(2**63)): -(2**63)}
-        | spellings(BAD, str(2**63), "1.5", "1.000", "1,23", "0x10", "1_000"),
+        | spellings(BAD, str(2**63), "1.5", "1.000", "1,23", "0x10", "1_000")
+        | {str(2**63 - 1): 2**63 - 1, str(-(2**63) - 1): BAD, ".0": BAD, "-.0": BAD},
     ),
     ("cast_boolean", {}, spellings(True, "TRUE", " y", "1") | spellings(False, "No", "0") | {"2": BAD, "": None}),
     ("cast_boolean", {"true_values": "ja", "false_values": ["nein"]}, {"JA": True, "nein": False, "yes": BAD}),
@@ -121,6 +128,20 @@ def test_a_cast_marks_its_problem_column(project):
     assert [marker["column"] for marker in project.call("_markers", kind="invalid", sql=items)] == [
         "_tidemark_invalid_area"
     ]
+
+
+@pytest.mark.parametrize(
+    ("macro", "longest"),
+    {"cast_timestamp": 5600, "cast_date": 3600, "cast_decimal": 1500, "cast_integer": 1500}.items(),
+)
+def test_a_cast_stays_short(project, macro, longest):
+    assert len(project.call(macro, column="written")) < longest
+
+
+def test_a_cast_takes_a_window_function(project):
+    items = project.call("cast_date", column="max(written) over ()", alias="latest")
+
+    assert [row[1:] for row in select(project, items, ["2024/1/1", "2024/2/1"])] == [(DAY, None)] * 2
 
 
 def test_a_bad_constant_does_not_fail_the_query(project):

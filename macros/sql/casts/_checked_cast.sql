@@ -5,7 +5,10 @@
 {% endmacro %}
 
 
-{# Two select items: `value`, and the problem that makes the row invalid where there is text but no value. #}
+{#
+    Two select items: `value`, and the problem that makes the row invalid where there is text but no value. One item
+    cannot name another, so the second repeats `value`, and every character saved in it counts twice.
+#}
 {% macro _checked_cast(column, alias, nulls, value, expected) %}
     {% if alias is none and column is string %}
         {% set alias = modules.re.findall('^(?:\\w+[.])?(\\w+|"[^"]+")$', column) | first | default(none) %}

@@ -16,14 +16,14 @@
     {% set grouped = '|[1-9][0-9]{0,2}(?:' ~ mark ~ '[0-9]{3})+|[1-9][0-9]?(?:' ~ mark ~ '[0-9]{2})+' ~ mark
         ~ '[0-9]{3}' %}
     {% set decimals = '[' ~ decimal_mark ~ ']' ~ fraction %}
-    {% set pattern = '[+-]?(?:(?:[0-9]+' ~ (grouped if marks else '') ~ ')(?:' ~ decimals ~ ')?|' ~ decimals ~ ')' %}
+    {% set is_whole = tidemark._column('', type).kind == 'integer' %}
+    {% set pattern = '[+-]?(?:(?:[0-9]+' ~ (grouped if marks else '') ~ ')(?:' ~ decimals ~ ')?'
+        ~ ('' if is_whole else '|' ~ decimals) ~ ')' %}
 
     {% set negative = '^(?:\u2212(.*)|[(](.*)[)]|(.*)-)$' %}
     {% set signed = tidemark._rewritten(tidemark._trimmed(column), [(negative, '-\\1\\2\\3')]) %}
-    {% set plain = 'translate(' ~ signed ~ ', ' ~ tidemark._literal(decimal_mark ~ marks) ~ ", '.')" %}
-    {% if tidemark._column('', type).kind == 'integer' %}
-        {% set plain = tidemark._rewritten(plain, [('[.]0*$', '')]) %}
-    {% endif %}
-    {{ return('case when ' ~ tidemark._matches(signed, pattern) ~ ' then ' ~ tidemark._try_cast(plain, type)
-        ~ ' end') }}
+    {% set spelled = tidemark._if_matches(signed, pattern) %}
+    {% set plain = spelled if decimal_mark ~ marks == '.'
+        else 'translate(' ~ spelled ~ ', ' ~ tidemark._literal(decimal_mark ~ marks) ~ ", '.')" %}
+    {{ return(tidemark._try_cast_once(tidemark._rewritten(plain, [('[.]0*$', '')] if is_whole else []), type)) }}
 {% endmacro %}

@@ -1,4 +1,7 @@
-{# Lower-case `text` with the date at its start respelled as YYYY-MM-DD. What follows the date is left as it is. #}
+{#
+    Lower-case `text` with the date at its start respelled as year-month-day. What follows the date is left as it is.
+    Each step takes in the one before it exactly once, which keeps the SQL short.
+#}
 {% macro _with_iso_date(text, order, first_year) %}
     {% if order not in (none, 'dmy', 'mdy') %}
         {% do tidemark._fail(none, "order is '" ~ order
@@ -7,15 +10,14 @@
     {% if first_year is not none and (first_year is not integer or not 1000 <= first_year <= 9900) %}
         {% do tidemark._fail(none, "first_year is '" ~ first_year ~ "'. Give a year of four digits, such as 1950.") %}
     {% endif %}
-    {% set months = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'] %}
-    {% set month = '(' ~ months | join('|') ~ ')(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?[.]?' %}
-    {% set day, small, rest = '([0-9]{1,2})(?:st|nd|rd|th|[.])?', '([0-9]{1,2})', '($|[ ,t])' %}
-    {% set year = '([0-9]{4})' %}
+    {% set small, year, rest = '(\\d\\d?)', '(\\d{4})', '($|[ ,t])' %}
+    {% set day = small ~ '(?:st|nd|rd|th|[.])?' %}
+    {% set month = '([a-z]{3})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?[.]?' %}
 
+    {# 20240201 and 2024/2/1. Then 1 Feb 2024, by way of Feb 1 2024. #}
     {% set rules = [
-        ('^([0-9]{4})([0-9]{2})([0-9]{2})' ~ rest, '\\1-\\2-\\3\\4'),
-        ('^([0-9]{4})[/.]' ~ small ~ '[/.]' ~ small ~ rest, '\\1-\\2-\\3\\4'),
-        ('^' ~ day ~ '[ /-]?' ~ month ~ ',?[ /-]?' ~ year ~ rest, '\\3-\\2-\\1\\4'),
+        ('^' ~ year ~ '(?:(\\d\\d)(\\d\\d)|[/.]' ~ small ~ '[/.]' ~ small ~ ')', '\\1-\\2\\4-\\3\\5'),
+        ('^' ~ day ~ '[ /-]?([a-z]{3,}[.]?),?[ /-]?' ~ year, '\\2 \\1 \\3'),
         ('^' ~ month ~ '[ /-]' ~ day ~ ',?[ /-]' ~ year ~ rest, '\\3-\\1-\\2\\4'),
     ] %}
     {% if order %}
@@ -34,13 +36,36 @@
     {% endif %}
 
     {% set numbered = namespace(sql=tidemark._rewritten(text, rules)) %}
-    {% for name in months %}
-        {% set numbered.sql = 'replace(' ~ numbered.sql ~ ", '-" ~ name ~ "-', '-" ~ loop.index ~ "-')" %}
+    {% for name in ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'] %}
+        {% set numbered.sql = 'replace(' ~ numbered.sql ~ (',\n' if loop.index0 % 6 == 0 else ', ')
+            ~ "'-" ~ name ~ "-', '-" ~ loop.index ~ "-')" %}
     {% endfor %}
-    {{ return(tidemark._rewritten(numbered.sql, [
-        ('^([0-9]{4})-([0-9])-', '\\1-0\\2-'),
-        ('^([0-9]{4}-[0-9]{2})-([0-9])' ~ rest, '\\1-0\\2\\3'),
+    {{ return(numbered.sql) }}
+{% endmacro %}
+
+
+{# Lower-case `text` that starts with an ISO date, with an ISO time and offset after it. "pm" is read as "am". #}
+{% macro _with_iso_time(text) %}
+    {% set am_or_pm = '(:[\\d:.]+) ?[ap]m($|[^\\d:.])' %}
+    {# Midnight, colons, one space, seconds, six decimals, the 12-hour clock in two steps, and the offset in two. #}
+    {{ return(tidemark._rewritten(text, [
+        ('^([\\d-]+)$', '\\1 0:00'),
+        ('t(\\d\\d)(\\d\\d)(\\d\\d)', 't\\1:\\2:\\3'),
+        ('^([\\d-]+)(?:t|,? +)', '\\1 '),
+        ('^([^:]+:\\d\\d)($|[^\\d:.,])', '\\1:00\\2'),
+        ('[.,](\\d{1,6})0*', '.\\1'),
+        (' 12' ~ am_or_pm, ' 0\\1\\2'),
+        ('( 0?[1-9]| 1[01])' ~ am_or_pm, '\\1\\2\\3'),
+        ('(:\\d\\d:[\\d.]+) ?(?:z|utc|gmt)?$', '\\1Z'),
+        ('(?: | ?utc| ?gmt)([+-][\\d:]+)$', '\\1'),
     ])) }}
+{% endmacro %}
+
+
+{# The pattern of a date that the engine's cast reads rightly, or makes NULL. Some would read a year 0. #}
+{% macro _iso_date_pattern() %}
+    {{ return(tidemark._sql('castable_dates', '0?')
+        or '(?:[1-9]\\d{3}|0[1-9]\\d\\d|00[1-9]\\d|000[1-9])-\\d\\d?-\\d\\d?') }}
 {% endmacro %}
 
 

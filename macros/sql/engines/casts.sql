@@ -32,12 +32,25 @@
 {% endmacro %}
 
 
-{# The pattern of a kind of value. That of a date knows the calendar, so 31 February never reaches a cast. #}
-{% macro _spelling(kind) %}
+{# Well spelled `text` as a date, time or exact number, or NULL if it is out of range. It names `text` only once. #}
+{% macro _try_cast_once(text, type) %}
+    {{ return(tidemark._sql('try_cast_once', text, type) or tidemark._sql('try_cast', text, type)) }}
+{% endmacro %}
+
+
+{# The pattern of the days that exist, so that 31 February never reaches a cast. `zero` leads a single digit. #}
+{% macro _calendar(zero) %}
     {% set year = '(?:[1-9][0-9]{3}|0[1-9][0-9]{2}|00[1-9][0-9]|000[1-9])' %}
     {% set fourth = '(?:0[48]|[2468][048]|[13579][26])' %}
-    {% set day = '(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)' %}
-    {% set date = '(?:' ~ year ~ '-' ~ day ~ '|(?:[0-9]{2}' ~ fourth ~ '|' ~ fourth ~ '00)-02-29)' %}
+    {% set day = '(?:(?:_[1-9]|1[0-2])-(?:_[1-9]|1[0-9]|2[0-8])|(?:_[13-9]|1[0-2])-(?:29|30)|(?:_[13578]|1[02])-31)' %}
+    {% set date = '(?:' ~ year ~ '-' ~ day ~ '|(?:[0-9]{2}' ~ fourth ~ '|' ~ fourth ~ '00)-_2-29)' %}
+    {{ return(date | replace('_', zero)) }}
+{% endmacro %}
+
+
+{# The pattern of a kind of value. #}
+{% macro _spelling(kind) %}
+    {% set date = tidemark._calendar('0') %}
     {% set time = '(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:[.][0-9]{1,9})?' %}
     {{ return({
         'integer': '[+-]?[0-9]+',
@@ -56,6 +69,13 @@
 {% macro _matches(text, pattern) %}
     {% set whole = '^(?:' ~ pattern ~ ')' ~ tidemark._engine().pattern_end %}
     {{ return(tidemark._sql('matches', text, tidemark._literal(whole))) }}
+{% endmacro %}
+
+
+{# `text` if all of it matches, and otherwise NULL or empty text. The pattern must capture no group. #}
+{% macro _if_matches(text, pattern) %}
+    {% set whole = '^(?:' ~ pattern ~ ')' ~ tidemark._engine().pattern_end %}
+    {{ return(tidemark._sql('matched', text, '\n' ~ tidemark._literal(whole))) }}
 {% endmacro %}
 
 

@@ -41,7 +41,10 @@
           other_as_text(value, type)     lossless text of a value that is no number, time, text or boolean
           null_safe_equal(one, other)    equality in which NULL is a value
           try_cast(text, type)           NULL where well spelled text is out of the type's range
+          try_cast_once(text, type)      the same for a date, time or exact number, if try_cast repeats `text`
+          castable_dates(zero)           a pattern, if a day that is not in the calendar fails that cast
           matches(text, pattern)         whether a regular expression, given as a literal, is found in the text
+          matched(text, pattern)         the part that it finds; NULL or empty text if it finds none
           pattern_end                    what matches at the very end of a text, and nowhere else
           md5(text)                      in hexadecimal
           hash_sums(text, rows)          a query for `row_count`, and the sums `high` and `low` of each row's MD5
@@ -57,7 +60,10 @@
         'other_as_text': 'cast({0} as varchar)',
         'null_safe_equal': '({0}) is not distinct from ({1})',
         'try_cast': 'try_cast({0} as {1})',
+        'try_cast_once': false,
+        'castable_dates': false,
         'matches': none,
+        'matched': 'regexp_extract({0}, {1})',
         'pattern_end': '$',
         'md5': 'md5({0})',
         'hash_sums': none,

@@ -48,7 +48,10 @@
         'type_of': 'pg_typeof({0})',
         'null_safe_equal': 'array[{0}] = array[{1}]',
         'try_cast': tidemark._postgres_try_cast,
+        'try_cast_once': tidemark._postgres_try_cast_once,
+        'castable_dates': tidemark._calendar,
         'matches': '({0} ~ {1})',
+        'matched': 'substring({0} from {1})',
         'hash_sums': hash_sums,
 
         'json_of_nested': tidemark._postgres_json_of_nested,
@@ -138,6 +141,23 @@
     {% endif %}
     {# A numeric overflows too, at thousands of digits. #}
     {{ return('case when length(' ~ text ~ ') > 1000 then null when ' ~ fits ~ ' then ' ~ cast ~ ' end') }}
+{% endmacro %}
+
+
+{#
+    A number that is out of range is pinned just past the nearer end, and there made NULL. A numeric overflows too, so
+    the text is cut first: once its leading zeros are gone, that changes no number that is in range.
+#}
+{% macro _postgres_try_cast_once(text, type) %}
+    {% set digits = modules.re.findall('\\d+', type) | map('int') | list %}
+    {% if digits or type == 'bigint' %}
+        {% set above = 10 ** (digits[0] - digits[1]) if digits else 2 ** 63 %}
+        {% set short = 'left(' ~ tidemark._rewritten(text, [('^([+-]?)0+([0-9])', '\\1\\2')]) ~ ', 80)' %}
+        {% set text = 'nullif(nullif(least(greatest(cast({0} as numeric), {1}), {2}), {1}), {2})'.format(
+            short, -above if digits else -above - 1, above
+        ) %}
+    {% endif %}
+    {{ return('cast(' ~ text ~ ' as ' ~ type ~ ')') }}
 {% endmacro %}
 
 
