@@ -24,6 +24,7 @@
     {{ run_hooks(post_hooks, inside_transaction=true) }}
     {% do adapter.commit() %}
     {{ run_hooks(post_hooks, inside_transaction=false) }}
+    {% do tidemark._give_warnings() %}
 
     {{ return({'relations': stream.relations}) }}
 {% endmaterialization %}

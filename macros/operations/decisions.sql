@@ -16,12 +16,19 @@
     {# The rows are as the model gave them then, whatever it is now. #}
     {% set signature = dict(signature, refers_to=hold.batch, transform_version=hold.transform_version) %}
     {% set moves = dict(tidemark._hold_fields(none), cursor_to=hold.held_to) if decision == 'reject' else {} %}
+    {# What is held of a retracted extract lacks its invalid rows. #}
+    {% do moves.update({'_fingerprint': held.extract.flaws}) if moves and held.extract and hold.reason != 'retracted' %}
     {% set writes = [tidemark._record(stream, state, dict(
         signature, outcome='decided', decision=decision, reason=hold.reason, explanation=effect, **moves
     ))] %}
 
     {% set decided = tidemark._state_after(state, writes[0].row) %}
-    {% if decision == 'accept' %}
+    {% if (decision, hold.reason) == ('accept', 'rewound') %}
+        {# As after any resync, the source is no longer expected to have what is stored. #}
+        {% do writes.append(tidemark._record(stream, decided, dict(
+            signature, outcome='resynced', explanation='from the start', cursor_to=none, **tidemark._hold_fields(none)
+        ))) %}
+    {% elif decision == 'accept' %}
         {% set is_correction = hold.reason == 'restated' and not as_change %}
         {% set accepted = tidemark._with_corrections(stream, held) if is_correction else held %}
         {% do writes.extend(tidemark._publish(stream, decided, accepted, signature)) %}
@@ -36,10 +43,14 @@
 {% endmacro %}
 
 
-{% macro _decisions_for(reason) %}
-    {{ return(
-        ['wait', 'accept'] + (['partial'] if reason == 'restated' else []) + (['reject'] if reason != 'gap' else [])
-    ) }}
+{# Where the version is the cursor, rows that are read from the start again would lose to the stored ones. #}
+{% macro _decisions_for(stream, reason) %}
+    {% set can_start_over = not stream.version | select('in', stream.cursor) | list %}
+    {{ return({
+        'restated': ['wait', 'accept', 'partial', 'reject'],
+        'gap': ['wait', 'accept'],
+        'rewound': ['wait', 'accept', 'reject'] if can_start_over else ['wait', 'reject'],
+    }.get(reason, ['wait', 'accept', 'reject'])) }}
 {% endmacro %}
 
 
@@ -52,11 +63,14 @@
         {% do tidemark._fail(stream.subject, 'the held batch is ' ~ hold.batch ~ ', not ' ~ batch
             ~ '; a newer one may have arrived. Look again with `tidemark show ' ~ stream.name ~ '`.') %}
     {% endif %}
-    {% set decisions = tidemark._decisions_for(hold.reason) %}
+    {% set decisions = tidemark._decisions_for(stream, hold.reason) %}
     {% if decision not in decisions %}
         {% do tidemark._fail(stream.subject, tojson(decision)
             ~ ' is not a decision for a hold with reason ' ~ hold.reason ~ '. Choose from: ' ~ decisions | join(', ')
-            ~ ('; or resync from an extract.' if hold.reason == 'gap' else '.')) %}
+            ~ {
+                'gap': '; or resync from an extract.',
+                'rewound': '; or resync from an extract, or start over with `tidemark reset ' ~ stream.name ~ '`.',
+            }.get(hold.reason, '.')) %}
     {% endif %}
     {% if as_change and (decision, hold.reason) != ('accept', 'restated') %}
         {% do tidemark._fail(stream.subject, 'as_change applies only to accepting a restated batch. Leave it out.') %}
@@ -72,8 +86,11 @@
         from {{ stream.quarantine }}
         where _tidemark_batch = {{ hold.batch }}
     {% endset %}
+    {# A rewound source is held with no rows, which must not be taken for an empty extract. #}
     {% set window = tidemark._window(
-        to=hold.held_to, overlap=stream.settings.lookback is not none, unreadable_rows=hold.copy_unreadable
+        to=hold.held_to,
+        overlap=stream.settings.lookback is not none,
+        unreadable_rows=1 if hold.reason == 'rewound' else hold.copy_unreadable
     ) %}
     {% set staged = tidemark._as_recorded(mode.stage(stream, rows, window), hold) %}
     {{ return(tidemark._with_reversals(stream, state, mode.judge(stream, state, staged))) }}
@@ -87,6 +104,11 @@
     {% set moves = 'moves the checkpoint to ' ~ tidemark._shown(hold.held_to) %}
     {% if decision == 'wait' %}
         {{ return('publishes nothing, and stops the alert while the hold lasts.') }}
+    {% elif hold.reason == 'rewound' %}
+        {{ return(
+            'keeps the table, and has the next run read the source from its start.' if decision == 'accept'
+            else 'goes on from ' ~ tidemark._shown(hold.held_to) ~ ', and never reads the rows at or below it.'
+        ) }}
     {% elif decision == 'reject' %}
         {{ return('discards ' ~ tidemark._count(changes, 'valid change') ~ ' and ' ~ moves ~ '.') }}
     {% elif decision == 'partial' %}

@@ -30,7 +30,7 @@
         limit 20
     {% endset %}
     {% set reasons = tidemark._rows(by_reason) %}
-    {% set report = {'open': 0, 'superseded': 0, 'reasons': [], 'samples': []} %}
+    {% set report = {'open': 0, 'superseded': 0, 'reasons': [], 'samples': [], 'conflicting_columns': []} %}
     {% if not reasons %}
         {{ return(report) }}
     {% endif %}
@@ -38,6 +38,9 @@
     {% for row in reasons %}
         {% do report.reasons.append({'reason': row.reason, 'open': row.still_open, 'superseded': row.superseded}) %}
     {% endfor %}
+    {% do report.conflicting_columns.extend(
+        tidemark._conflicting_columns(stream, rows ~ " and aside._tidemark_reason = 'conflict'") | map(attribute='name')
+    ) if 'conflict' in reasons | map(attribute='reason') %}
 
     {% set sample %}
         select

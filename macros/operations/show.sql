@@ -53,7 +53,7 @@
         ~ tidemark._match(stream.key, 'changed', 'stored') ~ ')' %}
 
     {% set decisions = [] %}
-    {% for decision in tidemark._decisions_for(state.hold.reason) %}
+    {% for decision in tidemark._decisions_for(stream, state.hold.reason) %}
         {% for as_change in [false, true] if not as_change or (decision, state.hold.reason) == ('accept', 'restated') %}
             {% do decisions.append({
                 'decision': decision,

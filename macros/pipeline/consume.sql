@@ -7,6 +7,11 @@
     {% set run = namespace(state=tidemark._state(stream), batches=[]) %}
     {% set bound = tidemark._bound(stream, run.state, mode.cuts_anywhere) %}
 
+    {% set rewound = tidemark._hold_if_rewound(stream, run.state, bound, mode.find_unread) %}
+    {% if rewound or tidemark._is_held_as_rewound(stream, run.state) %}
+        {{ return([tidemark._commit(stream, run.state, rewound)] if rewound else []) }}
+    {% endif %}
+
     {# Jinja has no while. A run that reaches this limit stops, and the next goes on. #}
     {% for step in range(100000) %}
         {% set window = mode.next_window(stream, run.state, bound, is_first=loop.first) %}
@@ -26,6 +31,7 @@
         {% do log(
             'tidemark: ' ~ stream.name ~ ': ' ~ tidemark._summary([recorded]) ~ window.progress, info=true
         ) if recorded %}
+        {% do tidemark._give_warnings() %}
         {% do tidemark._lock(stream.table) %}
         {% set run.state = tidemark._state(stream) %}
     {% endfor %}
@@ -36,7 +42,7 @@
 {# Takes one window through the pipeline. Returns its ledger row, or none if it brought nothing new. #}
 {% macro _take(stream, mode, state, window) %}
     {% set staged = mode.stage(stream, tidemark._conformed(stream, tidemark._read(stream, window)), window) %}
-    {% if not stream.cursor and not state.hold and staged.window.to == state.checkpoint %}
+    {% if not stream.cursor and not state.hold and tidemark._was_judged(stream, state, staged.extract) %}
         {{ return(tidemark._commit(stream, state, [])) }}
     {% endif %}
 
@@ -49,7 +55,7 @@
 
 
 {% macro _publish_or_hold(stream, state, judged) %}
-    {% set is_only_overlap = judged.window.to == state.checkpoint and not judged.window.gap
+    {% set is_only_overlap = judged.window.overlap and judged.window.to == state.checkpoint and not judged.window.gap
         and judged.counts.rows_read == judged.counts.rows_duplicate %}
     {% if (tidemark._is_still_held(stream, state, judged) if state.hold else is_only_overlap) %}
         {{ return([]) }}
@@ -67,6 +73,9 @@
 #}
 {% macro _rebuild(stream, renewed) %}
     {% set rebuilt, state = dict(stream, table=renewed), tidemark._state(stream) %}
+    {% if tidemark._is_held_as_rewound(stream, state) %}
+        {% do tidemark._refuse_rebuild(stream, 'it is held as rewound, since ' ~ state.hold.explanation) %}
+    {% endif %}
     {% set writes = tidemark._mode(stream).rebuild(rebuilt, state)
         if state.batch and not tidemark._reads_a_sample() else [] %}
     {% set recorded = tidemark._commit(rebuilt, state, writes) %}

@@ -20,7 +20,7 @@
     ) if thresholds.min_row_ratio is not false or thresholds.max_delete_ratio is not false else none %}
 
     {% set findings = [] %}
-    {% for name, gate in tidemark._gates().items() if thresholds[name] is not false %}
+    {% for name, gate in tidemark._gates().items() if name in judges and thresholds[name] is not false %}
         {% set fired, figures = judges[name](stream, dict(state, live_rows=live), batch, thresholds[name]) %}
         {% do findings.append({
             'gate': name,
@@ -38,47 +38,6 @@
 
 {% macro _gate_gap(stream, state, batch, threshold) %}
     {{ return((batch.window.gap, batch.window.gap or 'no position is missing')) }}
-{% endmacro %}
-
-
-{% macro _gate_backwards(stream, state, batch, threshold) %}
-    {% if not batch.published_at %}
-        {{ return((false, 'no publisher time')) }}
-    {% endif %}
-    {% set query %}
-        with standing as (
-            select * from {{ stream.ledger }}
-            where {{ tidemark._still_stands(stream) }} and outcome <> 'backfilled' and held_batch is null
-        )
-
-        select
-            (
-                -- An unchanged extract can move the watermark forward, but not back.
-                select {{ tidemark._time_text('max(published_at)') }} from standing
-                where batch >= (select coalesce(max(batch), 0) from standing where outcome <> 'unchanged')
-            ) as watermark,
-            (
-                select count(distinct incident) from {{ stream.ledger }}
-                where
-                    outcome = 'held'
-                    and reason = 'restated'
-                    and incident <> {{ state.hold.incident if state.hold else 0 }}
-            ) as incidents
-    {% endset %}
-    {% set past = tidemark._row(query, "Read the publisher's last time.") %}
-    {% set differs = tidemark._changes(batch) > 0 %}
-
-    {# Both times are UTC text of one width, which sorts as the times do. #}
-    {% if past.watermark and batch.published_at < past.watermark %}
-        {{ return((differs, 'published_at went back from ' ~ past.watermark ~ ' to ' ~ batch.published_at)) }}
-    {% elif batch.published_at == past.watermark %}
-        {{ return((
-            differs and past.incidents >= 2,
-            'published_at stood still at ' ~ past.watermark
-            ~ ', after ' ~ tidemark._count(past.incidents, 'restatement')
-        )) }}
-    {% endif %}
-    {{ return((false, 'published_at moved on to ' ~ batch.published_at)) }}
 {% endmacro %}
 
 
@@ -110,9 +69,14 @@
     {% set unreadable = batch.extract.unreadable if batch.extract else 0 %}
     {% set bad = batch.counts.newly_quarantined + unreadable %}
     {% set rows = (batch.extract.rows if batch.extract else batch.counts.rows_read) + unreadable %}
+    {% set fired = bad >= 10 and bad / rows > ratio %}
+    {% set advice = tidemark._conflict_advice(tidemark._conflicting_columns(
+        stream, 'select * from ' ~ batch.judged ~ " where _tidemark_verdict = 'conflict'"
+    )) if fired else '' %}
     {{ return((
-        bad >= 10 and bad / rows > ratio,
+        fired,
         tidemark._count(bad) ~ ' of ' ~ tidemark._count(rows, 'row') ~ ' are invalid, conflicting or unreadable'
+        ~ ('.' ~ advice[:-1] if advice else '')
     )) }}
 {% endmacro %}
 

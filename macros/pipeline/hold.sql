@@ -1,6 +1,6 @@
 {# The writes that keep the staged rows whole as evidence, and leave the table and the checkpoint as they are. #}
 {% macro _hold(stream, state, batch, finding) %}
-    {% set content = tidemark._content(stream, batch) %}
+    {% set content = batch.extract or tidemark._digest(stream, batch.staged) %}
     {{ return([
         tidemark._quarantine(stream, state.next_batch, batch.staged, "'held'"),
         tidemark._record(stream, state, dict(
@@ -18,7 +18,7 @@
             rows_stale=0,
             rows_duplicate=0,
             digest=content.digest,
-            _fingerprint=tidemark._fingerprint(stream, state, batch, content)
+            _fingerprint=tidemark._fingerprint(stream, state, batch)
         )),
     ]) }}
 {% endmacro %}
@@ -27,12 +27,13 @@
 {# Whether this is the held batch again, with nothing changed that could change its verdict. #}
 {% macro _is_still_held(stream, state, batch) %}
     {% set hold, extract = state.hold, batch.extract %}
-    {% if hold.held_to != batch.window.to %}
+    {# Without a cursor the position is a digest, which a column that tells the run would always change. #}
+    {% if stream.cursor and hold.held_to != batch.window.to %}
         {{ return(false) }}
     {% endif %}
 
     {# A held extract that the source has since purged is not an empty one. #}
-    {% if extract and hold.copy_rows and not extract.rows %}
+    {% if extract and stream.cursor and hold.copy_rows and not extract.rows %}
         {{ return(true) }}
     {% endif %}
 
@@ -40,30 +41,27 @@
     {% if hold.reason == 'retracted' %}
         {{ return(extract and hold.digest == extract.digest) }}
     {% endif %}
-    {{ return(hold['_fingerprint'] == tidemark._fingerprint(stream, state, batch)) }}
+    {% set is_mended = hold.reason == 'bad_rows' and not batch.counts.rows_quarantined and not hold.copy_unreadable %}
+    {{ return(not is_mended and hold['_fingerprint'] == tidemark._fingerprint(stream, state, batch)) }}
 {% endmacro %}
 
 
-{# Only a run's first batch has an overlap, so what that merely reads again is no part of a batch's identity. #}
-{% macro _fingerprint(stream, state, batch, content=none) %}
-    {% set window = batch.window %}
-    {% if window.overlap %}
-        {% set is_news = "_tidemark_verdict <> 'duplicate' or " ~ tidemark._cursor_is(stream, '>', state.checkpoint) %}
-        {% set content = tidemark._digest(
-            stream, '(select * from ' ~ batch.judged ~ ' where ' ~ is_news ~ ') as news'
-        ) %}
-    {% endif %}
+{#
+    All that a held batch's verdict rests on. Only a run's first batch has an overlap, so what that merely reads again
+    is no part of it. Nor is the gate `rewound`, which judges no batch.
+#}
+{% macro _fingerprint(stream, state, batch) %}
+    {% set window, unstamped = batch.window, tidemark._unstamped(stream, state, batch.staged) %}
+    {% set rows = batch.staged if not window.overlap else '(select * from ' ~ batch.judged
+        ~ " where _tidemark_verdict <> 'duplicate' or " ~ tidemark._cursor_is(stream, '>', state.checkpoint)
+            ~ ') as news' %}
+    {% set gates = dict(stream.settings.gates.items() | rejectattr(0, 'equalto', 'rewound')) %}
+    {% set is_digested = batch.extract and unstamped.content == stream.content %}
     {{ return(local_md5(tojson([
-        (content or tidemark._content(stream, batch)).digest,
-        stream.settings,
+        (batch.extract if is_digested else tidemark._digest(unstamped, rows)).digest,
+        dict(stream.settings, gates=gates),
         not window.gap,
         window.expected_rows,
         window.unreadable_rows,
-    ], sort_keys=true))) }}
-{% endmacro %}
-
-
-{# The batch's `digest` and number of `rows`. An extract has them from staging; changes need them only for a hold. #}
-{% macro _content(stream, batch) %}
-    {{ return(batch.extract or tidemark._digest(stream, batch.staged)) }}
+    ] + [tidemark._flaws(unstamped, rows)] | reject('equalto', 'none') | list, sort_keys=true))) }}
 {% endmacro %}

@@ -1,5 +1,6 @@
 {#
     The steps in which the modes differ. Each takes the stream first.
+      find_unread(state, bound)              words for what the source has behind the checkpoint, unread; or none
       next_window(state, bound, is_first)    the next batch's window, or none
       stage(rows, window)                    a batch of conformed rows
       judge(state, batch)                    that batch with a verdict on each row
@@ -13,9 +14,10 @@
 {% macro _mode(stream) %}
     {{ return({
         'changes': {
+            'find_unread': tidemark._unread_changes,
             'next_window': tidemark._next_changes,
             'stage': tidemark._stage_changes,
-            'judge': tidemark._judge_changes,
+            'judge': tidemark._judge_run_of_changes,
             'judge_resync': tidemark._judge_resync_of_changes,
             'stage_retracted': tidemark._stage_retracted_changes,
             'rebuild': tidemark._rebuild_changes,
@@ -23,6 +25,7 @@
             'reads_past_holds': false,
         },
         'extracts': {
+            'find_unread': tidemark._unread_extract,
             'next_window': tidemark._next_extract,
             'stage': tidemark._stage_extract,
             'judge': tidemark._judge_extract,

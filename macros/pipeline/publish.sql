@@ -47,6 +47,7 @@
     {{ return(dict(
         facts,
         digest=batch.extract.digest,
+        _fingerprint=batch.extract.flaws,
         copy_position=batch.window.to,
         copy_rows=batch.extract.rows,
         copy_unreadable=batch.extract.unreadable,

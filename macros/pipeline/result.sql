@@ -26,7 +26,10 @@
     ) %}
 
     {% if quarantined %}
-        {% do tidemark._warn(stream.subject, tidemark._count(quarantined, 'row') ~ ' went to quarantine. ' ~ show) %}
+        {% set conflicts = 'select * from ' ~ stream.quarantine
+            ~ " where _tidemark_reason = 'conflict' and _tidemark_batch >= " ~ stored[0].batch %}
+        {% do tidemark._warn(stream.subject, tidemark._count(quarantined, 'row') ~ ' went to quarantine.'
+            ~ tidemark._conflict_advice(tidemark._conflicting_columns(stream, conflicts)) ~ ' ' ~ show) %}
     {% endif %}
     {% if state.hold and not state.is_decided %}
         {% do tidemark._warn(stream.subject, parts[0] ~ '. Readers keep the last good table. ' ~ show) %}

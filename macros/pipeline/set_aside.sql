@@ -8,7 +8,8 @@
         select
             {{ tidemark._list(stream.row) }},
             _tidemark_batch,
-            case when _tidemark_reason = 'held' then 'decided' else 'quarantined' end as _tidemark_kept_out
+            case when _tidemark_reason = 'held' then 'decided' else 'quarantined' end as _tidemark_kept_out,
+            case when _tidemark_reason <> 'held' then _tidemark_problem end as _tidemark_problem
         from {{ stream.quarantine }}
         where
             _tidemark_reason <> 'held'
@@ -23,7 +24,8 @@
                 when ledger.reason = 'retracted' and ledger.incident = {{ state.hold.incident if state.hold else 0 }}
                     then 'undecided'
                 else 'decided'
-            end
+            end as _tidemark_kept_out,
+            null as _tidemark_problem
         from {{ stream.journal }} as withdrawal
         inner join {{ stream.ledger }} as ledger on withdrawal._tidemark_batch = ledger.batch
         where ledger.outcome = 'retracted'
@@ -47,14 +49,17 @@
 
 
 {#
-    A condition: the row `alias` is the row `aside`, whose key may be NULL. Once the model has changed the values no
-    longer tell, so a row that a person decided on is then known by its position.
+    A condition: the row `alias` is the row `aside`. One that was invalid and no longer is, is another, though its
+    values be the same. Once the model has changed the values no longer tell, so a row that a person decided on is then
+    known by its position.
 #}
 {% macro _is_set_aside_row(stream, state, alias) -%}
-    {%- for column in stream.identity %}
-        {{ tidemark._sql('null_safe_equal', alias ~ '.' ~ column.sql, 'aside.' ~ column.sql) }} and
-    {%- endfor %}
-    (
+    {{ tidemark._has_identity_of_aside(stream, alias) }}
+    and (
+        aside._tidemark_problem is null or {{ alias }}._tidemark_problem is not null
+        {{- ' or ' ~ tidemark._lacks_a_value(stream, alias) if stream.unsendable }}
+    )
+    and (
         {{ tidemark._same(stream.content, alias, 'aside') }}
         {%- if state.old_logic_to %}
         or (
@@ -66,8 +71,20 @@
 {%- endmacro %}
 
 
-{# The staged rows that were read before and set aside. A rebuild judges quarantined ones again; a decision stands. #}
-{% macro _set_aside_matches(stream, state, staged, is_rebuilding) -%}
+{# In quarantine a key or version may be NULL. #}
+{% macro _has_identity_of_aside(stream, alias) -%}
+    {%- for column in stream.identity -%}
+        {{ tidemark._sql('null_safe_equal', alias ~ '.' ~ column.sql, 'aside.' ~ column.sql) }}
+        {{- ' and ' if not loop.last }}
+    {%- endfor -%}
+{%- endmacro %}
+
+
+{#
+    The staged rows that were read before and set aside, by the content of the stream `unstamped`. A rebuild judges
+    quarantined ones again; a decision stands.
+#}
+{% macro _set_aside_matches(stream, unstamped, state, staged, is_rebuilding) -%}
     {%- set read_to = state.hold.held_to if is_rebuilding and state.hold else state.checkpoint -%}
     select
         staged._tidemark_row,
@@ -75,7 +92,7 @@
             as _tidemark_stays_out
     from {{ staged }} as staged
     inner join ({{ tidemark._set_aside(stream, state) }}) as aside
-        on {{ tidemark._is_set_aside_row(stream, state, 'staged') }}
+        on {{ tidemark._is_set_aside_row(unstamped, state, 'staged') }}
     where {{ 'false' if read_to is none else tidemark._cursor_is(stream, '<=', read_to, 'staged') }}
         {%- if not is_rebuilding %}
         and aside._tidemark_kept_out <> 'undecided'

@@ -68,21 +68,31 @@
 {% endmacro %}
 
 
-{# The post-hook. A `to` of none forgets the progress, so that the next run covers everything. #}
+{# The post-hook. It forgets any other input, and one whose `to` is none, so that the next run covers everything. #}
 {% macro _record_progress() %}
-    {% set table = tidemark._progress_table(this) if execute %}
-    {% for id, following in tidemark._following().items() if execute %}
-        {% if not tidemark._columns_of(table) %}
-            {% do tidemark._create_table(table, {'stream': 'text', 'batch': 'integer', 'recorded_at': 'timestamp'}) %}
-        {% endif %}
-        {% do tidemark._execute('delete from ' ~ table ~ ' where stream = ' ~ tidemark._literal(id)) %}
-        {% if following.to is not none %}
-            {% do tidemark._execute('insert into ' ~ table ~ ' select ' ~ tidemark._literal(id) ~ ', ' ~ following.to
-                ~ ', max(recorded_at) from ' ~ following.stream.ledger ~ ' where batch = ' ~ following.to) %}
-        {% endif %}
+    {% if not execute or not tidemark._following() %}
+        {{ return('') }}
+    {% endif %}
+    {% set table = tidemark._progress_table(this) %}
+    {% do tidemark._execute('delete from ' ~ table) if tidemark._columns_of(table)
+        else tidemark._create_table(table, {'stream': 'text', 'batch': 'integer', 'recorded_at': 'timestamp'}) %}
+    {% for id, following in tidemark._following().items() if following.to is not none %}
+        {% do tidemark._execute('insert into ' ~ table ~ ' select ' ~ tidemark._literal(id) ~ ', ' ~ following.to
+            ~ ', max(recorded_at) from ' ~ following.stream.ledger ~ ' where batch = ' ~ following.to) %}
     {% endfor %}
-    {% do tidemark._drop_work_tables(this, sweep=true) if execute and tidemark._following() %}
-    {% do tidemark._following().clear() if execute %}
+    {% do tidemark._drop_work_tables(this, sweep=true) %}
+    {% do tidemark._following().clear() %}
+{% endmacro %}
+
+
+{# Whether the follower's last run had just these inputs. Its progress counts for no others. #}
+{% macro _last_followed(follower, streams) %}
+    {% set table = tidemark._progress_table(follower) %}
+    {{ return(
+        tidemark._columns_of(table)
+        and tidemark._rows('select stream from ' ~ table) | map(attribute='stream') | sort
+            == streams | map(attribute='node.unique_id') | unique | sort
+    ) }}
 {% endmacro %}
 
 

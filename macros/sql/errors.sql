@@ -15,8 +15,17 @@
 {% endmacro %}
 
 
+{# Under --warn-error a warning is raised, so in a run it waits until what it is about has been committed. #}
 {% macro _warn(subject, message) %}
-    {% do exceptions.warn('tidemark: ' ~ subject ~ ': ' ~ message) %}
+    {% do context.setdefault('_tidemark_warnings', []).append('tidemark: ' ~ subject ~ ': ' ~ message) %}
+    {% do tidemark._give_warnings() if _tidemark_statements is not defined %}
+{% endmacro %}
+
+
+{% macro _give_warnings() %}
+    {% for warning in context.pop('_tidemark_warnings', []) %}
+        {% do exceptions.warn(warning) %}
+    {% endfor %}
 {% endmacro %}
 
 

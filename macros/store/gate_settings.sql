@@ -1,6 +1,7 @@
 {# In the order in which they are tried. Each is on by default in its `modes`. #}
 {% macro _gates() %}
     {{ return({
+        'rewound': {'reason': 'rewound', 'default': true, 'modes': ['changes', 'extracts']},
         'gap': {'reason': 'gap', 'default': true, 'modes': ['changes']},
         'backwards': {'reason': 'restated', 'default': true, 'modes': ['extracts']},
         'min_row_ratio': {'reason': 'truncated', 'default': 0.98, 'modes': ['extracts']},
@@ -44,7 +45,7 @@
             {% do problems.append(wrong ~ 'a whole number of days above 0.') %}
         {% elif value is boolean %}
             {% do thresholds.update({name: value and gates[name].default}) %}
-        {% elif name in ('gap', 'backwards') %}
+        {% elif name in ('rewound', 'gap', 'backwards') %}
             {% do problems.append(wrong ~ 'true or false.') %}
         {% elif name == 'max_volume_ratio' and not (is_number and value > 0) %}
             {% do problems.append(wrong ~ 'a number above 0, true or false.') %}
@@ -54,9 +55,4 @@
             {% do thresholds.update({name: value}) %}
         {% endif %}
     {% endfor %}
-
-    {% if settings.gates.get('backwards') is true and not settings.published_at %}
-        {% do problems.append("gates.backwards is on, but published_at is not set. "
-            ~ "Give the column with the publisher's own time.") %}
-    {% endif %}
 {% endmacro %}

@@ -44,6 +44,11 @@
             "in_window has a manifest, which lists extracts. Set mode to 'extracts', or remove it."
         ) %}
     {% endif %}
+    {% set asked = ((stream.node.config.get('meta') or {}).get('tidemark') or {}).gates or {} %}
+    {% if asked.backwards is true and not (stream.settings.published_at or query.manifest) %}
+        {% do problems.append("gates.backwards is on, but published_at is not set. "
+            ~ "Give the column with the publisher's own time, or give in_window a manifest.") %}
+    {% endif %}
     {% for cast in tidemark._markers('invalid', query.sql) if not tidemark._find_column(query.returned, cast.column) %}
         {% do problems.append('a cast in its query reports bad values in the column ' ~ cast.column
             ~ ', which the final select leaves out, so they would become NULL. Select that column too.') %}
@@ -69,7 +74,8 @@
 
 {# dbt compiles a model only to run it, so tests and operations read the source by the query that ran last. #}
 {% macro _save_query(stream, is_rebuilding) %}
-    {% set current = {'query': stream.query.sql, 'transform_version': stream.settings.transform_version} %}
+    {% set reviewed = tidemark._marker('reviewed', {}) %}
+    {% set current = {'query': reviewed ~ stream.query.sql, 'transform_version': stream.settings.transform_version} %}
     {% set saved = tidemark._row('select * from ' ~ stream.saved_query, 'Read the query that ran last.') %}
     {% if saved == current %}
         {{ return(none) }}
@@ -79,10 +85,27 @@
     {% do tidemark._insert_rows(
         stream.saved_query, tidemark._saved_query_columns(), [current], 'Keep the query, for tests and commands.'
     ) %}
-    {% if saved and saved.transform_version != current.transform_version and not is_rebuilding %}
+    {% set is_changed = saved and saved.transform_version != current.transform_version %}
+    {% do tidemark._warn_of_combined_rows(stream) if not saved or is_changed or not saved.query.startswith(reviewed) %}
+
+    {# A version that was saved without a review stood for the model's own code alone. #}
+    {% set is_only_recounted = is_changed and not saved.query.startswith(reviewed)
+        and saved.transform_version == stream.node.checksum.checksum %}
+    {% if is_changed and not (is_rebuilding or is_only_recounted) %}
         {% do tidemark._warn(stream.subject, 'the model has changed. Rows already stored keep the old logic until '
             ~ '`dbt run --full-refresh --select ' ~ stream.name ~ '`.') %}
     {% endif %}
+{% endmacro %}
+
+
+{% macro _warn_of_combined_rows(stream) %}
+    {% set words = tidemark._combines_rows(stream.node) if stream.query.scans and stream.version else none %}
+    {% do tidemark._warn(stream.subject, 'its query has `' ~ words
+        ~ '`, but in_window shows it one window of the source '
+        ~ 'at a time, so a total or a rank covers only that window. Select the rows as they are, and group them in a '
+       
+           
+                ~ 'derived model. If it only combines rows of one position, or of another table, it is right as it is.') if words %}
 {% endmacro %}
 
 

@@ -89,7 +89,7 @@
     {% do settings.update({
         'gates': tidemark._gate_settings(settings, problems),
         'transform_version': (
-            node.checksum.checksum if settings.transform_version is none else settings.transform_version
+            tidemark._version_of_logic(node) if settings.transform_version is none else settings.transform_version
         ) | string,
     }) %}
     {{ return((settings, problems)) }}

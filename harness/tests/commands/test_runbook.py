@@ -29,6 +29,15 @@ def test_gap(project):
     assert (log.live(), log.newest("rows_stale")) == ([("A", 3), ("B", 1)], 1)
 
 
+def test_rewound(project):
+    log = Log(project, "tickets")
+    log.feed((1, "A", 1, False, 1), (2, "B", 1, False, 1))
+    log.drop("true")
+    log.feed((1, "A", 2, False, 2))
+    assert "rows at 1 were never read" in follow(project, "rewound")
+    assert (log.live(), log.newest("cursor_to")) == ([("A", 2), ("B", 1)], "1")
+
+
 def test_restatement(project):
     copies = Extracts(project, "parcels")
     copies.add({"1-100": "A"})

@@ -108,6 +108,7 @@ class Stream:
         self.source, self.journal, self.ledger, self.quarantine = [], [], [], []
         self.checkpoint = self.hold = None
         self.is_failing = False
+        self.given_up_to = None
 
     # What readers see.
 
@@ -238,6 +239,9 @@ class Stream:
         only_for_restated = decision == "partial" or as_change
         if not reason or (only_for_restated and reason != "restated") or (decision, reason) == ("reject", "gap"):
             raise Refused
+        if reason == "rewound":
+            self.resolve_rewind(decision)
+            return
         judged = self.judge(window)
         reversals = self.reversals(window, judged)
         if decision == "reject":
@@ -253,6 +257,24 @@ class Stream:
                 if verdict == "applied" and row in corrections and row.id in reversals:
                     judged[index] = Entry(row, "corrected", reversals[row.id])
             self.publish(window, judged)
+
+    def resolve_rewind(self, decision):
+        if decision == "reject":
+            self.hold, self.given_up_to = None, self.checkpoint
+        self.record("decided")
+        if decision == "accept":
+            self.checkpoint = self.hold = self.given_up_to = None
+            self.record("resynced", Window([], None))
+
+    def is_held_as_rewound(self):
+        """A run looks for a rewind before it reads, unless a retraction is held."""
+        reason = self.hold.reason if self.hold else None
+        if reason not in ("rewound", "retracted") and self.checkpoint is not None and self.is_rewound():
+            self.hold_back("rewound", Window([], self.checkpoint))
+        return self.hold is not None and self.hold.reason == "rewound"
+
+    def should_be_read(self, position, up_to):
+        return (self.given_up_to is None or position > self.given_up_to) and position <= up_to
 
     def reject(self, window):
         self.checkpoint, self.hold = window.end, None

@@ -166,6 +166,44 @@ class Changes(Stream):
         reason = "gap" if window.gap else next(self.shared_gates(window, judged, bad, on=False), None)
         self.hold_back(reason, window) if reason else self.publish(window, judged)
 
+    def recognised(self, lowest, highest):
+        """Whether any row at these positions is known by its key and version, and whether any is the same too."""
+        rows = [row for row in self.source if lowest <= row.seq <= highest]
+        pairs = [
+            (row, entry.row)
+            for batch in self.ledger
+            for entry in batch.journal
+            for row in rows
+            if self.identity(row) == self.identity(entry.row)
+        ]
+        held = [row for batch in self.ledger if batch.outcome == "held" for row in batch.window.rows]
+        is_aside = bool(set(map(self.identity, rows)) & set(map(self.identity, held + self.quarantine)))
+        is_same = any(
+            bool(row.deleted) == bool(was.deleted)
+            and was.colour in (None, row.colour)
+            and was.amount in (None, row.amount)
+            for row, was in pairs
+        )
+        return is_aside or bool(pairs), is_aside or is_same
+
+    def is_rewound(self):
+        lookback = self.settings.get("lookback")
+        if self.recognised(self.checkpoint - (lookback or 0), self.checkpoint)[1]:
+            return False
+        up_to = self.checkpoint if lookback is None else self.checkpoint - lookback - 1
+        passed = [row.seq for row in self.source if self.should_be_read(row.seq, up_to)]
+        is_known, is_same = self.recognised(max(passed), max(passed)) if passed else (True, True)
+        if is_same or not is_known:
+            return not is_known
+        return min(passed) != self.checkpoint and not self.recognised(min(passed), min(passed))[1]
+
+    def resolve_rewind(self, decision):
+        if decision == "accept" and "version" not in self.settings:
+            raise Refused
+        super().resolve_rewind(decision)
+        if decision == "accept":
+            self.resynced_at, self.resync_batch = START, len(self.ledger)
+
     # Steps.
 
     def add(self, rows):
@@ -175,6 +213,8 @@ class Changes(Stream):
         self.retained_from, self.complete_to = retained_from, complete_to
 
     def run(self):
+        if self.is_held_as_rewound():
+            return
         if self.hold and self.hold.reason == "retracted":
             offered = {(row.seq, self.change(row)) for row in self.source}
             if all((row.seq, self.change(row)) in offered for row in self.hold.window.rows):
@@ -214,13 +254,15 @@ class Changes(Stream):
         copied = {entry.row.id: self.version(entry.row) for entry in judged if entry.verdict != "invalid"}
         copied = {row.id: copied[row.id] for row in rows if row.id in copied}
         self.withdraw(lambda entry: entry.row.id in copied and self.version(entry.row) > copied[entry.row.id])
-        self.resynced_at, self.resync_batch = position, self.next_batch
+        self.resynced_at, self.given_up_to, self.resync_batch = position, position, self.next_batch
         self.publish(Window(rows, position), judged, "resynced")
 
     def is_from_elsewhere(self, entry):
         return entry.batch <= self.resync_batch or self.ledger[entry.batch - 1].outcome == "backfilled"
 
     def full_refresh(self):
+        if self.hold and self.hold.reason == "rewound":
+            raise Refused
         if self.ledger and self.bound() != START:
             self.rebuild(self.before_hole(self.bound()))
         self.run()

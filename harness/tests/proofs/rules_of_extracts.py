@@ -83,6 +83,18 @@ class Extracts(Stream):
         reason = next(self.gates(window, judged), None)
         self.hold_back(reason, replace(window, time=self.time(window))) if reason else self.publish(window, judged)
 
+    def is_rewound(self):
+        positions = set(self.manifest) if self.is_listed else {row.seq for row in self.source}
+        at = self.hold.window.end if self.hold else self.checkpoint
+        passed = [position for position in positions if self.should_be_read(position, at)]
+        if at in positions or max(positions, default=0) > self.checkpoint or not passed:
+            return False
+        read = [batch for batch in self.ledger if batch.window and batch.window.identity]
+        read = [batch for batch in read if batch.window.end == max(passed)]
+        return not read or (
+            read[-1].outcome != "resynced" and read[-1].window.identity != self.read(max(passed)).identity
+        )
+
     # Steps.
 
     def copy(self, position, rows, extracted=None, expected=None, unreadable=0):
@@ -94,6 +106,8 @@ class Extracts(Stream):
     def run(self):
         if self.is_overwritten:
             self.take(self.read(0))
+            return
+        if self.is_held_as_rewound():
             return
         first = self.hold.window.end if self.hold else (self.checkpoint or 0) + 1
         for position in sorted(self.manifest if self.is_listed else {row.seq for row in self.source}):
@@ -108,8 +122,11 @@ class Extracts(Stream):
     def resync(self, position, rows):
         window = self.window(position, [row._replace(seq=0 if self.is_overwritten else position) for row in rows])
         self.publish(window, self.judge(window), "resynced")
+        self.given_up_to = position
 
     def full_refresh(self):
+        if self.hold and self.hold.reason == "rewound":
+            raise Refused
         copies = [batch for batch in self.consumed() if batch.outcome != "rebuilt"]
         if copies and copies[-1].outcome != "resynced":
             self.rebuild(copies[-1])

@@ -96,3 +96,16 @@ def test_macro_inside_is_incremental_is_refused(project, name):
     log = with_totals(Log(project, name), where=f"true {{% if is_incremental() %}} and {macro} {{% endif %}}")
     yield build(log)
     assert "must not stand inside" in (yield attempt(log, selector=f"{name}_totals")).message(f"{name}_totals")
+
+
+@scenario
+def test_progress_counts_only_for_the_inputs_of_the_last_run(project, name):
+    first, second = Log(project, name), Log(project, f"{name}_second")
+    first.add((1, "A", 1, False, 11))
+    second.add((1, "A", 1, False, 22))
+    yield run(second)
+    for followed, totals in [(first, [(10, 11)]), (second, [(20, 22)]), (first, [(10, 11)])]:
+        text = (project.folder / f"models/{with_totals(first).name}_totals.sql").read_text()
+        project.write(f"models/{name}_totals.sql", text.replace(f"'{name}'", f"'{followed.name}'"))
+        yield build(followed)
+        assert project.sql(f"select band, total from {first.table}_totals") == totals

@@ -121,6 +121,8 @@ def _print_quarantine(quarantine: Report) -> None:
             for sample in quarantine["samples"]
         ]
         print_table(["batch", "sample", "reason", "row"], rows)
+    if differing := ", ".join(quarantine["conflicting_columns"]):
+        say(f"Conflicts differ in {differing}; if such a column changes by itself, list it under ignore_changes.")
 
 
 def _print_decisions(report: Report) -> None:
@@ -130,7 +132,7 @@ def _print_decisions(report: Report) -> None:
     for decision in report["decisions"]:
         say(decision["command"], "bold")
         say(f"    {decision['effect']}")
-    if report["batch"]["reason"] == "gap":
+    if report["batch"]["reason"] in ("gap", "rewound"):
         say(f"tidemark resync {report['name']} --from RELATION --position P --by WHO --note WHY", "bold")
         say("    replaces the state with an extract, so that nothing is lost.")
 

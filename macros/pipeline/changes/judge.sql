@@ -1,3 +1,20 @@
+{# Judges a run's batch. If rows that it read again conflict only in columns added since, they fill those in. #}
+{% macro _judge_run_of_changes(stream, state, batch) %}
+    {% set judged = tidemark._judge_changes(stream, state, batch) %}
+    {% set may_have_grown = stream.node.config.on_schema_change in ('append_new_columns', 'sync_all_columns') %}
+    {% set fills = may_have_grown and batch.window.overlap and judged.counts.rows_quarantined
+        and tidemark._fills_new_columns(stream, judged) %}
+    {{ return(tidemark._judge_changes(stream, state, batch, {
+        'may_correct': '((' ~ tidemark._is_under_new_logic(stream, state) ~ ') or (' ~ fills ~ '))',
+    }) if fills else judged) }}
+{% endmacro %}
+
+
+{% macro _is_under_new_logic(stream, state) -%}
+    entry._tidemark_batch <= {{ state.old_logic_to or 0 }} and {{ tidemark._same(stream.cursor, 'offered', 'entry') }}
+{%- endmacro %}
+
+
 {#
     Judges a batch of changes. Its table `judged` also has _tidemark_stands: the row is, or was already, in the journal.
     A rebuild, a resync and a backfill each change some of the rules of a run:
@@ -8,19 +25,19 @@
 #}
 {% macro _judge_changes(stream, state, batch, rules={}) %}
     {% set rules = dict({
-        'may_correct': 'entry._tidemark_batch <= ' ~ (state.old_logic_to or 0)
-            ~ ' and ' ~ tidemark._same(stream.cursor, 'offered', 'entry'),
+        'may_correct': tidemark._is_under_new_logic(stream, state),
         'is_correction': none,
         'late_verdict': 'stale',
         'is_rebuild': false,
     }, **rules) %}
     {% set has_set_aside = state.last_set_aside and (rules.is_rebuild or batch.window.overlap) %}
+    {% set unstamped = tidemark._unstamped(stream, state, batch.staged) if has_set_aside else none %}
 
     {% set query %}
         with
         {%- if has_set_aside %}
         set_aside as (
-            {{ tidemark._set_aside_matches(stream, state, batch.staged, rules.is_rebuild) }}
+            {{ tidemark._set_aside_matches(stream, unstamped, state, batch.staged, rules.is_rebuild) }}
         ),
         {%- endif %}
         {%- if stream.unsendable %}

@@ -26,7 +26,8 @@
     {% set lowest = tidemark._lowest_retained(stream, bound) %}
     {% do tidemark._require_retained(stream, state, judged, lowest) %}
     {% if state.resync_batch %}
-        {% do tidemark._warn(stream.subject, 'positions up to ' ~ tidemark._shown(state.resync_position)
+        {% do tidemark._warn(stream.subject, ('earlier rows' if state.resync_position is none
+            else 'positions up to ' ~ tidemark._shown(state.resync_position))
             ~ ' came from a resync and were not read again. Resync again to bring those rows under the new logic.') %}
     {% endif %}
     {% set batch = tidemark._without_what_is_gone(stream, state, judged, lowest) %}

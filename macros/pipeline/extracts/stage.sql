@@ -3,6 +3,7 @@
     {% set batch = tidemark._batch(stream, rows, window) %}
     {% set extract = dict(
         tidemark._digest(stream, batch.staged),
+        flaws=none if stream.cursor else tidemark._flaws(stream, batch.staged),
         unreadable=window.unreadable_rows or 0,
         taken_at=batch.published_at or window.extracted_at
     ) %}

@@ -27,11 +27,16 @@
     {% endif %}
     {% set is_locked = tidemark._lock(this) %}
 
-    {% for marker in tidemark._markers('groups', model.compiled_code) | unique(attribute='table') %}
-        {# Held until the commit, so that the query reads the stream as of exactly this batch. #}
-        {% set stream = tidemark._followed_stream(marker, lock='shared') %}
+    {# Held until the commit, so that the query reads each stream as of exactly one batch. #}
+    {% set markers, streams = tidemark._markers('groups', model.compiled_code) | unique(attribute='table') | list, [] %}
+    {% for marker in markers %}
+        {% do streams.append(tidemark._followed_stream(marker, lock='shared')) %}
+    {% endfor %}
+    {% set goes_on = is_incremental() and tidemark._last_followed(this, streams) %}
+
+    {% for marker, stream in zip(markers, streams) %}
         {% set to = tidemark._state(stream).batch or 0 %}
-        {% set progress = tidemark._progress(this, stream) if is_incremental() else none %}
+        {% set progress = tidemark._progress(this, stream) if goes_on else none %}
         {% set after = progress.batch if progress and progress.is_current else none %}
         {% set is_sample = tidemark._reads_a_sample() %}
         {% do tidemark._following().update({

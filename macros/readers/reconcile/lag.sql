@@ -7,11 +7,10 @@
             {{ tidemark._cast('null', 'integer') }} as lag_rows,
             {{ tidemark._cast('null', 'text') }} as source_position
     {%- elif not stream.cursor -%}
-        {%- set extract = tidemark._digest(
-            stream, '(' ~ tidemark._conformed(stream, tidemark._read(stream)) ~ ') as extract_row'
-        ) -%}
+        {%- set extract = tidemark._overwritten_extract(stream) -%}
+        {%- set is_read = extract.digest == read_to and (state.hold or tidemark._was_judged(stream, state, extract)) -%}
         select
-            {{ 0 if extract.digest == read_to else extract.rows }} as lag_rows,
+            {{ 0 if is_read else extract.rows }} as lag_rows,
             {{ tidemark._literal(extract.digest, tidemark._type('text')) }} as source_position
     {%- else -%}
         with unread as (

@@ -162,6 +162,10 @@
                     where
                         aside._tidemark_batch = {{ last.batch }}
                         and {{ tidemark._match(stream.key, 'aside', 'difference') }}
+                        and (
+                            aside._tidemark_reason = 'conflict' or difference._tidemark_difference = 'extra'
+                            {{- ' or ' ~ tidemark._lacks_a_value(stream, 'aside') if stream.unsendable }}
+                        )
                 ) or exists (
                     -- A retraction or a partial decision since.
                     select 1 from {{ stream.journal }} as entry

@@ -1,0 +1,120 @@
+{% macro _unread_changes(stream, state, bound) %}
+    {% set unread = tidemark._restart_of_log(stream, state) %}
+    {% do tidemark._warn_of_a_stray_position(stream, state) if bound.to is none and not unread %}
+    {{ return(unread) }}
+{% endmacro %}
+
+
+{#
+    Words for how a log has started over, or none. Its newest rows at or below the checkpoint tell: a source that is
+    purged, lags or has lost its last rows still shows ones that were read. One row that differs may have been edited,
+    so it takes the oldest rows to differ too.
+#}
+{% macro _restart_of_log(stream, state) %}
+    {% set checkpoint = state.checkpoint %}
+    {% set newest = tidemark._window(start=checkpoint, to=checkpoint) if stream.settings.lookback is none
+        else tidemark._window(after=checkpoint, overlap=true, to=checkpoint) %}
+    {% set lately = tidemark._recognised(stream, state, newest, since=state.last_applied or 0) %}
+    {% set is_new_logic = (state.old_logic_to or 0) >= (state.last_applied or 1) %}
+    {% if lately.same or (lately.found and (is_new_logic or tidemark._recognised(stream, state, newest).same)) %}
+        {{ return(none) }}
+    {% endif %}
+
+    {% set passed = tidemark._passed_rows(stream, state, tidemark._should_be_read(stream, checkpoint)) %}
+    {% set last = tidemark._value(tidemark._pick_position(stream, passed, 'desc'), 'Find the last position passed.') %}
+    {% set at_last = last is not none and tidemark._recognised(stream, state, tidemark._window(start=last, to=last)) %}
+    {% set behind = 'the checkpoint is ' ~ checkpoint ~ ", but the source's rows at " %}
+    {% if not at_last or at_last.same %}
+        {{ return(none) }}
+    {% elif not at_last.known %}
+        {{ return(tidemark._shown(behind ~ last ~ ' were never read')) }}
+    {% endif %}
+
+    {% set first = tidemark._value(tidemark._pick_position(stream, passed), 'Find the first.') %}
+    {% if first == checkpoint or tidemark._recognised(stream, state, tidemark._window(start=first, to=first)).same %}
+        {{ return(none) }}
+    {% endif %}
+    {{ return(tidemark._shown(behind ~ [first, last] | unique | join(' and ') ~ ' are not the ones that were read')) }}
+{% endmacro %}
+
+
+{# A query for the rows in a window that the lookback will not read again. #}
+{% macro _passed_rows(stream, state, window) -%}
+    select * from ({{ tidemark._read(stream, window) }}) as source
+    {%- if stream.settings.lookback is not none %}
+    where {{ stream.cursor[0].sql }} < {{ tidemark._overlap_start(stream, state.checkpoint) }}
+    {%- endif %}
+{%- endmacro %}
+
+
+{#
+    Of some rows in a window: how many were `found`, how many are `known` by key and version, and how many of those
+    are the `same`. What a model may work out anew in each run, or had no column for, is not compared. `since` keeps
+    the search to the newest batches of the journal.
+#}
+{% macro _recognised(stream, state, window, since=none) %}
+    {% set query %}
+        with probed as (
+            select * from ({{ tidemark._conformed(stream, tidemark._read(stream, window)) }}) as conformed limit 1000
+        ),
+
+        matches as (
+            select
+                entry._tidemark_batch <= {{ state.old_logic_to or 0 }} or (
+                    {%- for column in stream.content if not column.is_time %}
+                    (
+                        {{ tidemark._same([column], 'probed', 'entry') }} or entry.{{ column.sql }} is null
+                        {%- if column.kind == 'text' %}
+                        or probed.{{ column.sql }} = {{ tidemark._literal(invocation_id) }}
+                        {%- endif %}
+                    ){{ ' and' if not loop.last }}
+                    {%- endfor %}
+                ) as is_same
+            from probed
+            inner join {{ stream.journal }} as entry on {{ tidemark._match(stream.identity, 'probed', 'entry') }}
+            {%- if since is not none %}
+            where entry._tidemark_batch >= {{ since }}
+            {%- elif state.last_set_aside %}
+
+            union all
+
+            select true as is_same
+            from probed
+            inner join {{ stream.quarantine }} as aside on {{ tidemark._has_identity_of_aside(stream, 'probed') }}
+            {%- endif %}
+        )
+
+        select
+            (select count(*) from probed) as found,
+            count(*) as known,
+            count(case when is_same then 1 end) as same
+        from matches
+    {% endset %}
+    {{ return(tidemark._row(query, 'See that the source still has the rows that were read.')) }}
+{% endmacro %}
+
+
+{#
+    One row with a far too high number carries the checkpoint off, and nothing new is ever found. So where the last
+    batch leapt, an idle run counts whether rows have since come up under it.
+#}
+{% macro _warn_of_a_stray_position(stream, state) %}
+    {% set moved = 'select max(batch) from ' ~ stream.ledger ~ ' where cursor_to is distinct from cursor_from' %}
+    {% set is_numbered = stream.cursor | length == 1 and stream.cursor[0].kind in ('integer', 'number') %}
+    {% for last in (tidemark._ledger_rows(stream, 'batch = (' ~ moved ~ ')') if is_numbered else [])
+        if last.outcome in ('published', 'rebuilt') and last.transform_version == stream.settings.transform_version
+        and last.cursor_to | float - (last.cursor_from or 0) | float > 1000 * last.rows_read %}
+        {% set window = tidemark._window(
+            after=state.resync_position if last.outcome == 'rebuilt' else last.cursor_from, to=last.cursor_to
+        ) %}
+        {% set unread = tidemark._value(
+            'select count(*) from (' ~ tidemark._passed_rows(stream, state, window) ~ ') as passed',
+            'Count the rows under the last batch.'
+        ) - last.rows_read %}
+        {% do tidemark._warn(stream.subject, 'batch ' ~ last.batch ~ ' moved the checkpoint to '
+            ~ tidemark._shown(last.cursor_to) ~ ', and ' ~ tidemark._count(unread, 'row') ~ ' that came later at '
+            ~ 'lower positions will never be read. If that position is a stray, mend or filter out its row, and run '
+            ~ '`tidemark retract ' ~ stream.name ~ ' --batch ' ~ last.batch ~ '`. If rows commit late, set lookback '
+            ~ 'and run once with --full-refresh.') if unread > 0 %}
+    {% endfor %}
+{% endmacro %}

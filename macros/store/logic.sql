@@ -1,0 +1,40 @@
+{# The code that a model's rows come from: its own, and that of the ephemeral models and users' macros in it. #}
+{% macro _logic(node) %}
+    {# Both lists grow as the loops walk them. #}
+    {% set nodes, macros = [node], [] %}
+    {% for model_node in nodes %}
+        {% for id in model_node.depends_on.nodes
+            if id in graph.nodes and graph.nodes[id].config.materialized == 'ephemeral' %}
+            {% do nodes.append(graph.nodes[id]) if graph.nodes[id] not in nodes %}
+        {% endfor %}
+        {% for package, name in modules.re.findall('(?:(\\w+)[.])?(\\w+)\\s*[(]', model_node.raw_code) | unique %}
+            {% set found = (context.get(package or model_node.package_name) or {})[name] or context.get(name) %}
+            {% do macros.append(found.macro) if found and found.macro and found.macro not in macros %}
+        {% endfor %}
+    {% endfor %}
+
+    {% set code = nodes | map(attribute='raw_code') | list %}
+    {% for macro in macros if macro.package_name not in ('tidemark', 'dbt') and macro.package_name in context %}
+        {% do code.append(macro.macro_sql) %}
+        {% for id in macro.depends_on.macros %}
+            {% set found = (context.get(id.split('.')[1]) or {})[id.split('.')[2]] %}
+            {% do macros.append(found.macro) if found and found.macro not in macros %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(code) }}
+{% endmacro %}
+
+
+{# The model's checksum; with more code than its own, a digest of that and the rest. #}
+{% macro _version_of_logic(node) %}
+    {% set others = tidemark._logic(node)[1:] %}
+    {{ return(local_md5(tojson([node.checksum.checksum] + others | sort)) if others else node.checksum.checksum) }}
+{% endmacro %}
+
+
+{# The first words in the model's code by which a row of its result may depend on several of the source's; or none. #}
+{% macro _combines_rows(node) %}
+    {% set code = modules.re.sub("(?s){#.*?#}|--[^\\n]*|/[*].*?[*]/", ' ', tidemark._logic(node) | join('\n')) %}
+    {% set found = modules.re.search('(?i)\\b(group\\s+by|over\\s*[(]|window\\s+\\w+\\s+as|distinct\\s+on)', code) %}
+    {{ return(found[1] | lower if found else none) }}
+{% endmacro %}
