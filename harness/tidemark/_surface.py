@@ -21,7 +21,16 @@ _Inspection = Literal[
     "_activity_report",
     "_store_receipt",
 ]
-_Landing = Literal["_begin_load", "_land_earlier_load", "_copy_target", "_insert_target", "_land_spool", "_flush_load"]
+_Landing = Literal[
+    "_begin_load",
+    "_land_earlier_load",
+    "_land_key_orders",
+    "_land_keep_key_orders",
+    "_copy_target",
+    "_insert_target",
+    "_land_spool",
+    "_flush_load",
+]
 _Pulling = Literal[
     "_pull_position",
     "_pull_advance",

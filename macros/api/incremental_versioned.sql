@@ -18,7 +18,8 @@
     {% endfor %}
     {% do persist_docs(stream.table, model) %}
 
-    {% set consumed = [] if tidemark._reads_a_sample() else tidemark._consume(stream) %}
+    {% set consumed = [] if tidemark._reads_a_sample()
+        else tidemark._follow_corrected_loads(stream, is_rebuilt=storage.renewed) + tidemark._consume(stream) %}
     {% do tidemark._store_result(stream, rebuilt + consumed) %}
 
     {{ run_hooks(post_hooks, inside_transaction=true) }}

@@ -6,7 +6,7 @@
       judge(state, batch)                    that batch with a verdict on each row
       judge_resync(state, batch)             the same for a batch that takes the place of all that is stored
       stage_retracted(state, published)      the batch to hold when that ledger row is retracted
-      rebuild(state)                         the writes of a full refresh
+      rebuild(state, to_checkpoint)          the writes of a full refresh, which may be told to read nothing new
     and two facts:
       cuts_anywhere       a batch may end at any position, even one that has no row
       reads_past_holds    a later batch replaces a held one, and does not wait for it

@@ -61,7 +61,8 @@
 
 
 {% macro _refuse_rebuild(stream, cause) %}
-    {% do tidemark._fail(stream.subject, 'a full refresh would lose data: ' ~ cause ~ '. '
+    {% set rebuild = 'a full refresh' if should_full_refresh() else 'a corrected load needs a full refresh, which' %}
+    {% do tidemark._fail(stream.subject, rebuild ~ ' would lose data: ' ~ cause ~ '. '
         ~ 'Load an extract with `tidemark resync ' ~ stream.name ~ '`, '
         ~ 'or start over with `tidemark reset ' ~ stream.name ~ '`. Nothing was changed.') %}
 {% endmacro %}

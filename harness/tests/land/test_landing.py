@@ -92,7 +92,14 @@ def test_flags_and_the_json_report(project, table):
 
 @pytest.mark.parametrize(
     "flags",
-    [["--into", "lots"], ["--delimiter", "ab"], ["--encoding", "hex"], ["--extracted-at", "soon"], ["--rename", "a"]],
+    [
+        ["--into", "lots"],
+        ["--delimiter", "ab"],
+        ["--quote", ","],
+        ["--encoding", "hex"],
+        ["--extracted-at", "soon"],
+        ["--rename", "a"],
+    ],
 )
 def test_wrong_usage(project, table, flags):
     assert flags[0] in project.tidemark("land", table.file("a\n"), "--into", table.name, *flags, exit_code=2).stderr
@@ -175,6 +182,28 @@ def test_parquet_keeps_its_types(table):
     ]
     assert bytes(data) == b"\0a"
     assert table.land(table.file(gzip.compress(table.parquet(query).read_bytes()), "again.gz")).load == 2
+
+
+@pytest.mark.trino
+def test_a_parquet_column_of_nulls_fits_any_type(table):
+    table.land(table.parquet("select date '2024-02-01' as zoned, null as note, cast(null as double) as owner"))
+    table.land(table.parquet("select null as zoned, 'x' as note, 'Ann' as owner"))
+    table.land(table.parquet("select cast(null as text) as zoned, null as note, null as owner"))
+
+    assert table.rows("zoned, note, owner") == [(date(2024, 2, 1), None, None), (None, "x", "Ann"), (None, None, None)]
+
+
+@pytest.mark.trino
+def test_keys_that_a_table_has_unsorted_stay_so(project, table):
+    table.land('{"old": {}, "text": "{\\"no"}', "a.json")
+    project.sql(f"""update {table.name} set "old" = '[{{"b":1,"a":{{"y":2,"x":3}}}}]'""")
+    project.sql(f"alter table {table.name}__loads drop column reading")
+
+    table.land('{"old": [{"a": {"x": 3, "y": 2}, "b": 1}], "new": {"b": 1, "a": 2}}', "a.json")
+    project.sql(f"delete from {table.name} where _tidemark_load = 1")
+    table.land('{"old": [{"b": 1, "a": {"x": 3, "y": 2}}], "new": {"a": 2, "b": 1}}', "a.json")
+
+    assert table.rows('"old", "new"') == [('[{"b":1,"a":{"y":2,"x":3}}]', '{"a":2,"b":1}')] * 2
 
 
 def test_parquet_is_never_rounded_or_thinned(project, table):

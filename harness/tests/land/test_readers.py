@@ -5,6 +5,7 @@ import gzip
 import lzma
 from datetime import date, datetime, time, timedelta
 
+import duckdb
 import pytest
 
 from support import spools
@@ -148,6 +149,24 @@ def test_json_values_stay_as_written(read):
     reading = read('{"n": 123456789012345678901234, "x": 1.10, "e": 1E5, "t": true, "o": {"k": [1.0, "é", null]}}')
 
     assert reading.lines == {1: ["123456789012345678901234", "1.10", "1E5", "true", '{"k":[1.0,"é",null]}']}
+
+
+def test_the_order_of_nested_keys_makes_no_difference(read):
+    reading = read('[{"o": {"b": [{"y": 2, "x": 1}, 0], "a": 1}, "text": "{\\"b\\":1,\\"a\\":2}"}]')
+
+    assert reading.lines == {1: ['{"a":1,"b":[{"x":1,"y":2},0]}', '{"b":1,"a":2}']}
+
+
+def test_nested_parquet_has_its_keys_in_order_too(tmp_path):
+    duckdb.sql("""
+        select n, null as absent, if(n > 0, {'b': map {'y': 'nan'::double, 'x': n}, 'a': 'é"'}, null) as nested
+        from range(5000) as numbers (n)
+    """).write_parquet(str(tmp_path / "a.parquet"), row_group_size=2048)
+
+    reading = spools.read(tmp_path / "a.parquet")
+
+    nested = ["", *(f'{{"a":"é\\"","b":{{"x":{n}.0,"y":NaN}}}}' for n in range(1, 5000))]
+    assert reading.rows == [{"n": str(n), "absent": "", "nested": text} for n, text in enumerate(nested)]
 
 
 def test_bad_json_lines_are_rejected_alone(read):

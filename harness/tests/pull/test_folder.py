@@ -9,6 +9,7 @@ import pytest
 
 from support.faults import intercepted
 from support.pulling import Feed
+from support.spools import zipped
 from tidemark._prometheus import exposition
 from tidemark._pull.folder import Folder
 from tidemark._status import failure_line
@@ -122,6 +123,21 @@ def test_a_rejected_file_is_replayed_or_taken_away(parcels, inbox):
         ("landed", "conflict", 2),
         ("superseded", "over_limit", None),
     ]
+
+
+def test_other_reading_options_correct_old_files_when_asked(parcels, inbox, capsys):
+    (inbox / "parcels-1.csv").write_bytes(zipped({"README": "x", "a.csv": "parcel_id,zone\n1,Ж1\n".encode("cp1251")}))
+    parcels.pull(reading={"member": "*.csv"})
+    parcels.build()
+    reading = {"member": "*.csv", "encoding": "cp1251", "quote": "none"}
+
+    assert parcels.pull(reading=reading) == []
+    assert "--full" in capsys.readouterr().err
+    assert states(parcels.pull(full=True, reading=reading)) == [("parcels-1.csv", "landed")]
+    assert parcels.pull(full=True, reading=reading) == []
+
+    parcels.build()
+    assert parcels.project.live("parcels", "parcel_id, zone") == [("1", "Ж1")]
 
 
 def test_a_file_that_changes_before_the_commit_waits(parcels, inbox):

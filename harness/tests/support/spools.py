@@ -30,8 +30,11 @@ def read(path, **options):
     with Spool() as spool:
         read_file(path, ReadOptions(**options), spool)
         spool.flush()
-        width = len(spool.types)
-        lines = {line: (values + [""] * width)[:width] for part in spool.parts for line, values in _rows(part)}
+        lines = {
+            line: [dict(zip(part.columns, values, strict=True)).get(column, "") for column in spool.types]
+            for part in spool.parts
+            for line, values in _rows(part)
+        }
         assert len(lines) == spool.rows
         rejects = [(line, *values) for line, values in _rows(spool.rejects)]
         return Reading(list(spool.types), lines, rejects, "\n".join(spool.notes))

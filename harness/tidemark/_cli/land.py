@@ -120,6 +120,8 @@ def land(
     loads: list[Load] = []
     try:
         with project.connect() as warehouse:
+            # Options that are there for one file of many must not spoil the loads of the others.
+            may_correct = len(files) == 1 or all(map(Landing(warehouse, into, options).was_read_otherwise, files))
             for number, path in enumerate(files, 1):
                 with (
                     _naming(path, len(files) - number),
@@ -127,7 +129,11 @@ def land(
                 ):
                     landing = Landing(warehouse, into, options, may_lack, progress)
                     load = landing.land_file(
-                        path, load_id=load_id, extracted_at=extracted_at, expected_rows=expected_rows
+                        path,
+                        may_correct=may_correct,
+                        load_id=load_id,
+                        extracted_at=extracted_at,
+                        expected_rows=expected_rows,
                     )
                 loads.append(load)
                 _report(load, into, as_json)
@@ -174,10 +180,11 @@ def _progress_bar(label: str) -> Iterator[Progress]:
 def _report(load: "Load", into: str, as_json: bool) -> None:
     name = load.file_name
     if load.skipped:
-        lines = [f"{name}: skipped, already landed as load {load.load} of {into}"]
+        lines = [f"{name}: skipped, already landed as load {load.load} of {into}", *load.notes]
     else:
         lines = [
-            f"{name}: load {load.load} of {into}: {count(load.rows_landed + load.lines_rejected, 'line')} read, "
+            f"{name}: {'corrected ' * load.corrected}load {load.load} of {into}: "
+            f"{count(load.rows_landed + load.lines_rejected, 'line')} read, "
             f"{count(load.rows_landed, 'row')} landed, {load.lines_rejected:,} rejected",
             *load.notes,
         ]

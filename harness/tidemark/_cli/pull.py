@@ -24,7 +24,7 @@ _ENUMERATIONS = {
 @click.command()
 @click.argument("wanted", required=False, metavar="[SOURCE]")
 @click.option("--replay", is_flag=True, help="Also read the files that were rejected before.")
-@click.option("--full", is_flag=True, help="Set the token aside, and enumerate every item again.")
+@click.option("--full", is_flag=True, help="Enumerate every item again, or correct the files of SOURCE.")
 @json_option
 @with_project
 def pull(project: Project, wanted: str | None, replay: bool, full: bool, as_json: bool) -> None:
@@ -43,7 +43,7 @@ def pull(project: Project, wanted: str | None, replay: bool, full: bool, as_json
     reports: list[dict[str, Any]] = []
     for source in declared_sources(project, wanted):
         loads = []
-        for outcome in pull_source(project, source, replay=replay, full=full):
+        for outcome in pull_source(project, source, replay=replay, full=full, is_named=bool(wanted)):
             loads.append(asdict(outcome))
             _report(source, outcome, as_json)
         if not loads and not as_json:

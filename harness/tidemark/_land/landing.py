@@ -17,6 +17,7 @@ from tidemark._land.errors import Conflict, UnconfirmedCommit
 from tidemark._land.file_changes import file_version, unchanged
 from tidemark._land.file_time import as_utc, time_in_name
 from tidemark._land.files import read_file
+from tidemark._land.key_order import KeyOrder, Orders, orders_in
 from tidemark._land.loaders import LOADERS
 from tidemark._land.names import plain_name
 from tidemark._land.options import Progress, ReadOptions, no_progress
@@ -36,6 +37,8 @@ class Origin:
     details: Mapping[str, Any] | None = None  # Stored as JSON.
     tenant: str | None = None  # Also stored in each row, as _tidemark_tenant.
     connector: Mapping[str, Any] | None = None  # Its manifest, stored as JSON.
+    reading: Mapping[str, Any] = field(default_factory=dict)  # The options that it is read with, stored as JSON.
+    may_correct: bool = False  # Whether it takes the place of a load that read the same bytes otherwise.
 
     @classmethod
     def of_file(cls, path: Path, name: str, **facts: Any) -> Self:
@@ -50,6 +53,7 @@ class Origin:
             "extracted_at": self.extracted_at and as_utc(self.extracted_at).isoformat(" "),
             "details": None if self.details is None else json.dumps(self.details),
             "connector": None if self.connector is None else json.dumps(self.connector),
+            "reading": json.dumps(self.reading, sort_keys=True),
         }
 
 
@@ -68,6 +72,8 @@ class Load:
     missing_columns: Sequence[str] = ()
     first_reject: str | None = None
     notes: Sequence[str] = ()
+    reading: Mapping[str, Any] | None = None  # None if its load did not record that.
+    corrected: bool = False
 
 
 @dataclass(frozen=True)
@@ -78,19 +84,44 @@ class Landing:
     allow_missing: Sequence[str] = ()  # Columns of the previous load that this one may lack.
     progress: Progress = no_progress
 
-    def land_file(self, path: Path, **origin_facts: Any) -> Load:
+    def land_file(self, path: Path, *, may_correct: bool = True, **origin_facts: Any) -> Load:
         """Reads a file, stores it and commits. `origin_facts` are the optional fields of Origin."""
         self.progress("checking", None)
         version = file_version(path)
         origin = Origin.of_file(path, path.name, **origin_facts)
         with self.transaction():
-            if earlier := self.earlier_load(origin):
-                return earlier
-        with Spool() as spool:
+            earlier = self.earlier_load(origin)
+        if earlier and not self.options.differ_from(earlier.reading):
+            return earlier
+        if earlier and not may_correct:
+            return replace(earlier, notes=["not read again with these options; to do that, land it alone"])
+
+        options = self.options.over(earlier.reading) if earlier else self.options
+        with Spool(KeyOrder(self._committed_key_orders)) as spool:
             with unchanged(path, version):
-                read_file(path, self.options, spool, self.progress)
+                read_file(path, options, spool, self.progress)
+            if kept := options.given().keys() - self.options.given().keys():
+                spool.notes.append(f"kept its {', '.join('--' + name.replace('_', '-') for name in sorted(kept))}")
             with self.transaction():
-                return self.store(origin, spool)
+                return self.store(replace(origin, reading=options.given(), may_correct=bool(earlier)), spool)
+
+    def was_read_otherwise(self, path: Path) -> bool:
+        """Whether its load is known to lack these options."""
+        with self.transaction():
+            earlier = self.options.given() and self.earlier_load(Origin.of_file(path, path.name))
+        return isinstance(earlier, Load) and earlier.reading is not None and self.options.differ_from(earlier.reading)
+
+    def key_orders(self) -> Orders:
+        """The orders of keys that the table had before keys were sorted. They are worked out once, and stored."""
+        found = self.warehouse.call("_land_key_orders", into=self.table)
+        if "orders" not in found:
+            found["orders"] = json.dumps(orders_in(found["samples"]))
+            self.warehouse.call("_land_keep_key_orders", into=self.table, orders=found["orders"])
+        return dict(json.loads(found["orders"]))
+
+    def _committed_key_orders(self) -> Orders:
+        with self.transaction():
+            return self.key_orders()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -124,13 +155,16 @@ class Landing:
             spool={
                 "types": spool.types,
                 "has_fixed_columns": spool.has_fixed_columns,
+                "empty_columns": spool.empty_columns,
                 "parts": [self._staged(part, spool.types) for part in spool.parts if part.rows],
                 "rejects": self._staged(spool.rejects, {}) if spool.rejects.rows else None,
             },
             allow_missing=[plain_name(name) for name in self.allow_missing],
         )
         assert load is not None
-        return load if load.skipped else replace(load, first_reject=spool.first_reject, notes=spool.notes)
+        return (
+            load if load.skipped else replace(load, first_reject=spool.first_reject, notes=[*spool.notes, *load.notes])
+        )
 
     def _staged(self, part: Part, types: Mapping[str, str]) -> dict[str, Any]:
         engine = self.warehouse.adapter.type()

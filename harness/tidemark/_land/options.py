@@ -2,7 +2,8 @@
 
 import codecs
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Self
 
 from tidemark._land.errors import OverLimit
 
@@ -40,6 +41,24 @@ class ReadOptions:
     member: str | None = None
     renames: Mapping[str, str] = field(default_factory=dict)
     max_unpacked_bytes: int | None = None
+
+    def given(self) -> dict[str, Any]:
+        """Those that are set and decide what a file says, named as in a connector's manifest."""
+        options = asdict(self) | {"rename": self.renames, "columns": self.columns and list(self.columns)}
+        return {
+            name: value for name, value in options.items() if value and name not in ("renames", "max_unpacked_bytes")
+        }
+
+    def differ_from(self, earlier: Mapping[str, Any] | None) -> bool:
+        return any((earlier or {}).get(name) != value for name, value in self.given().items())
+
+    def over(self, earlier: Mapping[str, Any] | None) -> Self:
+        """With the earlier options that these leave unset, so that one correction does not undo another."""
+        kept = dict(earlier or {})
+        if self.header_line or self.columns:  # The two answer one question.
+            kept |= {"header_line": None, "columns": None}
+        merged = kept | self.given()
+        return replace(self, renames=merged.pop("rename", {}), **merged)
 
     def check_unpacked(self, packed: int, unpacked: int) -> None:
         limit = self.max_unpacked_bytes or max(ALWAYS_UNPACKED_BYTES, MAX_UNPACKED_RATIO * packed)

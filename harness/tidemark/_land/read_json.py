@@ -35,7 +35,7 @@ def read_json_lines(file: TextFile, options: ReadOptions, spool: Spool, progress
 def read_json(file: TextFile, options: ReadOptions, spool: Spool, progress: Progress) -> None:
     document = _Document(file.blocks(progress))
     if not document.peek():
-        raise Unreadable("it is empty. A JSON copy with no rows is [].")
+        raise Unreadable("it is empty. A JSON extract with no rows is [].")
     number, record = 0, None
     is_object = document.peek() == "{" and not options.records
     with RecordWriter(spool, options.renames) as records:

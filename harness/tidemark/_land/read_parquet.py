@@ -3,7 +3,8 @@
 import glob
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -11,7 +12,8 @@ import duckdb
 from tidemark._land.errors import Unreadable
 from tidemark._land.names import column_names
 from tidemark._land.options import MIB, ReadOptions
-from tidemark._land.spool import Part, Spool
+from tidemark._land.records import PARQUET_DECODER, json_text
+from tidemark._land.spool import Part, PartWriter, Spool
 
 _PORTABLE_TYPES = {
     **dict.fromkeys(["tinyint", "smallint", "integer", "bigint", "utinyint", "usmallint", "uinteger"], "bigint"),
@@ -57,18 +59,17 @@ def as_csv(part: Part) -> Part:
 def part_rows(part: Part) -> Iterator[tuple[str | None, ...]]:
     """The rows of any part as text, for an engine that can read no file."""
     part = as_csv(part) if part.format == "parquet" else part
-    query = """
-        from read_csv(
-            ?, columns = ?, delim = ?, nullstr = ?, max_line_size = ?, quote = '"', escape = '"', new_line = '\\n',
-            header = false, allow_quoted_nulls = false, auto_detect = false, hive_partitioning = false
-        )
-    """
-    columns = {f"value_{position}": "text" for position in range(len(part.columns) + 1)}
-    null, longest = "" if part.has_nulls else "\n", max(part.longest_row + 1024, 2 * MIB)
     with _scratch_database(part.path.parent) as database:
-        yield from iter(
-            database.execute(query, [str(part.path), columns, part.delimiter, null, longest]).fetchone, None
-        )
+        yield from iter(database.execute(f"from {_csv_scan(part)}").fetchone, None)
+
+
+def _csv_scan(part: Part) -> str:
+    path, names = str(part.path).replace("'", "''"), [f"text_{n}" for n in range(len(part.columns) + 1)]
+    return f"""read_csv(
+        '{path}', columns = {dict.fromkeys(names, "text")}, delim = '{part.delimiter}', quote = '"', escape = '"',
+        nullstr = {"''" if part.has_nulls else "chr(10)"}, allow_quoted_nulls = false, new_line = '\\n', header = false,
+        max_line_size = {max(part.longest_row + 1024, 2 * MIB)}, auto_detect = false, hive_partitioning = false
+    )"""
 
 
 def _rewrite(
@@ -77,7 +78,9 @@ def _rewrite(
     names = column_names(dict(enumerate(options.columns or rows.columns)), options.renames)
     if len(names) != len(rows.columns):
         raise Unreadable(f"it has {len(rows.columns)} columns, but --columns names {len(names)}.")
-    items = ["row_number() over () as line"]
+    filled = rows.aggregate(", ".join(f"count(#{position})" for position in range(1, len(names) + 1))).fetchall()[0]
+    part = Part(spool.folder / "0.parquet", [], "parquet")
+    items, with_keys = ["row_number() over () as line"], {}
     for position, (name, kind) in enumerate(zip(names, rows.types, strict=True), 1):
         value = f"#{position}"
         portable = _PORTABLE_TYPES.get(kind.id, "text")
@@ -89,22 +92,50 @@ def _rewrite(
             portable = "text"
             spool.notes.append(f"{name} is kept as text, since a timestamp would lose its nanoseconds")
         spool.types[name] = portable
-        items.append(f"cast({value} as {portable}) as value_{position}")
+        if not filled[position - 1]:
+            spool.empty_columns.append(name)
+            continue
+        part.columns.append(name)
+        alias = f"value_{len(part.columns)}"
+        items.append(f"cast({value} as {portable}) as {alias}")
+        if kind.id in _NESTED_TYPES and re.search("STRUCT|MAP|VARIANT|JSON", str(kind)):
+            with_keys[alias] = name
 
-    part = Part(spool.folder / "0.parquet", names, "parquet")
     clean = rows.project(", ".join(items))
-    texts = [f"value_{position}" for position, name in enumerate(names, 1) if spool.types[name] == "text"]
+    if with_keys:
+        clean = _with_keys_in_order(database, clean, with_keys, spool)
+    texts = [f"value_{position}" for position, name in enumerate(part.columns, 1) if spool.types[name] == "text"]
     has_nul = " or ".join(f"coalesce(contains({text}, chr(0)), false)" for text in texts) or "false"
     clean.filter(f"not ({has_nul})").write_parquet(str(part.path), row_group_size=32_768)
     part.rows = len(database.read_parquet(str(part.path)))
     if part.rows < len(rows):
-        values = ", ".join(f"value_{position}" for position in range(1, len(names) + 1))
+        values = ", ".join(
+            "null" if name in spool.empty_columns else f"value_{part.columns.index(name) + 1}" for name in names
+        )
         rejected = clean.filter(has_nul).project(f"line, cast(json_array({values}) as text)")
         database.execute(rejected.sql_query())
         for line, text in iter(database.fetchone, None):
             spool.reject(line, text, "it holds a NUL character")
     spool.parts.append(part)
     spool.has_fixed_columns = True
+
+
+def _with_keys_in_order(
+    database: duckdb.DuckDBPyConnection, rows: duckdb.DuckDBPyRelation, names: dict[str, str], spool: Spool
+) -> duckdb.DuckDBPyRelation:
+    """`names` has the table's name for each column of `rows` that holds JSON objects."""
+    part = Part(spool.folder / "nested.csv", list(names))
+    orders = [partial(spool.key_order.arranged, name) for name in names.values()]
+    with ExitStack() as files:
+        writer = PartWriter(part, files)
+        database.execute(rows.project(", ".join(["line", *names])).sql_query())
+        for line, *texts in iter(database.fetchone, None):
+            pairs = zip(texts, orders, strict=True)
+            writer.write(line, [text and json_text(PARQUET_DECODER.decode(text), order) for text, order in pairs])
+    replaced = ", ".join(f"text_{position} as {alias}" for position, alias in enumerate(names, 1))
+    return database.sql(
+        f"select plain.* replace ({replaced}) from ({rows.sql_query()}) as plain positional join {_csv_scan(part)}"
+    )
 
 
 @contextmanager

@@ -1,7 +1,8 @@
 """JSON values as rows: an object's keys are columns, and its values are text, exactly as written."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from json.encoder import encode_basestring
 from typing import Any, Self
 
@@ -33,6 +34,8 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 # NaN and Infinity are not JSON, so they become strings.
 DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=str, object_pairs_hook=_object)
+# Reads what DuckDB writes, in which they stay bare.
+PARQUET_DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=Number)
 
 
 def too_deep() -> OverLimit:
@@ -47,8 +50,8 @@ def parse_json(text: str) -> Any:
         raise too_deep() from None
 
 
-def json_text(value: Any, depth: int = 1) -> str:
-    """Compact JSON, so that a value is the same text however its file was indented."""
+def json_text(value: Any, order: Callable[[Iterable[str]], Iterable[str]] = list, depth: int = 1) -> str:
+    """Compact JSON, so that a value is the same text however its file was indented. `order` arranges keys."""
     if isinstance(value, str):
         return value if isinstance(value, Number) else encode_basestring(value)
     if not isinstance(value, dict | list):
@@ -56,9 +59,10 @@ def json_text(value: Any, depth: int = 1) -> str:
     if depth > MAX_NESTING:
         raise too_deep()
     if isinstance(value, list):
-        return "[" + ",".join([json_text(item, depth + 1) for item in value]) + "]"
-    pairs = value.pairs if isinstance(value, _RepeatedKeys) else value.items()
-    return "{" + ",".join([f"{encode_basestring(key)}:{json_text(item, depth + 1)}" for key, item in pairs]) + "}"
+        return "[" + ",".join([json_text(item, order, depth + 1) for item in value]) + "]"
+    pairs = value.pairs if isinstance(value, _RepeatedKeys) else [(key, value[key]) for key in order(value)]
+    members = [f"{encode_basestring(key)}:{json_text(item, order, depth + 1)}" for key, item in pairs]
+    return "{" + ",".join(members) + "}"
 
 
 class RecordWriter:
@@ -109,7 +113,7 @@ class RecordWriter:
 
     def _columns_of(self, record: Mapping[str, Any]) -> dict[str, str | None]:
         row = {
-            self._name(key): value if value is None or isinstance(value, str) else json_text(value, 2)
+            self._name(key): value if value is None or isinstance(value, str) else self._nested(key, value)
             for key, value in record.items()
         }
         if len(row) < len(record):
@@ -118,6 +122,9 @@ class RecordWriter:
                 if (first := spellings.setdefault(self._name(key), key)) != key:
                     raise same_name(first, key, self._name(key))
         return row
+
+    def _nested(self, key: str, value: Any) -> str:
+        return json_text(value, partial(self._spool.key_order.arranged, self._name(key)), 2)
 
     def _name(self, key: str) -> str:
         if key not in self._names:

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Self
 
+from tidemark._land.key_order import KeyOrder
+
 # NUL, which PostgreSQL cannot store, and the surrogates that stand for undecodable bytes.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -52,8 +54,10 @@ class PartWriter:
 class Spool:
     """The rows and rejected lines of one load. Its files last until the `with` block ends."""
 
+    key_order: KeyOrder = field(default_factory=KeyOrder)
     types: dict[str, str] = field(default_factory=dict)  # By column; "text", or a type in standard SQL.
     has_fixed_columns: bool = False  # A JSON key may simply be absent; a column of a header may not.
+    empty_columns: list[str] = field(default_factory=list)  # All NULL, so any type will do. No part has them.
     parts: list[Part] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # What was guessed, and how to say otherwise.
     first_reject: str | None = None

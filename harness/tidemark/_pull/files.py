@@ -8,15 +8,25 @@ from tidemark._land.file_changes import FileVersion, StillChanging, file_version
 from tidemark._land.files import read_file
 from tidemark._land.landing import Origin
 from tidemark._land.options import MIB
-from tidemark._land.spool import Spool, storable
+from tidemark._land.spool import storable
 from tidemark._pull.job import Job, Outcome, landed
+from tidemark._terminal import warn
 from tidemark.connectors import File, FileConnector
 
 
-def pull_files(job: Job, connector: FileConnector, *, replay: bool) -> Iterator[Outcome]:
+def pull_files(job: Job, connector: FileConnector, *, replay: bool, full: bool) -> Iterator[Outcome]:
     with job.transaction() as transaction:
         known = transaction.call("_pull_known_files", replay=replay)
     done, rejected = ({(row["file_name"], row["sha256"]) for row in known[state]} for state in ("landed", "rejected"))
+    reading = job.source.manifest.read_options().given()
+    if full:
+        done -= {(row["file_name"], row["sha256"]) for row in known["landed"] if row["reading"] != reading}
+    elif known["landed"] and all(row["reading"] != reading for row in known["landed"]):
+        # Only a person knows whether the new options are for the old files too.
+        warn(
+            f"{job.source.name}: its files were landed with other reading options. If those were wrong, "
+            f"run `tidemark pull {job.source.name} --full`."
+        )
 
     handled = set()
     for file in connector.files():
@@ -26,7 +36,7 @@ def pull_files(job: Job, connector: FileConnector, *, replay: bool) -> Iterator[
                 raise StillChanging
             version = file_version(file.path)
             with unchanged(file.path, version):
-                origin = Origin.of_file(file.path, name, **job.origin_facts())
+                origin = Origin.of_file(file.path, name, reading=reading, may_correct=full, **job.origin_facts())
             sha256 = origin.sha256
             if (name, sha256) in done:
                 continue
@@ -47,7 +57,7 @@ def pull_files(job: Job, connector: FileConnector, *, replay: bool) -> Iterator[
 
 def _land(job: Job, file: File, origin: Origin, version: FileVersion) -> Outcome | None:
     manifest = job.source.manifest
-    with Spool() as spool:
+    with job.spool() as spool:
         with unchanged(file.path, version):
             if (limit := manifest.limits.max_file_mib) and file.path.stat().st_size > limit * MIB:
                 raise OverLimit(f"it is larger than limits.max_file_mib, which is {limit:g}.")

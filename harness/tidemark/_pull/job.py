@@ -10,8 +10,9 @@ from typing import Any, Literal
 from tidemark._dbt import Project, plain_message
 from tidemark._errors import TidemarkError
 from tidemark._land.errors import Refusal
+from tidemark._land.key_order import KeyOrder, Orders
 from tidemark._land.landing import Landing, Load
-from tidemark._land.spool import storable
+from tidemark._land.spool import Spool, storable
 from tidemark._pull.sources import Source
 from tidemark._surface import Macro
 from tidemark.connectors import ConnectorError, Rejected
@@ -59,6 +60,13 @@ class Job:
             landing = Landing(warehouse, into, allow_missing=manifest.reading.allow_missing)
             with landing.transaction():
                 yield Transaction(landing, manifest.tenant)
+
+    def spool(self) -> Spool:
+        return Spool(KeyOrder(self._key_orders))
+
+    def _key_orders(self) -> Orders:
+        with self.transaction() as transaction:
+            return transaction.landing.key_orders()
 
     def origin_facts(self) -> dict[str, Any]:
         return {"tenant": self.source.manifest.tenant, "connector": self.source.manifest.record()}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tidemark._land.landing import Origin
-from tidemark._land.spool import Spool, storable
+from tidemark._land.spool import storable
 from tidemark._pull.delta import Delta
 from tidemark._pull.items import ItemWriter
 from tidemark._pull.job import Job, Outcome, landed
@@ -53,7 +53,7 @@ def _round(job: Job, connector: ItemConnector, start: _Start) -> Outcome | None:
 def _fetch_and_store(job: Job, connector: ItemConnector, start: _Start) -> Outcome | None:
     manifest, is_enumeration = job.source.manifest, start.token is None
     why_enumeration = start.why if is_enumeration else None
-    with Spool() as spool:
+    with job.spool() as spool:
         with ItemWriter(spool, job.source.columns, manifest.reading.rename) as writer:
             token, pages = _fetch(job, connector, start.token, writer)
         origin = Origin(

@@ -12,7 +12,9 @@ from tidemark._pull.sources import Source, new_connector
 from tidemark.connectors import Context, ItemConnector, Limits, Rejected
 
 
-def pull_source(project: Project, source: Source, *, replay: bool = False, full: bool = False) -> Iterator[Outcome]:
+def pull_source(
+    project: Project, source: Source, *, replay: bool = False, full: bool = False, is_named: bool = True
+) -> Iterator[Outcome]:
     """Gives each outcome once it is committed. A failure is an outcome too, so that other sources still run."""
     job, manifest = Job(project, source), source.manifest
     credential = _credential(source)
@@ -38,7 +40,8 @@ def pull_source(project: Project, source: Source, *, replay: bool = False, full:
         if isinstance(connector, ItemConnector):
             yield from pull_round(job, connector, full=full)
         else:
-            yield from pull_files(job, connector, replay=replay)
+            # A --full that is meant for an API must not rewrite the loads of every folder.
+            yield from pull_files(job, connector, replay=replay, full=full and is_named)
     except Exception as error:  # A user's connector may raise anything.
         yield job.fail(error)
 

@@ -1,7 +1,7 @@
-{# Reads all positions since the last resync again, up to the end of the source. #}
-{% macro _rebuild_changes(stream, state) %}
+{# Reads all positions since the last resync again, up to the end of the source, or else leaving any hold as it is. #}
+{% macro _rebuild_changes(stream, state, to_checkpoint=false) %}
     {% set bound = tidemark._bound(stream, state) %}
-    {% set end = state.checkpoint if bound.to is none else bound.to %}
+    {% set end = state.checkpoint if to_checkpoint or bound.to is none else bound.to %}
     {% if stream.settings.contiguous and end != state.checkpoint %}
         {# What is missing may still come, so the checkpoint stays before a hole. #}
         {% set hole = tidemark._find_hole(stream, state.checkpoint, end, cuts_anywhere=true) %}
@@ -31,7 +31,8 @@
             ~ ' came from a resync and were not read again. Resync again to bring those rows under the new logic.') %}
     {% endif %}
     {% set batch = tidemark._without_what_is_gone(stream, state, judged, lowest) %}
-    {{ return(tidemark._publish(stream, state, batch, {'outcome': 'rebuilt'})) }}
+    {% set hold = tidemark._hold_fields(state.hold) if to_checkpoint else {} %}
+    {{ return(tidemark._publish(stream, state, batch, dict(hold, outcome='rebuilt'))) }}
 {% endmacro %}
 
 

@@ -1,5 +1,5 @@
 {# Reads the last published extract again. Later ones are none of the rebuild's business, so a hold on one stays. #}
-{% macro _rebuild_extract(stream, state) %}
+{% macro _rebuild_extract(stream, state, to_checkpoint=true) %}
     {% set last = tidemark._last_consumed(stream, rebuilds=false) %}
     {% if not last %}
         {{ return([]) }}
@@ -16,8 +16,16 @@
         ) %}
     {% endif %}
 
+    {# A correction of its load may have changed how much of it is unreadable. #}
+    {% set listed = stream.query.manifest and tidemark._row(
+        tidemark._extracts(stream, tidemark._window(start=last.copy_position, to=last.copy_position)),
+        'Look the extract up in the manifest.'
+    ) %}
     {% set window = tidemark._window(
-        start=last.copy_position, to=last.copy_position, extracted_at=last.copy_at, unreadable_rows=last.copy_unreadable
+        start=last.copy_position,
+        to=last.copy_position,
+        extracted_at=last.copy_at,
+        unreadable_rows=listed.unreadable_rows if listed else last.copy_unreadable
     ) if stream.cursor else tidemark._window() %}
     {% set staged = tidemark._stage_extract(
         stream, tidemark._conformed(stream, tidemark._read(stream, window)), window

@@ -35,6 +35,14 @@
 {% endmacro %}
 
 
+{# Makes room for a correction. One that commits by a claim does so in steps of that. #}
+{% macro _delete_load(landing, load) %}
+    {% for role in ['table', 'rejects', 'loads'] if tidemark._engine().commit.holds_locks %}
+        {% do tidemark._execute('delete from ' ~ landing[role] ~ ' where _tidemark_load = ' ~ load) %}
+    {% endfor %}
+{% endmacro %}
+
+
 {# The landed rows, with those of the load that is being written to `target`. #}
 {% macro _with_open_load(landing, target) %}
     {% set both = '(select * from ' ~ landing.table ~ ' union all select * from ' ~ target ~ ')' %}
@@ -67,7 +75,9 @@
     {% endfor %}
     {% set found = tidemark._catalog(drafts.values() | list) %}
 
-    {% set steps = [] %}
+    {% set is_correction = tidemark._find_column(found.get(drafts.loads.identifier, []), '_corrected_at')
+        and tidemark._value('select count(_corrected_at) from ' ~ drafts.loads) %}
+    {% set steps = tidemark._steps_of_correction(table, drafts.loads, is_open) if is_correction else [] %}
     {% for role, draft in drafts.items() if draft.identifier in found %}
         {% set stored = table if role == 'table' else tidemark._beside(table, '__' ~ role) %}
         {% set names = tidemark._expressions(found[draft.identifier]) %}
@@ -78,6 +88,24 @@
         {%- endset %}
         {% do steps.append((role, tidemark._merge_token(stored, draft, names, is_open) if role == 'tokens'
             else tidemark._insert_once(stored, names, 'select * from ' ~ draft, is_open ~ ' and ' ~ is_new))) %}
+    {% endfor %}
+    {{ return(steps) }}
+{% endmacro %}
+
+
+{# Deletes the wrong reading. Its manifest row goes last, so that a repeat after that deletes nothing. #}
+{% macro _steps_of_correction(table, draft, is_open) %}
+    {% set loads, steps = tidemark._beside(table, '__loads'), [] %}
+    {% set is_wrong -%}
+        _tidemark_load in (
+            select listed._tidemark_load
+            from {{ loads }} as listed
+            inner join {{ draft }} as draft on listed._tidemark_load = draft._tidemark_load
+            where listed._corrected_at is distinct from draft._corrected_at and {{ is_open }}
+        )
+    {%- endset %}
+    {% for role, stored in {'table': table, 'rejects': tidemark._beside(table, '__rejects'), 'loads': loads}.items() %}
+        {% do steps.append(('wrong ' ~ role, 'delete from ' ~ stored ~ ' where ' ~ is_wrong)) %}
     {% endfor %}
     {{ return(steps) }}
 {% endmacro %}

@@ -37,7 +37,10 @@
             {{ tidemark._time_text('extracted_at') }} as extracted_at,
             landed_rows,
             unreadable_rows,
-            column_names
+            expected_rows,
+            column_names,
+            connector,
+            {{ 'reading' if 'reading' in landing.manifest else 'null' }} as reading
         from {{ landing.loads }}
         where {{ condition }}
         order by _tidemark_load desc
@@ -54,5 +57,19 @@
         'extracted_at': load.extracted_at,
         'rows_landed': load.landed_rows,
         'lines_rejected': load.unreadable_rows,
+        'reading': tidemark._land_reading(load),
     }) }}
+{% endmacro %}
+
+
+{# The options that a load was read with, or none. A manifest without the column still has those of a connector. #}
+{% macro _land_reading(load) %}
+    {% if load.reading or not load.connector %}
+        {{ return(fromjson(load.reading) if load.reading else none) }}
+    {% endif %}
+    {% set options = {} %}
+    {% for name, value in fromjson(load.connector).get('reading', {}).items() if value and name != 'allow_missing' %}
+        {% do options.update({name: value}) %}
+    {% endfor %}
+    {{ return(options) }}
 {% endmacro %}

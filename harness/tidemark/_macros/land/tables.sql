@@ -1,5 +1,6 @@
 {# A landed table, its manifest and its rejected lines. Their columns are a stored format: only ever add to them. #}
 
+{# A manifest gets the `seldom` columns when it first needs them. #}
 {% macro _land_format() %}
     {{ return({
         'version': 1,
@@ -18,7 +19,9 @@
             'format_version': 'integer',
             'tenant': 'text',
             'connector': 'text',
+            'reading': 'text',
         },
+        'seldom': {'_corrected_at': 'timestamp', '_key_orders': 'text'},
         'rejects': {'_tidemark_load': 'integer', '_tidemark_line': 'integer', 'line_text': 'text', 'reason': 'text'},
     }) }}
 {% endmacro %}
@@ -70,6 +73,7 @@
         'rejects': rejects,
         'exists': exists,
         'has_loads': loads.identifier in catalog,
+        'manifest': manifest,
         'has_rejects': rejects.identifier in catalog,
         'columns': catalog.get(table.identifier, []),
     }) }}
@@ -82,12 +86,21 @@
         {% do tidemark._land_create_schema(landing.table) %}
         {% do tidemark._create_table(landing.loads, format.loads, primary_key='_tidemark_load') %}
     {% endif %}
+    {% do tidemark._land_extend_manifest(landing, ['reading']) if landing.has_loads %}
     {% if not landing.exists %}
         {% do tidemark._create_table(landing.table, dict(types, _tidemark_load='integer', _tidemark_line='integer')) %}
     {% endif %}
     {% if not landing.has_rejects %}
         {% do tidemark._create_table(landing.rejects, format.rejects) %}
     {% endif %}
+{% endmacro %}
+
+
+{% macro _land_extend_manifest(landing, names) %}
+    {% set types = dict(tidemark._land_format().loads, **tidemark._land_format().seldom) %}
+    {% for name in names if name not in landing.manifest %}
+        {% do tidemark._alter(landing.loads, 'add column ' ~ tidemark._land_definition(name, types[name])) %}
+    {% endfor %}
 {% endmacro %}
 
 
@@ -109,4 +122,11 @@
         {% do tidemark._lock(table.incorporate(path={'identifier': '_tidemark_schema'})) %}
         {% do tidemark._execute('create schema if not exists ' ~ tidemark._command_sql('schema_name', table)) %}
     {% endif %}
+{% endmacro %}
+
+
+{# The warehouse's clock, as the text of a timestamp literal. #}
+{% macro _land_now() %}
+    {% set now = tidemark._value('select ' ~ tidemark._time_text(tidemark._sql('clock'))) %}
+    {{ return(now | replace('T', ' ') | replace('Z', '')) }}
 {% endmacro %}

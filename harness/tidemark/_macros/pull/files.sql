@@ -5,7 +5,7 @@
 {% macro _pull_known_files(into, tenant, replay) %}
     {% set pull = tidemark._pull_target(into, tenant) %}
     {% set landed %}
-        select file_name, sha256
+        select file_name, sha256, connector, {{ 'reading' if 'reading' in pull.manifest else 'null' }} as reading
         from {{ pull.loads }}
         where _tidemark_load in (
             select max(_tidemark_load) from {{ pull.loads }} where {{ pull.of_tenant }} group by file_name
@@ -17,8 +17,12 @@
         where {{ pull.of_tenant }} and ended_at is null and file_name is not null
     {% endset %}
     {% set failures = tidemark._rows(open) if pull.has_failed else [] %}
+    {% set files = [] %}
+    {% for load in (tidemark._rows(landed) if pull.exists else []) %}
+        {% do files.append(dict(load, reading=tidemark._land_reading(load))) %}
+    {% endfor %}
     {{ return({
-        'landed': tidemark._rows(landed) if pull.exists else [],
+        'landed': files,
         'rejected': [] if replay else failures | selectattr('state', 'equalto', 'rejected') | list,
         'failing': failures | map(attribute='file_name') | list,
     }) }}
