@@ -26,3 +26,8 @@ macros:
       - name: table
         type: optional[string]
         description: Take only the events whose `source.table` is this.
+      - name: connector
+        type: optional[string]
+        description: >
+          `postgresql`, `mysql` or `sqlserver`. Adds the column `_version`, the order of the source's own log, which
+          is to be the stream's `version`.

@@ -1,27 +1,39 @@
 {% macro debezium(
-    events, key=none, columns=none, position=['_tidemark_load', '_tidemark_line'], value=none, table=none
+    events, key=none, columns=none, position=['_tidemark_load', '_tidemark_line'], value=none, table=none,
+    connector=none
 ) -%}
-    {%- set feed = tidemark._debezium_feed(events, key, columns, position, value, table) -%}
+    {%- set feed = tidemark._debezium_feed(events, key, columns, position, value, table, connector) -%}
     {%- set at = feed.position | join(', ') -%}
+    {%- set version = '_version, ' if connector else '' -%}
     {%- set old_key, new_key = [], [] -%}
     {%- for column in feed.key -%}
         {%- do old_key.append(tidemark._json_field('_before', column.name)) -%}
         {%- do new_key.append(tidemark._json_field('_after', column.name)) -%}
     {%- endfor -%}
     (
-        with _events as (
+        with {{ '_arrived' if connector else '_events' }} as (
             {{ tidemark._debezium_events(feed, tidemark.in_window(feed.position)) }}
         ),
+        {%- if connector %}
+
+        _events as (
+            {{ tidemark._debezium_versioned(feed, '_arrived') }}
+        ),
+        {%- endif %}
 
         _texts as (
-            select {{ at }}, {{ tidemark._debezium_texts(feed, '_after') }}, false as _deleted, _changed_at, _problem
+            select
+                {{ at }}, {{ version }}{{ tidemark._debezium_texts(feed, '_after') }},
+                false as _deleted, _changed_at, _problem
             from _events
             where _op <> 'd'
 
             union all
 
             -- A delete, or the old key of an update that changed it.
-            select {{ at }}, {{ tidemark._debezium_texts(feed, '_before', only_key=true) }}, true, _changed_at, _problem
+            select
+                {{ at }}, {{ version }}{{ tidemark._debezium_texts(feed, '_before', only_key=true) }},
+                true, _changed_at, _problem
             from _events
             where _op = 'd' or (
                 _op = 'u' and _problem is null and {{ old_key | join(' is not null and ') }} is not null
@@ -32,7 +44,7 @@
 
             -- A truncate names no key, so it deletes each that came before it.
             select distinct
-                _truncate.{{ feed.position | join(', _truncate.') }},
+                _truncate.{{ feed.position | join(', _truncate.') }}, {{ version }}
                 {{ tidemark._debezium_texts(feed, '_earlier._after', only_key=true) }},
                 true, _truncate._changed_at, _earlier._problem
             from ({{ tidemark._debezium_events(feed, 'true') }}) as _earlier
@@ -45,9 +57,9 @@
         )
 
         select
-            {{ at }},
+            {{ at }}, {{ version }}
             {%- for column in feed.columns %}
-            {{ tidemark._debezium_value(column) }} as {{ column.sql }},
+            {{ tidemark._debezium_value(feed, column) }} as {{ column.sql }},
             {%- endfor %}
             _deleted,
             _changed_at,

@@ -68,7 +68,7 @@ def first_rows(project):
     land(project, "dms", "1.csv", ["Op,change_seq,id,name", f"U,{SEQUENCE}2,1,newest", f"D,{SEQUENCE}3,2,"])
     project.insert("raw.fivetran", [(id, "first", "2026-01-01", False) for id in (1, 2, 3)])
     project.insert("raw.airbyte", [("2026-01-01 10:00:00", id, id, "first", None) for id in (1, 2)])
-    project.insert("raw.delta", [(0, "insert", id, "first") for id in (1, 2, 3)])
+    project.insert("raw.delta", [(0, "insert", id, "first") for id in (1, 2, 3, 4)])
     project.insert("raw.topic", [(1, json.dumps(event("c", after={"id": 1}))), (2, None)])
 
 
@@ -97,6 +97,7 @@ def later_rows(project):
     tied = [(5, 1, "newest", None), (4, 1, "older", None), (6, 2, None, "2026-01-01")]
     project.insert("raw.airbyte", [("2026-01-01 10:00:00", *row) for row in tied])
     update = [(1, "update_preimage", 1, "first"), (1, "update_postimage", 1, "updated"), (1, "delete", 2, "first")]
+    update += [(1, "update_preimage", 4, "first"), (1, "update_postimage", 5, "rekeyed")]
     project.insert("raw.delta", [*update, (2, "insert", 3, "overwritten"), (2, "delete", 3, "first")])
 
     times = {"Day": -1, "millis": 253402300799999, "micros": -1, "nanos": 1767225600000001000}
@@ -156,6 +157,11 @@ def test_a_debezium_event_that_cannot_be_applied_is_quarantined(project):
     ]
 
 
+def test_without_a_connector_no_column_is_added(project):
+    names = [name for name in project.records("select * from analytics.topic")[0] if not name.startswith("_tidemark")]
+    assert names == ["kafka_offset", *TYPES, "_deleted", "_changed_at"]
+
+
 def test_a_truncate_deletes_what_came_before_it_and_warns(project, built):
     assert project.live("topic", "id") == [(2,), (3,)]
     assert project.sql("select id from analytics.topic__journal where _tidemark_deleted order by id") == [(1,), (2,)]
@@ -190,7 +196,7 @@ def test_debezium_encodings_are_read_exactly(project):
         ("fivetran", [(1, "first"), (3, "first")]),
         ("airbyte", [(1, "newest")]),
         ("dms", [(1, "newest"), (3, "loaded")]),
-        ("delta", [(1, "updated"), (3, "overwritten")]),
+        ("delta", [(1, "updated"), (3, "overwritten"), (5, "rekeyed")]),
     ],
 )
 def test_a_recipe_gives_the_rows_of_its_source(project, stream, rows):

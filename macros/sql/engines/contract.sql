@@ -17,6 +17,7 @@
           alters           what can be done to the readers' table in place; for the rest it is made anew
           group_mark       what stands before a group's number in the replacement of a regular expression
           hashes_null_safe_joins    whether `null_safe_equal` is as quick as `=`
+          has_infinite_times        whether 'infinity' and '-infinity' are dates and timestamps
     #}
     {% set facts = {
         'name': none,
@@ -28,6 +29,7 @@
         'alters': ['added', 'removed', 'widened', 'retyped', 'refilled'],
         'group_mark': '\\',
         'hashes_null_safe_joins': true,
+        'has_infinite_times': true,
     } %}
 
     {#

@@ -1,5 +1,5 @@
 {# The arguments of tidemark.debezium, checked, and the names of the columns that `events` has. #}
-{% macro _debezium_feed(events, key, columns, position, value, table) %}
+{% macro _debezium_feed(events, key, columns, position, value, table, connector) %}
     {% set subject = 'model ' ~ model.name %}
     {% set key = tidemark._one_or_many(key) %}
     {% set has_types = columns is mapping and not columns.values() | reject('string') | list %}
@@ -9,8 +9,13 @@
     {% endif %}
     {% set typed = [] %}
     {% for name, type in columns.items() %}
+        {% set type = tidemark._type('zoned') if type | lower == 'timestamptz' else type %}
         {% do typed.append(tidemark._column(name, type)) %}
     {% endfor %}
+    {% if connector is not none and connector not in tidemark._debezium_orders() | list %}
+        {% do tidemark._fail(subject, "debezium's connector is " ~ tojson(connector) ~ '. Give one of '
+            ~ tidemark._debezium_orders() | join(', ') ~ ', or leave it out to go by the order of arrival.') %}
+    {% endif %}
 
     {# A unit test puts a CTE in place of the table. #}
     {% set position = tidemark._one_or_many(position) %}
@@ -25,15 +30,22 @@
     {% endif %}
 
     {% set settings = (model.config.get('meta') or {}).get('tidemark') or {} if execute and model.config else {} %}
+    {% if connector and settings and not settings.get('version') %}
+        {% do tidemark._fail(subject, "debezium is given a connector, but the stream has no version. "
+            ~ "Set version to '_version'.") %}
+    {% endif %}
+    {% set unavailable = settings.get('unavailable') or '__debezium_unavailable_value' %}
     {{ return({
         'events': events,
+        'connector': connector,
         'position': position,
         'columns': typed,
         'key': typed | selectattr('name', 'in', key) | list,
         'landed': landed,
         'whole': value or ('payload' if 'payload' in landed else none),
         'table': table,
-        'unavailable': settings.get('unavailable') or '__debezium_unavailable_value',
+        'unavailable': unavailable,
+        'unsent': tidemark._debezium_unsent_spellings(unavailable | string),
         'would_store_unavailable': settings and not settings.get('unavailable'),
     }) }}
 {% endmacro %}
@@ -55,7 +67,8 @@
         _op,
         _before,
         _after,
-        {{ tidemark._from_epoch(tidemark._json_field('_source', 'ts_ms'), 'millis') }} as _changed_at,
+        _source,
+        {{ tidemark._from_epoch(tidemark._json_field('_source', 'ts_ms'), 'epoch_millis') }} as _changed_at,
         case
             when _has_nul then 'the event holds the character NUL, which text cannot store'
             when _op = 't'

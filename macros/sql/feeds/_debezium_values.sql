@@ -1,47 +1,35 @@
 {# A select list: each column as text, from the JSON object `image`. #}
 {% macro _debezium_texts(feed, image, only_key=false) -%}
-    {#- Binary and array columns say "not sent" in their own encodings. -#}
-    {%- set spellings = [
-        tidemark._literal(feed.unavailable), tidemark._literal(tojson([feed.unavailable])),
-        "'X19kZWJleml1bV91bmF2YWlsYWJsZV92YWx1ZQ=='",
-    ] -%}
     {%- for column in feed.columns %}
-        {%- set text = tidemark._json_field(image, column.name) %}
         {%- if column in feed.key %}
-        {{ text }}
+        {{ tidemark._json_field(image, column.name) }}
         {%- elif only_key %}
         {{ tidemark._cast('null', 'text') }}
         {%- else %}
-        case
-            when {{ text }} in ({{ spellings | join(', ') }})
-                then coalesce(
-                    nullif({{ tidemark._json_field('_before', column.name) }}, {{ text }}), {{ spellings[0] }}
-                )
-            else {{ text }}
-        end
+        {{ tidemark._debezium_sent_text(feed, column.name) }}
         {%- endif %} as {{ column.sql }}{{ ',' if not loop.last }}
     {%- endfor %}
 {%- endmacro %}
 
 
 {# The text in `column` as its type, or NULL. Beside SQL's types are those that name one of Debezium's encodings. #}
-{% macro _debezium_value(column) %}
+{% macro _debezium_value(feed, column) %}
     {% set text, type = '_texts.' ~ column.sql, column.type | lower %}
-    {% set epoch = modules.re.fullmatch('epoch_(millis|micros|nanos)', type) %}
     {% set packed = modules.re.fullmatch('base64_(decimal\\(\\d+, ?(\\d+)\\))', type) %}
-    {% if epoch %}
-        {{ return(tidemark._from_epoch(text, epoch[1])) }}
+    {% if column.is_time or type in ('epoch_millis', 'epoch_micros', 'epoch_nanos') %}
+        {{ return(tidemark._debezium_time(text, type)) }}
     {% elif packed %}
         {% set scale = packed[2] | int %}
         {% set with_point = [('^(-?)', '\\1' ~ '0' * scale), ('([0-9]{' ~ scale ~ '})$', '.\\1')] if scale else [] %}
         {{ return(tidemark._try_cast(tidemark._rewritten(tidemark._base64_integer(text), with_point), packed[1])) }}
-    {% elif column.kind == 'date' %}
-        {% set days = "cast(date '1970-01-01' + interval '1' day * cast(" ~ text ~ ' as integer) as date)' %}
-        {{ return('case when ' ~ tidemark._matches(text, '-?[0-9]{1,6}|[12][0-9]{6}') ~ ' then ' ~ days
-            ~ ' else ' ~ tidemark._try_cast(text, type) ~ ' end') }}
+    {% elif type in ('time', 'time without time zone') %}
+        {{ return(tidemark._try_cast(tidemark._rewritten(text, [('Z$', '')]), type)) }}
     {% elif type.startswith(('real', 'float', 'double')) %}
         {{ return('case when ' ~ text ~ " in ('NaN', 'Infinity', '-Infinity') then cast(" ~ text ~ ' as ' ~ type ~ ')'
             ~ ' else ' ~ tidemark._try_cast(text, type) ~ ' end') }}
+    {% elif column.kind == 'other' %}
+        {# A cast of the marker to such a type may fail the whole run. #}
+        {% set text = 'nullif(' ~ text ~ ', ' ~ tidemark._literal(feed.unavailable) ~ ')' %}
     {% endif %}
     {{ return(tidemark._try_cast(text, column.type)) }}
 {% endmacro %}
@@ -57,22 +45,10 @@
             else 'Only a text column can keep its earlier value'
         )) }}
     {%- endif %}
-    when {{ text }} is not null and ({{ tidemark._debezium_value(column) }}) is null
+    when {{ text }} is not null and ({{ tidemark._debezium_value(feed, column) }}) is null
         then {{ tidemark._literal(column.name ~ ": '") }} || {{ text }}
         || {{ tidemark._literal("' is not of type " ~ column.type) }}
 {%- endmacro %}
-
-
-{# A count of `unit` since 1970 as a timestamp; NULL if it is none, or is finer than a microsecond. #}
-{% macro _from_epoch(text, unit) %}
-    {% set pattern, micros = {
-        'millis': ('-?[0-9]{1,14}|[12][0-9]{14}', tidemark._cast(text, 'integer') ~ ' * 1000'),
-        'micros': ('-?[0-9]{1,17}|[12][0-9]{17}', tidemark._cast(text, 'integer')),
-        'nanos': ('0|-?[0-9]{1,16}000', tidemark._cast(tidemark._rewritten(text, [('([0-9])000$', '\\1')]), 'integer')),
-    }[unit] %}
-    {% set time = tidemark._sql('from_epoch_micros', micros) %}
-    {{ return('case when ' ~ tidemark._matches(text, pattern) ~ ' then ' ~ time ~ ' end') }}
-{% endmacro %}
 
 
 {# The digits of a two's complement integer of up to 16 bytes, given in base64; NULL for any other text. #}

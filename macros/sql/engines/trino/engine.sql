@@ -24,6 +24,7 @@
         'alters': ['added', 'removed', 'widened', 'retyped'],
         'group_mark': '$',
         'hashes_null_safe_joins': false,
+        'has_infinite_times': false,
 
         'string': tidemark._trino_string,
         'clock': "cast((current_timestamp(6) at time zone 'UTC') as timestamp(6))",

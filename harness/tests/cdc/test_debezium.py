@@ -1,0 +1,189 @@
+"""Debezium's times, its placeholders and the order of its sources. Two runs serve every test."""
+
+import base64
+import json
+from datetime import date, datetime, time
+
+import pytest
+
+pytestmark = pytest.mark.trino
+
+UNSENT = "__debezium_unavailable_value"
+BYTES = list(UNSENT.encode())
+LATEST, EARLIEST, INVALID = "infinity", "-infinity", None
+TIME_TYPES = {"day": "date", "iso": "timestamp", "zoned": "timestamptz", "clock": "time"}
+TIME_TYPES |= {unit: f"epoch_{unit}" for unit in ("millis", "micros", "nanos")}
+TIMES = [
+    ("nanos", 1529507596945104300, datetime(2018, 6, 20, 15, 13, 16, 945104)),
+    ("nanos", 1529507596945104999, datetime(2018, 6, 20, 15, 13, 16, 945104)),
+    ("nanos", 999, datetime(1970, 1, 1)),
+    ("nanos", -1, datetime(1969, 12, 31, 23, 59, 59, 999999)),
+    ("nanos", -2208988800000000000, datetime(1900, 1, 1)),
+    ("nanos", -4852116231933722724, INVALID),  # 9999-12-31, wrapped around.
+    ("nanos", 2**63 - 1, LATEST),
+    ("nanos", 2**63, INVALID),
+    ("micros", 9223372036825200000, LATEST),
+    ("micros", -9223372036832400000, EARLIEST),
+    ("millis", 9223372036825200, LATEST),
+    ("millis", -622191234, datetime(1969, 12, 24, 19, 10, 8, 766000)),
+    ("day", "2019-07-09Z", date(2019, 7, 9)),
+    ("day", -622191234, LATEST),
+    ("day", -2147472691, EARLIEST),
+    ("day", "-5877611-06-21Z", LATEST),
+    ("iso", "2019-07-09T02:28:57.1234569Z", datetime(2019, 7, 9, 2, 28, 57, 123456)),
+    ("iso", "+294247-01-10T04:00:25.2Z", LATEST),
+    ("zoned", "2019-07-09T04:00:00+02:00", datetime(2019, 7, 9, 2)),
+    ("zoned", "-infinity", EARLIEST),
+    ("clock", "10:15:30Z", time(10, 15, 30)),
+]
+
+
+def packed(number):
+    return base64.b64encode(number.to_bytes(number.bit_length() // 8 + 1)).decode()
+
+
+BINARY = base64.b64encode(UNSENT.encode()).decode()
+PLACEHOLDERS = [
+    UNSENT,
+    BINARY,
+    [UNSENT],
+    [BINARY],
+    BYTES,
+    [float(byte) for byte in BYTES],
+    ["b68a35a7-17ad-35b3-af2a-ae46edb4545a"],
+    {UNSENT: UNSENT},
+    json.dumps({UNSENT: UNSENT}),
+    [packed(byte * 100) for byte in BYTES],
+    [{"scale": 0, "value": packed(byte)} for byte in BYTES],
+]
+LOOKALIKES = [BYTES[:-1], [*BYTES, 1], [UNSENT, "b"], f"{UNSENT}s"]
+
+# For each source: two snapshots, the changes between them in order, and the place of an incremental snapshot.
+PLACES = {
+    "postgresql": (
+        [{"sequence": f'[null,"{lsn}"]', "lsn": lsn} for lsn in (90, 2000)],
+        [
+            {"sequence": json.dumps([commit and str(commit), str(lsn)]), "lsn": lsn}
+            for commit, lsn in [(None, 80), (95, 99), (100, 70), (100, 1000), (1010, 1010)]
+        ],
+        {"sequence": '["1020","1020"]', "lsn": None},
+    ),
+    "mysql": (
+        [{"file": f"db.1-bin.{file}", "pos": 154, "row": 0} for file in ("999999", "1000001")],
+        [
+            {"file": f"db.1-bin.{file}", "pos": pos, "row": row}
+            for file, pos, row in [
+                (999999, 900, 0),
+                (999999, 1000, 9),
+                (999999, 1000, 10),
+                (10**6, 4, 0),
+                (10**6, 9, 0),
+            ]
+        ],
+        {"file": "", "pos": 0, "row": 0},
+    ),
+    "sqlserver": (
+        [{"commit_lsn": f"{log}:00000001:0001", "change_lsn": None} for log in ("00000029", "000000b0")],
+        [
+            {"commit_lsn": f"000000{commit}:00000758:0005", "change_lsn": f"00000028:{change}", "event_serial_no": nth}
+            for commit, change, nth in [
+                ("29", "00000758:0003", 1),
+                ("2a", "0000000f:0001", 1),
+                ("2a", "0000000f:0001", 2),
+                ("2a", "00000010:0001", 1),
+                ("aa", "00000001:0001", 1),
+            ]
+        ],
+        {"commit_lsn": None, "change_lsn": None},
+    ),
+}
+
+
+def event(table, op, row, place=None, before=None):
+    source = {"table": table, "ts_ms": 1767225600000} | (place or {})
+    return {"op": op, "before": row if op == "d" else before, "after": None if op == "d" else row, "source": source}
+
+
+def log_of(connector):
+    """The events of two runs. The second starts with a repeat of the first, cut short."""
+    (first, second), places, incremental = PLACES[connector]
+
+    def change(op, id, value, place):
+        return event(connector, op, {"id": id, "value": value}, place)
+
+    snapshot = [change("r", id, "read", first) for id in (2, 3, 4, 5, 6)]
+    gone = [change(op, 1, op, place) for op, place in zip("cud", places[1:], strict=False)]
+    busy = [change("u", id, f"change {nth}", place) for nth, place in enumerate(places) for id in (3, 4, 5)]
+    early = change("u", 2, "written before the snapshot", places[0])
+    later = [change("r", 4, "incremental", incremental), change("r", 5, "read again", second), change("u", 6, "?", {})]
+    return [*snapshot, *gone, *busy], [gone[1], *busy[:6], early, *later]
+
+
+def values_log():
+    sent = [event("unsent", "c", {"id": id, "value": "kept"}) for id in range(len(PLACEHOLDERS + LOOKALIKES))]
+    updates = [
+        event("unsent", "u", {"id": id, "value": value}, before={"id": id, "value": ""})
+        for id, value in enumerate(PLACEHOLDERS + LOOKALIKES)
+    ]
+    times = [event("times", "c", {"id": id, column: given}) for id, (column, given, _) in enumerate(TIMES)]
+    return sent, [*updates, *times, event("unsent", "c", {"id": 100, "typed": BYTES})]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def built(project):
+    def stream(name, columns, connector=None, **settings):
+        arguments = f"'id', {columns | {'id': 'integer'}}, 'seq', 'message', '{name}', connector={connector!r}"
+        query = f"select * from {{{{ tidemark.debezium(source('raw', 'topic'), {arguments}) }}}} as events"
+        project.stream(name, query, {"cursor": "seq", "deleted": "_deleted"} | settings)
+
+    for connector in PLACES:
+        stream(connector, {"value": "text"}, connector, version="_version")
+    stream("times", TIME_TYPES)
+    typed = "integer" if project.engine.name == "trino" else "json"
+    stream("unsent", {"value": "text", "typed": typed}, unavailable=UNSENT)
+    project.write("models/sources.yml", {"sources": [{"name": "raw", "tables": [{"name": "topic"}]}]})
+    project.sql("create table raw.topic (seq bigint, message varchar)")
+
+    for run, logs in enumerate(zip(*map(log_of, PLACES), values_log(), strict=True)):
+        messages = [json.dumps(message) for log in logs for message in log]
+        project.insert("raw.topic", enumerate(messages, run * 1000))
+        project.dbt("run")
+
+
+@pytest.mark.parametrize("connector", PLACES)
+def test_events_apply_in_the_order_of_the_source(project, connector):
+    assert project.live(connector, "id, value") == [
+        (2, "written before the snapshot"),
+        (3, "change 4"),
+        (4, "incremental"),
+        (5, "read again"),
+        (6, "read"),
+    ]
+    newest = project.ledger(connector)[-1]
+    assert (newest["rows_duplicate"], newest["rows_stale"], newest["rows_applied"]) == (7, 0, 3)
+    history = project.sql(f"select value from analytics.{connector}__journal where id = 3 order by _version")
+    assert history == [("read",), *((f"change {nth}",) for nth in range(5))]
+    assert project.sql(f"select _tidemark_reason from analytics.{connector}__quarantine") == [
+        (f"invalid: its source has no position in a log of {connector}. Check connector",)
+    ]
+
+
+@pytest.mark.parametrize("id", range(len(TIMES)), ids=lambda id: f"{TIMES[id][0]} {TIMES[id][1]}")
+def test_a_time_is_read(project, id):
+    column, _, expected = TIMES[id]
+    is_infinite = expected in (LATEST, EARLIEST)
+    if expected is INVALID or (is_infinite and project.engine.name == "trino"):
+        reason = project.value(f"select _tidemark_reason from analytics.times__quarantine where id = {id}")
+        assert reason.startswith(f"invalid: {column}: ")
+    else:
+        in_utc = "cast(zoned at time zone 'UTC' as timestamp)" if column == "zoned" else column
+        value = f"cast({column} as varchar)" if is_infinite else in_utc
+        assert project.value(f"select {value} from analytics.times where id = {id}") == expected
+
+
+def test_every_spelling_of_the_placeholder_keeps_the_value_and_nothing_else_does(project):
+    kept = [id for id, value in project.live("unsent", "id, value") if value == "kept"]
+    assert sorted(kept) == list(range(len(PLACEHOLDERS)))
+    assert project.sql("select id, _tidemark_reason from analytics.unsent__quarantine") == [
+        (100, "invalid: typed was not sent. Only a text column can keep its earlier value")
+    ]
