@@ -101,7 +101,8 @@ def test_the_mode_is_chosen_in_one_place_of_a_layer():
         r"\b(varchar|bigint|hugeint|bytea|varbinary)\b|with time zone",
         r'\bas "\w|\'"\' ~',
         r"(?<!dbt\.)\b(bool_or|string_agg|array_agg|split_part)\(",
-        r"(?i)\b(duckdb|postgres|trino|iceberg)|target\.type|adapter\.(type|dispatch)\b",
+        # 'postgresql' as a key is one of Debezium's sources, not a warehouse.
+        r"(?i)\b(duckdb|postgres(?!ql':)|trino|iceberg)|target\.type|adapter\.(type|dispatch)\b",
         r"holds_locks|has_transactions|merge into",
     ],
     ids=["type names", "quotes", "functions", "engines", "transactions"],

@@ -9,6 +9,7 @@
         'max_reversal_ratio': tidemark._gate_reversals,
         'max_delete_ratio': tidemark._gate_mass_delete,
         'max_volume_ratio': tidemark._gate_volume,
+        'max_stale_ratio': tidemark._gate_stale,
     } %}
 
     {# What is dear to find is found once, and only for the gates that need it. #}
@@ -95,6 +96,15 @@
     {{ return((
         live and deletes / live > ratio and tidemark._is_many(deletes, live),
         tidemark._count(deletes) ~ ' of ' ~ tidemark._count(live, 'live row') ~ ' are deleted'
+    )) }}
+{% endmacro %}
+
+
+{% macro _gate_stale(stream, state, batch, ratio) %}
+    {% set stale, rows = batch.counts.rows_stale, batch.counts.rows_read %}
+    {{ return((
+        stale > ratio * rows,
+        tidemark._count(stale) ~ ' of ' ~ tidemark._count(rows, 'row') ~ " are older than their key's stored version"
     )) }}
 {% endmacro %}
 

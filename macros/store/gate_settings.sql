@@ -9,6 +9,7 @@
         'max_reversal_ratio': {'reason': 'restated', 'default': 0.6, 'modes': ['extracts']},
         'max_delete_ratio': {'reason': 'mass_delete', 'default': 0.25, 'modes': ['extracts']},
         'max_volume_ratio': {'reason': 'volume', 'default': 20, 'modes': ['extracts']},
+        'max_stale_ratio': {'reason': 'stale', 'default': 0, 'modes': []},
     }) }}
 {% endmacro %}
 
