@@ -52,4 +52,5 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/sqlfluff lint --processes 2 macros models tests
+	$(BIN)/sqlfluff lint models tests
+	$(BIN)/python harness/lint/statements.py

@@ -27,6 +27,9 @@ class Stage:
         original = next((package_root() / "seeds").rglob(f"{seed}.csv"))
         self.load(seed, original.read_text().splitlines()[: rows + 1])
 
+    def complete_sensor_log(self, position: int) -> None:
+        self.load("sensor_bounds", ["oldest_position,flushed_position", f"9,{position}"])
+
     def load(self, seed: str, lines: list[str]) -> None:
         next((self.folder / "seeds").rglob(f"{seed}.csv")).write_text("\n".join(lines) + "\n")
         self.dbt("seed", "--select", seed)
@@ -66,7 +69,7 @@ def play_sensors(stage: Stage) -> None:
         16: "The update of R1 is delivered again, and so is a version of R2 from before its delete. Neither applies.",
     }.items():
         tell(story)
-        stage.load("sensor_bounds", ["oldest_position,flushed_position", f"9,{complete_to}"])
+        stage.complete_sensor_log(complete_to)
         stage.run("readings", "daily_totals")
         stage.table("readings", "reading_id, version, value, _tidemark_deleted as tombstone")
     tell("The daily totals followed, recomputing only the days that changed.")

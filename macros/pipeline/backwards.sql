@@ -10,8 +10,10 @@
         select
             (
                 -- An unchanged extract can move the watermark forward, but not back.
-                select {{ tidemark._time_text('max(published_at)') }} from standing
-                where batch >= (select coalesce(max(batch), 0) from standing where outcome <> 'unchanged')
+                select {{ tidemark._time_text('max(standing.published_at)') }} from standing
+                where standing.batch >= (
+                    select coalesce(max(moved.batch), 0) from standing as moved where moved.outcome <> 'unchanged'
+                )
             ) as watermark,
             (
                 select count(distinct incident) from {{ stream.ledger }}
@@ -47,7 +49,9 @@
         select {{ tidemark._time_text('max(copy_at)') }} from standing
         where
             outcome <> 'resynced' and published_at is null
-            and batch >= (select coalesce(max(batch), 0) from standing where outcome <> 'unchanged')
+            and batch >= (
+                select coalesce(max(moved.batch), 0) from standing as moved where moved.outcome <> 'unchanged'
+            )
     {% endset %}
     {% set newest = taken_at and tidemark._value(query, 'Read when the last extract was taken.') %}
     {% if newest and taken_at < newest %}

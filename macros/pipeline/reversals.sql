@@ -38,8 +38,10 @@
 
             -- A key was absent before its first entry, unless that came with the first load.
             select
-                {{ tidemark._list(stream.key, 'changed') }}, 0,
-                timeline._tidemark_entered_at, timeline._tidemark_valid_from
+                {{ tidemark._list(stream.key, 'changed') }},
+                0 as _tidemark_nth,
+                timeline._tidemark_entered_at as _tidemark_left_at,
+                timeline._tidemark_valid_from as _tidemark_began
             from changed
             inner join timeline on {{ tidemark._match(stream.key, 'changed', 'timeline') }}
             where

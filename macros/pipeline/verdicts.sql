@@ -101,14 +101,14 @@
     {% set at, selected = tidemark._position_values(stream, position), [] %}
     {% for column in stream.columns %}
         {% if column.name in at and column not in stream.key %}
-            {% do selected.append(at[column.name]) %}
+            {% do selected.append(at[column.name] ~ ' as ' ~ column.sql) %}
         {% elif column == stream.deleted %}
-            {% do selected.append('true') %}
+            {% do selected.append('true as ' ~ column.sql) %}
         {% elif column.name.startswith('_tidemark_') and column not in stream.identity + stream.cursor %}
-            {% do selected.append(tidemark._literal(none, column.type)) %}
+            {% do selected.append(tidemark._literal(none, column.type) ~ ' as ' ~ column.sql) %}
         {% else %}
             {% do selected.append(alias ~ '.' ~ column.sql) %}
         {% endif %}
     {% endfor %}
-    {{ return((selected + ['true']) | join(', ')) }}
+    {{ return((selected + ['true as _tidemark_deleted']) | join(', ')) }}
 {% endmacro %}

@@ -43,7 +43,7 @@
 {% macro _touched(stream, after, up_to) -%}
     (
         select distinct {{ tidemark._list(stream.key) }}, _tidemark_batch as _tidemark_moment
-        from {{ stream.journal }}
+        from {{ stream.journal }} as entry
         where _tidemark_batch > {{ after }} and _tidemark_batch <= {{ up_to }}
     )
 {%- endmacro %}

@@ -91,18 +91,23 @@
 
 
 {# A condition on ledger rows: their rows were taken in, and have not been retracted. #}
-{% macro _still_stands(stream) -%}
-    outcome in ('published', 'unchanged', 'rebuilt', 'resynced', 'backfilled')
-    and batch not in (select refers_to from {{ stream.ledger }} where outcome = 'retracted')
+{% macro _still_stands(stream, alias=none) -%}
+    {%- set row = alias ~ '.' if alias else '' -%}
+    {{ row }}outcome in ('published', 'unchanged', 'rebuilt', 'resynced', 'backfilled')
+    and {{ row }}batch not in (
+        select later.refers_to from {{ stream.ledger }} as later where later.outcome = 'retracted'
+    )
 {%- endmacro %}
 
 
 {# The ledger row of the newest window that was taken in whole and still stands, or none. #}
 {% macro _last_consumed(stream, rebuilds=true) %}
     {% set newest %}
-        select max(batch) from {{ stream.ledger }}
-        where {{ tidemark._still_stands(stream) }} and outcome <> 'backfilled' and held_batch is null
-            {{- " and outcome <> 'rebuilt'" if not rebuilds }}
+        select max(taken.batch) from {{ stream.ledger }} as taken
+        where
+            {{ tidemark._still_stands(stream, 'taken') }}
+            and taken.outcome <> 'backfilled' and taken.held_batch is null
+            {{- " and taken.outcome <> 'rebuilt'" if not rebuilds }}
     {% endset %}
     {{ return(tidemark._ledger_rows(stream, 'batch = (' ~ newest ~ ')') | first | default(none)) }}
 {% endmacro %}
@@ -110,7 +115,8 @@
 
 {# A query for the number of the first batch that stored rows and still stands. #}
 {% macro _first_load(stream) -%}
-    select min(batch) from {{ stream.ledger }} where rows_applied > 0 and {{ tidemark._still_stands(stream) }}
+    select min(loaded.batch) from {{ stream.ledger }} as loaded
+    where loaded.rows_applied > 0 and {{ tidemark._still_stands(stream, 'loaded') }}
 {%- endmacro %}
 
 

@@ -103,9 +103,8 @@
     {% do tidemark._warn(stream.subject, 'its query has `' ~ words
         ~ '`, but in_window shows it one window of the source '
         ~ 'at a time, so a total or a rank covers only that window. Select the rows as they are, and group them in a '
-       
-           
-                ~ 'derived model. If it only combines rows of one position, or of another table, it is right as it is.') if words %}
+        ~ 'derived model. If it only combines rows of one position, or of another table, it is right as it is.')
+        if words %}
 {% endmacro %}
 
 

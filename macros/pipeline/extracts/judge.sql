@@ -89,7 +89,12 @@
         union all
 
         select
-            {{ tidemark._tombstone(stream, 'stored', batch.window.to) }}, '{{ accepted }}', null, 'delete', null, false
+            {{ tidemark._tombstone(stream, 'stored', batch.window.to) }},
+            '{{ accepted }}' as _tidemark_verdict,
+            null as _tidemark_problem,
+            'delete' as _tidemark_effect,
+            null as _tidemark_valid_from,
+            false as _tidemark_is_known
         from {{ stream.table }} as stored
         where not stored._tidemark_deleted and not {{ tidemark._is_among(stream.key, batch.staged, 'stored') }}
         {%- endif %}

@@ -56,7 +56,8 @@
 
 {% macro _duckdb_describe(sql) %}
     {{ return(tidemark._rows(
-        'select column_name, column_type as data_type from (describe select * from (\n' ~ sql ~ '\n))',
+        'select column_name, column_type as data_type from (describe select * from (\n' ~ sql
+        ~ '\n) as query) as described',
         "Learn a query's columns."
     )) }}
 {% endmacro %}
