@@ -9,6 +9,7 @@
 
     {% set storage = tidemark._prepare_storage(declared, sql, should_full_refresh()) %}
     {% set stream = storage.stream %}
+    {% do tidemark._outdate_derived_models(stream) if storage.is_retyped %}
     {% set rebuilt = tidemark._rebuild(stream, storage.renewed) if storage.renewed else [] %}
 
     {# Before the batches, each of which commits: a table is never left without these. #}

@@ -154,6 +154,15 @@ macros:
       - *by
       - *note
 
+  - name: restore_values
+    description: An operation that puts back the values that a change of type emptied or rounded in an earlier release.
+    arguments:
+      - *stream_name
+      - name: skip_unfit
+        type: bool
+        description: Leave the values that their column's type cannot hold, instead of stopping at them.
+      - *dry_run
+
   - name: reset
     description: An operation that sets a stream's tables and snapshots aside, so that the next run starts over.
     arguments: [*stream_name, *by, *note]

@@ -8,6 +8,7 @@
         {% set given = tidemark._find_column(columns, column.name) %}
         {% do missing.append(column.name)
             if not (given or column in optional + [stream.deleted] or column.name.startswith('_tidemark_')) %}
+        {% do tidemark._require_room(stream, relation, given, column) if given and given.type != column.type %}
         {% set value = tidemark._converted(given, column, 'given') if given else tidemark._literal(none, column.type) %}
         {% do selected.append('coalesce(' ~ value ~ ', ' ~ fallbacks.get(column.name, 'null') ~ ') as ' ~ column.sql) %}
     {% endfor %}
@@ -18,4 +19,18 @@
     {{ return(tidemark._conformed(
         stream, 'select ' ~ selected | join(', ') ~ ' from ' ~ relation ~ ' as given', stream.columns
     )) }}
+{% endmacro %}
+
+
+{# A cast would round a number or a time, or cut a text short, and say nothing. #}
+{% macro _require_room(stream, relation, given, column) %}
+    {% set numbers = ['integer', 'number'] %}
+    {% set may_round = (given.kind in numbers and column.kind in numbers) or (given.is_time and column.is_time)
+        or given.kind == column.kind == 'text' %}
+    {% set losses = may_round and not tidemark._holds(column, given) and tidemark._losses(relation, given, column) %}
+    {% if losses %}
+        {% do tidemark._fail(stream.subject, column.name ~ ' is ' ~ column.type ~ ', which cannot hold ' ~ losses
+            ~ ' of ' ~ relation ~ '. Nothing was changed. Make a view that casts it as the model does, '
+            ~ 'or widen it in the model and run that first.') %}
+    {% endif %}
 {% endmacro %}

@@ -11,6 +11,7 @@
     {% for column in columns %}
         {% set text = tidemark._as_text(column) %}
         {% if column.kind in ('text', 'other') %}
+            {% set text = tidemark._sql('uncollated', text) %}
             {% do parts.extend(['coalesce(' ~ tidemark._cast('length(' ~ text ~ ')', 'text') ~ ", '')", "':'"]) %}
             {% do parts.append('coalesce(' ~ text ~ ", '')") %}
         {% else %}

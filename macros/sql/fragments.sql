@@ -24,14 +24,20 @@
 {% endmacro %}
 
 
-{# The columns in a form that can be compared and sorted. #}
+{# The columns as expressions to compare and sort by, which tell apart whatever a reader can. #}
 {% macro _comparable(columns, alias=none) %}
     {% set expressions = [] %}
     {% for column in columns %}
-        {% set expression = (alias ~ '.' if alias else '') ~ column.sql %}
-        {% do expressions.append(tidemark._as_text(column, alias) if column.lacks_equality else expression) %}
+        {% do expressions.extend([(alias ~ '.' if alias else '') ~ column.sql]
+            if column.equality == 'exact' else tidemark._telling_forms(column, alias)) %}
     {% endfor %}
     {{ return(expressions) }}
+{% endmacro %}
+
+
+{# Those of a key's columns in which _match takes values for equal that a reader can tell apart. #}
+{% macro _loosely_matched(key) %}
+    {{ return(key | rejectattr('equality', 'in', ['exact', 'collated']) | list) }}
 {% endmacro %}
 
 

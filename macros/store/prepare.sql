@@ -1,6 +1,6 @@
 {#
     Binds the stream to the model's query, and makes its tables fit. Returns that `stream`; for a full refresh the
-    `renewed` table, which is yet to be swapped in; and whether the table `is_new`.
+    `renewed` table, which is yet to be swapped in; whether the table `is_new`; and whether a column `is_retyped`.
 #}
 {% macro _prepare_storage(declared, sql, is_rebuilding) %}
     {% set query = tidemark._query(declared, sql) %}
@@ -18,8 +18,9 @@
     {% endif %}
 
     {% set is_changed = stored.journal and tidemark._stored_columns(stored) != wanted.columns %}
-    {% set stream, is_outdated = tidemark._fit_columns(wanted, stored, is_rebuilding)
-        if is_changed else (wanted, false) %}
+    {% set stream, is_outdated, is_retyped = tidemark._fit_columns(wanted, stored, is_rebuilding)
+        if is_changed else (wanted, false, false) %}
+    {% do tidemark._check_old_values(stream) if stored.journal and tidemark._unchecked_columns(stored.journal) %}
     {% do tidemark._create_missing(stream, stored) if not stored or [] in stored.values() %}
 
     {% set renewed = tidemark._engine().commit.renew(
@@ -28,7 +29,10 @@
     {% do tidemark._swap_in(stream.table, renewed) if renewed and not is_rebuilding %}
 
     {% do tidemark._save_query(stream, is_rebuilding) if not tidemark._reads_a_sample() %}
-    {{ return({'stream': stream, 'renewed': is_rebuilding and renewed, 'is_new': renewed or not stored.table}) }}
+    {{ return({
+        'stream': stream, 'renewed': is_rebuilding and renewed, 'is_new': renewed or not stored.table,
+        'is_retyped': is_retyped,
+    }) }}
 {% endmacro %}
 
 

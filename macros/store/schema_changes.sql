@@ -1,6 +1,7 @@
 {#
     Reconciles the query's columns with the stored ones, as on_schema_change allows. The journal and quarantine never
-    lose a column. Returns the stream with the columns that result, and whether its table is to be made again.
+    lose a column, or a value. Returns the stream with the columns that result, whether its table is to be made again,
+    and whether any column has another type now.
 #}
 {% macro _fit_columns(stream, stored, is_rebuilding) %}
     {# Without the table, only the journal is left to say what was stored, and it keeps removed columns too. #}
@@ -8,10 +9,19 @@
     {% set changes = tidemark._column_changes(before, stream.columns) %}
     {% set policy = 'sync_all_columns' if is_rebuilding
         else stream.node.unrendered_config.get('on_schema_change') and config.get('on_schema_change') %}
+
+    {# A column that comes back still has its old values in the journal, and so its old type. #}
+    {% set returning = tidemark._column_changes(stored.journal, [] if policy == 'ignore' else changes.added) %}
+    {% do tidemark._require_alterable(
+        stream, changes.widened + returning.widened, changes.retyped + returning.retyped
+    ) %}
+    {% set retyped = tidemark._without_loss(stream, stored, changes.retyped, is_rebuilding) %}
+    {% set refilled = returning.kept + returning.widened
+        + tidemark._without_loss(stream, stored, returning.retyped, is_rebuilding) %}
     {% do tidemark._require_allowed(stream, changes, policy) %}
 
-    {% set added = [] if policy == 'ignore' else changes.added %}
-    {% set columns = changes.kept + changes.widened + changes.retyped + added %}
+    {% set added = returning.added + refilled %}
+    {% set columns = changes.kept + changes.widened + retyped + tidemark._in_order_of(stream.columns, added) %}
     {% if policy == 'append_new_columns' and changes.removed %}
         {% for column in changes.removed %}
             {% do columns.append(dict(column, is_absent=true)) %}
@@ -20,16 +30,20 @@
             ~ changes.removed | map(attribute='name') | join(', ')
             ~ ", so new rows have NULL there. Set on_schema_change='sync_all_columns' to drop what is gone.") %}
     {% endif %}
+    {% for column in retyped if not is_rebuilding and column.is_time and column.was.is_time
+        and (column.kind == 'zoned') != (column.was.kind == 'zoned') %}
+        {% do tidemark._warn(stream.subject, tidemark._change_of_type(column) ~ '. Stored times were converted in UTC. '
+            ~ 'If the query converts them in another zone, run with --full-refresh.') %}
+    {% endfor %}
     {% set columns = tidemark._in_order_of(stream.columns if is_rebuilding else before, columns) %}
     {% set fitted = tidemark._with_columns(stream, columns, stream.query) %}
 
-    {# A column that comes back still has its old values in the journal. #}
     {% set needed = dict(
         changes,
         kept=[],
         added=added,
         removed=changes.removed if policy == 'sync_all_columns' else [],
-        refilled=added | selectattr('name', 'in', stored.journal | map(attribute='name') | list) | list
+        refilled=refilled
     ) %}
     {% set kinds = needed.items() | selectattr(1) | map('first') | list %}
     {% for role in ['journal', 'quarantine'] if kinds and stored[role] %}
@@ -40,7 +54,7 @@
     {% if kinds and stored.table and not (is_outdated or is_rebuilding) %}
         {% do tidemark._alter_state_table(fitted, before, needed) %}
     {% endif %}
-    {{ return((fitted, is_outdated)) }}
+    {{ return((fitted, is_outdated, columns | selectattr('was') | list != [])) }}
 {% endmacro %}
 
 
@@ -58,6 +72,7 @@
 {% endmacro %}
 
 
+{# A column whose stored type holds the new one is `kept` as it is. One with another type has the column it `was`. #}
 {% macro _column_changes(before, after) %}
     {% set changes = {'kept': [], 'widened': [], 'retyped': [], 'added': [], 'removed': []} %}
     {% set matched = [] %}
@@ -69,7 +84,9 @@
         {% elif old.type == new.type or tidemark._holds(old, new) %}
             {% do changes.kept.append(old) %}
         {% else %}
-            {% do changes['widened' if tidemark._holds(new, old) else 'retyped'].append(dict(new, was=old.type)) %}
+            {% do changes['widened' if tidemark._holds(new, old) else 'retyped'].append(
+                dict(new, name=old.name, sql=old.sql, was=old)
+            ) %}
         {% endif %}
     {% endfor %}
     {% do changes.removed.extend(before | reject('in', matched)) %}
@@ -77,14 +94,59 @@
 {% endmacro %}
 
 
-{% macro _require_allowed(stream, changes, policy) %}
-    {% set ordering = (stream.key + stream.cursor + stream.version) | map(attribute='name') | list %}
-    {% for column in changes.retyped if column.name in ordering %}
-        {% do tidemark._fail(stream.subject, column.name ~ ' was ' ~ column.was ~ ' and is now ' ~ column.type
+{% macro _change_of_type(column) %}
+    {{ return(column.name ~ ' was ' ~ column.was.type ~ ' and is now ' ~ column.type) }}
+{% endmacro %}
+
+
+{% macro _require_alterable(stream, widened, retyped) %}
+    {% set ordering = (stream.key + stream.cursor + stream.version) | map(attribute='name') | map('lower') | list %}
+    {% for column in retyped if column.name | lower in ordering %}
+        {% do tidemark._fail(stream.subject, tidemark._change_of_type(column)
             ~ ', but what is stored is keyed or ordered by it. Cast it back, or start over with `tidemark reset '
             ~ stream.name ~ '`.') %}
     {% endfor %}
 
+    {% set can_alter = tidemark._engine().can_alter %}
+    {% for column in widened + retyped if can_alter and not can_alter(column.was, column) %}
+        {% do tidemark._fail(stream.subject, tidemark._change_of_type(column) ~ ', a change that this engine cannot '
+            ~ 'make. Cast it back, or ' ~ ('start over with `tidemark reset ' ~ stream.name ~ '`.'
+                if column.name | lower in ordering else 'give the column a new name and run with --full-refresh.')) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{# The `retyped` columns as they can be stored with every value kept. A rebuild may take a type that holds both. #}
+{% macro _without_loss(stream, stored, retyped, is_rebuilding) %}
+    {% set columns, problems = [], [] %}
+    {% for column in retyped %}
+        {% set lost = [] %}
+        {% for role in ['journal', 'quarantine'] if tidemark._find_column(stored[role], column.name) %}
+            {% set losses = tidemark._losses(stream[role], column.was, column) %}
+            {% do lost.append(losses ~ ' in its ' ~ role) if losses %}
+        {% endfor %}
+        {% set cause = tidemark._change_of_type(column) ~ ', which cannot hold ' ~ lost | join(' and ') ~ '. ' %}
+        {% set wide = tidemark._holding_both(column.was, column) %}
+        {# A contract fixes the type of the table, which would round what a retraction puts back. #}
+        {% set may_widen = wide and not config.get('contract').enforced %}
+
+        {% if not lost %}
+            {% do columns.append(column) %}
+        {% elif may_widen and is_rebuilding %}
+            {% do columns.append(dict(wide, was=column.was)) %}
+            {% do log('tidemark: ' ~ stream.subject ~ ': ' ~ cause ~ 'It is stored as ' ~ wide.type ~ '.', info=true) %}
+        {% else %}
+            {% do problems.append(cause ~ 'Nothing was changed. Cast it to ' ~ (wide or column.was).type ~ ', or '
+                ~ ('run with --full-refresh, which stores it so.' if may_widen
+                    else 'give the column a new name and run with --full-refresh: history keeps the old one.')) %}
+        {% endif %}
+    {% endfor %}
+    {% do tidemark._fail_on(stream.subject, problems) %}
+    {{ return(columns) }}
+{% endmacro %}
+
+
+{% macro _require_allowed(stream, changes, policy) %}
     {% set allowed = {
         'ignore': ['added'],
         'append_new_columns': ['added', 'removed'],
@@ -93,22 +155,14 @@
     {% set refused = [] %}
     {% for change in ['added', 'removed', 'retyped'] if change not in allowed %}
         {% for column in changes[change] %}
-            {% do refused.append(
-                column.name ~ (' was ' ~ column.was ~ ' and is now ' ~ column.type if column.was else ' was ' ~ change)
-            ) %}
+            {% do refused.append(tidemark._change_of_type(column) if column.was else column.name ~ ' was ' ~ change) %}
         {% endfor %}
     {% endfor %}
     {% if refused %}
         {% do tidemark._fail(stream.subject, 'its columns have changed: ' ~ refused | join('; ')
-            ~ ". Run with --full-refresh, or set on_schema_change to 'append_new_columns' or 'sync_all_columns'.") %}
+            ~ '. Run with --full-refresh, or set on_schema_change to '
+            ~ ("'append_new_columns' or " if not changes.retyped) ~ "'sync_all_columns'.") %}
     {% endif %}
-
-    {% set can_alter = tidemark._engine().can_alter %}
-    {% for column in changes.widened + changes.retyped
-        if can_alter and not can_alter(tidemark._column(column.name, column.was), column) %}
-        {% do tidemark._fail(stream.subject, column.name ~ ' was ' ~ column.was ~ ' and is now ' ~ column.type
-            ~ ', a change that this engine cannot make. Cast it back, or give the column a new name.') %}
-    {% endfor %}
 {% endmacro %}
 
 
@@ -121,7 +175,10 @@
 {% endmacro %}
 
 
-{# Gives a table every one of `columns`. Where a new type may not hold the old values, they can be kept beside it. #}
+{#
+    Gives a table every one of `columns`. The caller has seen that no value is lost. How values were spelled in their
+    old type can be kept beside them.
+#}
 {% macro _align(relation, existing, columns, keep_old_values) %}
     {% set changes = tidemark._column_changes(existing, columns) %}
     {% for column in changes.added %}
@@ -131,17 +188,16 @@
         {% do tidemark._alter(relation, 'alter column ' ~ column.sql ~ ' set data type ' ~ column.type) %}
     {% endfor %}
     {% for column in changes.retyped %}
-        {% set old = tidemark._find_column(existing, column.name) %}
+        {% set old = column.was %}
         {% if keep_old_values %}
-            {% set kept = tidemark._quote('_tidemark_was_' ~ (existing | length + loop.index) ~ '_' ~ column.name) %}
+            {% set kept = tidemark._checked_name((existing | length + loop.index) ~ '_' ~ column.name) %}
             {% do tidemark._alter(relation, 'add column ' ~ kept ~ ' ' ~ old.type) %}
             {% do tidemark._alter(
                 relation, 'alter column ' ~ kept ~ ' set data type ' ~ old.type ~ ' using ' ~ old.sql
             ) %}
         {% endif %}
-        {% set converted = tidemark._try_cast(tidemark._as_text(old), column.type) %}
-        {% do tidemark._alter(
-            relation, 'alter column ' ~ column.sql ~ ' set data type ' ~ column.type ~ ' using ' ~ converted
-        ) %}
+        {% do tidemark._before_converting(old, column) %}
+        {% do tidemark._alter(relation, 'alter column ' ~ column.sql ~ ' set data type ' ~ column.type
+            ~ ' using ' ~ tidemark._conversion(old, column)) %}
     {% endfor %}
 {% endmacro %}

@@ -16,7 +16,8 @@
       key, cursor, version, deleted, valid_from, published_at      by their settings. Extracts have no version
       identity                the key and the version
       order                   what ranks a key's entries: the version, then the batch
-      payload, content        the columns whose change is a change; and those with _tidemark_deleted
+      payload, content        the columns whose change is a change; and those with _tidemark_deleted and the
+                              key's columns that can be spelled in several ways
       row                     `columns` with _tidemark_deleted
       unsendable              those in which the source may say "not sent"
     and:
@@ -89,7 +90,7 @@
         identity=key + version | reject('in', key) | list,
         order=version + [tidemark._column('_tidemark_batch', 'integer')],
         payload=payload,
-        content=payload + [deleted_flag],
+        content=payload + [deleted_flag] + tidemark._loosely_matched(key),
         row=columns + [deleted_flag],
         unsendable=tidemark._unsendable(settings.unavailable, payload + roles.ignore_changes),
         layout=tojson({

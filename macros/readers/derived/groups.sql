@@ -33,6 +33,7 @@
         {% do streams.append(tidemark._followed_stream(marker, lock='shared')) %}
     {% endfor %}
     {% set goes_on = is_incremental() and tidemark._last_followed(this, streams) %}
+    {% do tidemark._require_fitting_table(markers, streams) if is_incremental() and not goes_on %}
 
     {% for marker, stream in zip(markers, streams) %}
         {% set to = tidemark._state(stream).batch or 0 %}
@@ -52,6 +53,25 @@
                 'delete from ' ~ this ~ ' where ' ~ tidemark._is_in_groups(table, marker.groups.keys())
             ) %}
         {% endif %}
+    {% endfor %}
+{% endmacro %}
+
+
+{# dbt would cast the model's rows to the types that its table has, and round them. #}
+{% macro _require_fitting_table(markers, streams) %}
+    {% if config.get('on_schema_change') == 'sync_all_columns' or config.get('contract').enforced %}
+        {{ return(none) }}
+    {% endif %}
+    {# The query cannot be described without its tables of groups. #}
+    {% for marker, stream in zip(markers, streams) %}
+        {% do tidemark._work_table(this, marker.table, tidemark._changed_groups(stream, marker.groups, 0, 0, true)) %}
+    {% endfor %}
+    {% set returned, storable = tidemark._query_columns(model.compiled_code), tidemark._engine().storable %}
+    {% set returned = storable(returned) if storable else returned %}
+    {% set changes = tidemark._column_changes(tidemark._columns_of(this), returned) %}
+    {% for column in changes.widened + changes.retyped if not tidemark._never_rounds(column.was, column) %}
+        {% do tidemark._fail('model ' ~ model.name, tidemark._change_of_type(column) ~ ', so its table may not hold '
+            ~ 'the new values. Run `dbt run --full-refresh --select ' ~ model.name ~ '`.') %}
     {% endfor %}
 {% endmacro %}
 

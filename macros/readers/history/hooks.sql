@@ -18,7 +18,7 @@
 
     {% set following = {'stream': stream, 'to': to, 'covered': covered, 'open_beliefs': none, 'is_new': not existing} %}
     {% if existing %}
-        {% do tidemark._align(this, existing, stream.columns, keep_old_values=true)
+        {% do tidemark._align_history(this, existing, stream.columns)
             if stream.columns | reject('in', existing) | list %}
         {% do following.update({
             'open_beliefs': tidemark._work_table(this, 'open_beliefs', tidemark._open_beliefs(stream, after, to)),

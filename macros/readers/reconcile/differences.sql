@@ -6,7 +6,7 @@
 {% macro _differences(key, columns, expected, actual, unknown=none) -%}
     {%- set keys = tidemark._list(key) -%}
     {%- set differing = [] -%}
-    {%- for column in columns -%}
+    {%- for column in tidemark._loosely_matched(key) + columns -%}
         {%- set or_unknown = ' or expected.' ~ column.sql ~ ' is not distinct from ' ~ tidemark._literal(unknown)
             if unknown and column.kind == 'text' else '' -%}
         {%- set label = tojson(column.name) if modules.re.search('[^\\w ]', column.name) else column.name -%}
@@ -68,13 +68,15 @@
     {% endfor %}
 
     {# Values keep their own type where both are of one kind: a cast to the stream's could round a difference away. #}
-    {% set selected = [] %}
+    {% set selected, paired = [], [] %}
     {% for column in stream.key + compared %}
         {% set given = tidemark._find_column(available, column.name) %}
         {% set are_numbers = given.kind in ('integer', 'number') and column.kind in ('integer', 'number') %}
         {% set value = given.sql if are_numbers or (given.kind == column.kind != 'other')
             else tidemark._converted(given, column) %}
         {% do selected.append(value ~ ' as ' ~ column.sql) %}
+        {# Between two types of number, only the amount counts. #}
+        {% do paired.append(dict(column, equality='exact') if are_numbers and given.type != column.type else column) %}
     {% endfor %}
     {% set flag = tidemark._find_column(available, '_tidemark_deleted')
         or (stream.deleted and tidemark._find_column(available, stream.deleted.name)) %}
@@ -82,8 +84,8 @@
     {{ return({
         'columns': compared | map(attribute='name') | list,
         'query': tidemark._differences(
-            stream.key,
-            compared,
+            paired[:stream.key | length],
+            paired[stream.key | length:],
             expected='select ' ~ selected | join(', ') ~ ' from ' ~ trusted
                 ~ (' where not coalesce(' ~ flag.sql ~ ', false)' if flag else ''),
             actual='select * from ' ~ stream.table ~ ' where not _tidemark_deleted'

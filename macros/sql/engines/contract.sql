@@ -14,6 +14,7 @@
           types            its spelling of the types that Tidemark names. Any other name is used as it is
           quote            the character around a name
           longest_name     in bytes
+          most_digits      of a decimal
           alters           what can be done to the readers' table in place; for the rest it is made anew
           group_mark       what stands before a group's number in the replacement of a regular expression
           hashes_null_safe_joins    whether `null_safe_equal` is as quick as `=`
@@ -26,6 +27,7 @@
         'types': none,
         'quote': '"',
         'longest_name': none,
+        'most_digits': 38,
         'alters': ['added', 'removed', 'widened', 'retyped', 'refilled'],
         'group_mark': '\\',
         'hashes_null_safe_joins': true,
@@ -41,10 +43,12 @@
           with_zone(time)                a UTC timestamp without a zone, as a zoned time
           type_of(value)                 the name of a value's type
           other_as_text(value, type)     lossless text of a value that is no number, time, text or boolean
+          uncollated(text)               the same text, equal only to what has the same characters
           null_safe_equal(one, other)    equality in which NULL is a value
           try_cast(text, type)           NULL where well spelled text is out of the type's range
           try_cast_once(text, type)      the same for a date, time or exact number, if try_cast repeats `text`
           castable_dates(zero)           a pattern, if a day that is not in the calendar fails that cast
+          convert(text, type)            NULL for any text that is no value of the type; by default, try_cast
           matches(text, pattern)         whether a regular expression, given as a literal, is found in the text
           matched(text, pattern)         the part that it finds; NULL or empty text if it finds none
           pattern_end                    what matches at the very end of a text, and nowhere else
@@ -60,10 +64,12 @@
         'with_zone': "({0} at time zone 'UTC')",
         'type_of': 'typeof({0})',
         'other_as_text': 'cast({0} as varchar)',
+        'uncollated': '{0}',
         'null_safe_equal': '({0}) is not distinct from ({1})',
         'try_cast': 'try_cast({0} as {1})',
         'try_cast_once': false,
         'castable_dates': false,
+        'convert': false,
         'matches': none,
         'matched': 'regexp_extract({0}, {1})',
         'pattern_end': '$',
@@ -109,6 +115,7 @@
           primary_key(column)            follows the last column of a new table
           table_properties(subject)      follows the columns of a stream's table, journal and quarantine
           index(table, columns, '' or 'unique ')
+          before_convert(type)           what `convert` needs, once in a transaction
           update_from(table, source, assignments, condition)     with the aliases `target` and `source`
           prefer_indexes(), usual_costs()     around a batch, so that a small one does not read a large table
           plan_for_many_rows()           before joins on rows that are too new for the engine's statistics
@@ -121,6 +128,7 @@
         'primary_key': ', primary key ({0})',
         'table_properties': '',
         'index': '',
+        'before_convert': '',
         'update_from': 'update {0} as target set {2}\nfrom {1} as source\nwhere {3}',
         'prefer_indexes': '',
         'usual_costs': '',

@@ -22,6 +22,7 @@
             'timestamp': "strftime({0}, '%Y-%m-%dT%H:%M:%S.%fZ')",
             'timestamp_ns': "strftime({0}, '%Y-%m-%dT%H:%M:%S.%nZ')",
         },
+        'uncollated': '({0} collate "binary")',
         'matches': 'regexp_matches({0}, {1})',
         'hash_sums': hash_sums,
 

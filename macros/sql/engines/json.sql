@@ -30,8 +30,7 @@
             tidemark._rewritten(text, [('([.][0-9]*[1-9])0+$', '\\1'), ('[.]0+$', '')])
         ) %}
     {% elif column.is_time %}
-        {# PostgreSQL formats an infinite time as NULL. #}
-        {% set json = tidemark._sql('json_string', 'coalesce(' ~ tidemark._as_text(column) ~ ', ' ~ text ~ ')') %}
+        {% set json = tidemark._sql('json_string', tidemark._as_text(column)) %}
     {% else %}
         {% set json = tidemark._sql('json_of_nested', value, type) or tidemark._sql('json_string', text) %}
     {% endif %}

@@ -11,6 +11,8 @@
         + cast(cast('x' || substr({0}, 17, 8) as bit(32)) as bigint) * 4294967296.
         + cast(cast('x' || substr({0}, 25, 8) as bit(32)) as bigint)
     {%- endset %}
+    {% set time_text = "coalesce(to_char(cast({0} as timestamp), "
+        ~ "case when {0} < date '0001-01-01' then 'FORMAT BC' else 'FORMAT' end), cast({0} as text))" %}
     {% set work_table %}
         drop table if exists pg_temp.{0};
         create temporary table {0} on commit drop as
@@ -23,6 +25,8 @@
     {% endset %}
 
     {#
+        time_text            to_char leaves out the era, and gives NULL for an infinite time.
+        uncollated           A database's default collation is always deterministic, and indexes are built with it.
         null_safe_equal      `is not distinct from` forces a nested loop. Arrays compare NULLs as equal, and they hash.
         from_epoch_micros    Through text, since multiplying an interval rounds as a float does.
         evaluated_once       The planner would merge the subquery, and compute a column again at each use.
@@ -38,18 +42,22 @@
         'unfit_setting': target.autocommit and 'autocommit',
         'types': {'text': 'text', 'integer': 'bigint', 'zoned': 'timestamp with time zone'},
         'longest_name': 63,
+        'most_digits': 1000,
 
         'string': tidemark._postgres_string,
         'clock': "(clock_timestamp() at time zone 'UTC')",
         'time_text': {
-            'date': "to_char(cast({0} as timestamp), 'YYYY-MM-DD')",
-            'timestamp': "to_char(cast({0} as timestamp), 'YYYY-MM-DD\"T\"HH24:MI:SS.US\"Z\"')",
+            'date': time_text | replace('FORMAT', 'YYYY-MM-DD'),
+            'timestamp': time_text | replace('FORMAT', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"'),
         },
         'type_of': 'pg_typeof({0})',
+        'other_as_text': tidemark._postgres_other_as_text,
+        'uncollated': '({0} collate "default")',
         'null_safe_equal': 'array[{0}] = array[{1}]',
         'try_cast': tidemark._postgres_try_cast,
         'try_cast_once': tidemark._postgres_try_cast_once,
         'castable_dates': tidemark._calendar,
+        'convert': tidemark._postgres_convert,
         'matches': '({0} ~ {1})',
         'matched': 'substring({0} from {1})',
         'hash_sums': hash_sums,
@@ -64,6 +72,7 @@
         'catalog': tidemark._postgres_catalog,
         'work_table': work_table,
         'index': 'create {2}index on {0} ({1})',
+        'before_convert': tidemark._postgres_before_convert,
         'prefer_indexes': prefer_indexes,
         'usual_costs': "select set_config('random_page_cost', current_setting('tidemark.random_page_cost'), true)",
         'plan_for_many_rows': 'set local enable_nestloop = off; set local jit = off',
@@ -158,6 +167,25 @@
         ) %}
     {% endif %}
     {{ return('cast(' ~ text ~ ' as ' ~ type ~ ')') }}
+{% endmacro %}
+
+
+{# A cast to text would drop the blanks at the end of a bpchar. #}
+{% macro _postgres_other_as_text(value, type) %}
+    {{ return(('textin(bpcharout({0}))' if type == 'bpchar' else 'cast({0} as varchar)').format(value)) }}
+{% endmacro %}
+
+
+{% macro _postgres_convert(text, type) %}
+    {{ return('cast(pg_temp._tidemark_to_' ~ local_md5(type) ~ '(cast(' ~ text ~ ' as text)) as ' ~ type ~ ')') }}
+{% endmacro %}
+
+
+{# Only a function can catch the error of a cast. #}
+{% macro _postgres_before_convert(type) %}
+    create or replace function pg_temp._tidemark_to_{{ local_md5(type) }}(text) returns {{ type }}
+    language plpgsql strict as {{ tidemark._literal('begin return cast($1 as ' ~ type ~ '); '
+        ~ 'exception when data_exception or integrity_constraint_violation then return null; end') }}
 {% endmacro %}
 
 

@@ -12,7 +12,8 @@
 
 {#
     A column: its `name`, that name quoted as `sql`, its `type` as the engine spells it, and what follows from that.
-    Its `kind` is integer, number, zoned, timestamp, date, text, boolean or other.
+    Its `kind` is integer, number, zoned, timestamp, date, text, boolean or other. Its `equality` says what `=` may
+    overlook in it, for _telling_forms.
 #}
 {% macro _column(name, type) %}
     {% set lowered = type | lower %}
@@ -23,12 +24,17 @@
         ('zoned', '^timestamp.* with time zone$'),
         ('timestamp', '^timestamp'),
         ('date', '^date$'),
-        ('text', '^(text|varchar|char)'),
+        ('text', '^(text|varchar|char|character)($|[ (])'),
         ('boolean', '^boolean$'),
         ('other', ''),
     ] %}
     {# Nested types have no order on Trino, which alone spells them in lower case. #}
     {% set unordered = '(?i:json|xml|point|polygon|path|line|lseg|box|circle)\\b|(array|map|row)\\(' %}
+    {% set equalities = '(?P<float>(?i:real|float|double|double precision)$)|(?P<scaled>numeric$)'
+        ~ '|(?P<collated>(text|character varying[(\\d)]*)\\[]$)'
+        ~ '|(?P<exact>(?i:(u?(tiny|small|big|huge)?int(eger)?|(decimal|numeric)\\(.*\\)|boolean|date|uuid|blob|bytea'
+        ~ '|varbinary|time(stamp)?([ (_].*)?|enum\\(.*\\))(\\[\\d*])*$))'
+        ~ '|(?P<nested>(STRUCT|MAP|UNION)\\(|[A-Z]+(\\[\\d*])+$|VARIANT$)|(?P<unknown>)' %}
     {% for kind, pattern in kinds if modules.re.search(pattern, lowered) %}
         {{ return({
             'name': name,
@@ -38,32 +44,73 @@
             'is_time': kind in ('zoned', 'timestamp', 'date'),
             'is_unsigned': kind == 'integer' and lowered.startswith('u'),
             'lacks_equality': modules.re.match(unordered, type) is not none,
+            'equality': modules.re.match(equalities, type).lastgroup if kind in ('number', 'other')
+                else 'collated' if kind == 'text' else 'exact',
         }) }}
     {% endfor %}
 {% endmacro %}
 
 
-{# Whether every value of the column `narrow` fits the column `wide`. #}
+{# Whether every value of the column `narrow` fits the column `wide`, and reads the same there. #}
 {% macro _holds(wide, narrow) %}
-    {% set integer_digits = {'tinyint': 3, 'smallint': 5, 'integer': 10, 'bigint': 19, 'hugeint': 39} %}
-    {% set capacities = [] %}
-    {% for column in [wide, narrow] %}
-        {% set type = column.type | lower %}
-        {% set size = modules.re.findall('\\d+', type) | map('int') | list %}
-        {% if column.kind == 'text' %}
-            {% do capacities.append(('text', size[0] if size else 2 ** 31, 0)) %}
-        {% elif type in integer_digits %}
-            {# The half digit: an integer type holds only some of the numbers of its length. #}
-            {% do capacities.append(('exact', integer_digits[type] - 0.5, 0)) %}
-        {% elif type.startswith(('decimal', 'numeric')) and column.kind != 'other' %}
-            {% do capacities.append(('exact', size[0] - size[1], size[1]) if size else ('exact', 2 ** 31, 2 ** 31)) %}
-        {% elif type in ('real', 'float', 'double', 'double precision') %}
-            {% do capacities.append(('float', 2 if 'double' in type else 1, 0)) %}
-        {% endif %}
-    {% endfor %}
-    {% if capacities | length < 2 %}
+    {% set room, need = tidemark._capacity(wide), tidemark._capacity(narrow) %}
+    {% if room.family != need.family %}
         {{ return(false) }}
+    {% elif room.family == 'labels' %}
+        {# In the same order, since they sort by it. #}
+        {{ return(room.labels | select('in', need.labels) | list == need.labels) }}
     {% endif %}
-    {% set room, need = capacities %}
-    {{ return(room[0] == need[0] and room[1] >= need[1] and room[2] >= need[2]) }}
+    {{ return(room.size >= need.size and room.scale >= need.scale) }}
+{% endmacro %}
+
+
+{# Whether a cast of the column `given` to the type of `column` can only be exact, or fail. #}
+{% macro _never_rounds(column, given) %}
+    {% set room, need = tidemark._capacity(column), tidemark._capacity(given) %}
+    {{ return(room.family == need.family == 'exact' and room.scale >= need.scale) }}
+{% endmacro %}
+
+
+{# How much a column's type holds. Types of one `family` differ only in `size` and `scale`, or in their `labels`. #}
+{% macro _capacity(column) %}
+    {% set type, unlimited = column.type | lower, 2 ** 31 %}
+    {% set given = modules.re.findall('-?\\d+', type) | map('int') | list %}
+    {% set integer_digits = {'tinyint': 3, 'smallint': 5, 'integer': 10, 'bigint': 19, 'hugeint': 39} %}
+    {% set second_digits = {'timestamp_s': 0, 'timestamp_ms': 3} %}
+    {% if column.kind == 'text' %}
+        {% set is_padded = modules.re.match('char(acter)?\\(', type) %}
+        {% set capacity = ('padded' if is_padded else 'text', given[0] if given else unlimited, 0) %}
+    {% elif type in integer_digits %}
+        {# The half digit: an integer type holds only some of the numbers of its length. #}
+        {% set capacity = ('exact', integer_digits[type] - 0.5, 0) %}
+    {% elif modules.re.fullmatch('(decimal|numeric)(\\(.*\\))?', type) %}
+        {% set capacity = ('exact', given[0] - given[1], given[1]) if given else ('exact', unlimited, unlimited) %}
+    {% elif column.equality == 'float' %}
+        {% set capacity = ('float', 2 if 'double' in type else 1, 0) %}
+    {% elif column.kind in ('timestamp', 'zoned') and type != 'timestamp_ns' %}
+        {# Nanoseconds reach over fewer years, so they are a family of their own. #}
+        {% set capacity = (column.kind, 0, given[0] if given else second_digits.get(type, 6)) %}
+    {% elif modules.re.fullmatch('(?s)enum\\(.*\\)', type) %}
+        {{ return({'family': 'labels', 'labels': modules.re.findall("'(?:[^']|'')*'", column.type)}) }}
+    {% else %}
+        {% set capacity = (column.type, 0, 0) %}
+    {% endif %}
+    {{ return(dict(zip(['family', 'size', 'scale'], capacity))) }}
+{% endmacro %}
+
+
+{# The column `one` in the least type that also holds every value of `other`; none if there is no such type. #}
+{% macro _holding_both(one, other) %}
+    {% set first, second = tidemark._capacity(one), tidemark._capacity(other) %}
+    {% if first.family == second.family == 'exact' %}
+        {% set scale = [first.scale, second.scale] | max %}
+        {% set digits = [first.size, second.size] | max | round(0, 'ceil') | int + scale %}
+        {% if digits <= tidemark._engine().most_digits %}
+            {{ return(tidemark._column(one.name, 'decimal(' ~ digits ~ ',' ~ scale ~ ')')) }}
+        {% endif %}
+    {% elif first.family == second.family == 'labels' %}
+        {% set labels = first.labels | reject('in', second.labels) | list + second.labels %}
+        {{ return(tidemark._column(one.name, 'ENUM(' ~ labels | join(', ') ~ ')')) }}
+    {% endif %}
+    {{ return(none) }}
 {% endmacro %}

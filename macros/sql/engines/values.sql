@@ -34,6 +34,22 @@
 {% endmacro %}
 
 
+{# Expressions that are all equal for two values only if no reader can tell those apart. Each can be sorted. #}
+{% macro _telling_forms(column, alias=none) %}
+    {% set value = (alias ~ '.' if alias else '') ~ column.sql %}
+    {% if column.equality == 'collated' %}
+        {{ return([tidemark._sql('uncollated', value)]) }}
+    {% elif column.equality == 'float' %}
+        {# The angle shows the sign of a zero. #}
+        {{ return([value, 'case when ' ~ value ~ ' = 0 then atan2(' ~ value ~ ', -1) end']) }}
+    {% elif column.equality == 'scaled' %}
+        {{ return([value, 'scale(' ~ value ~ ')']) }}
+    {% endif %}
+    {% set text = tidemark._sql('uncollated', tidemark._as_text(column, alias)) %}
+    {{ return([value, text] if column.equality == 'nested' else [text]) }}
+{% endmacro %}
+
+
 {# ISO 8601 text of a date, or of a UTC timestamp without a zone. #}
 {% macro _time_text(expression, type='timestamp') %}
     {% set fragments = tidemark._engine().time_text %}
