@@ -5,7 +5,7 @@ PYTEST := $(BIN)/pytest -n 2 --dist loadscope
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export DO_NOT_TRACK := 1
 
-.PHONY: install install-trino demo test test-slow test-trino conformance prove-histories prove-crashes bench lint
+.PHONY: install install-trino demo test test-slow test-trino conformance prove-histories prove-graphs prove-crashes bench lint
 
 install: .venv/installed
 
@@ -36,11 +36,15 @@ conformance: install
 	$(BIN)/pytest --engine $(ENGINE) harness/tests/cases
 
 HISTORIES ?= 2000
+GRAPHS ?= 100
 KILLS ?= 200
 SEED ?= 0
 
 prove-histories: install
 	TIDEMARK_HISTORIES=$(HISTORIES) TIDEMARK_SEED=$(SEED) $(BIN)/pytest -v harness/tests/proofs/test_histories.py -m slow
+
+prove-graphs: install
+	TIDEMARK_GRAPHS=$(GRAPHS) TIDEMARK_SEED=$(SEED) $(BIN)/pytest -v harness/tests/proofs/test_graphs.py
 
 prove-crashes: install
 	TIDEMARK_KILLS=$(KILLS) TIDEMARK_SEED=$(SEED) $(BIN)/pytest -vs harness/tests/proofs/test_crashes.py -k kill_9

@@ -25,6 +25,20 @@ macros:
         type: relation
         description: A `ref()` of the stream.
 
+  - name: live
+    description: The stream's live rows, in the model's own columns.
+    arguments: [*stream_ref]
+
+  - name: follow
+    description: The same rows, for a derived stream, which works its own out again where these change.
+    arguments:
+      - *stream_ref
+      - name: "on"
+        type: any
+        description: >
+          The columns by which a change reaches the model: a name, a list, or the model's names with their SQL over the
+          stream's columns.
+
   - name: at_batch
     description: The stream's table as it stood after a batch, tombstones included.
     arguments:
@@ -59,6 +73,14 @@ macros:
         name: known_at
         type: optional[string]
         description: A SQL time expression. By default, the latest.
+
+  - name: scd2
+    description: A type 2 dimension, with a row for each stretch of valid time in which some columns stayed the same.
+    arguments:
+      - *history
+      - name: columns
+        type: any
+        description: The column, or list of columns, whose changes start a new row.
 
   - name: join_as_of
     description: A left join that gives each row the state that was valid at its own time.

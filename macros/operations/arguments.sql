@@ -81,3 +81,11 @@
     {% do log('tidemark: ' ~ stream.name ~ ': ' ~ summary, info=true) %}
     {{ return(dict(facts, stream=stream.name, summary=summary, dry_run=dry_run)) }}
 {% endmacro %}
+
+
+{% macro _require_own_source(stream, operation) %}
+    {% if tidemark._mode_rules(stream.mode).follows %}
+        {% do tidemark._fail(stream.subject, 'it is derived, and after a ' ~ operation ~ ' would no longer equal its '
+            ~ 'query. Do that to the stream that it follows, or run it with --full-refresh.') %}
+    {% endif %}
+{% endmacro %}

@@ -43,9 +43,15 @@
 {% endmacro %}
 
 
-{# Where the version is the cursor, rows that are read from the start again would lose to the stored ones. #}
+{#
+    A derived stream that left out a batch would no longer equal its query. Where the version is the cursor, rows that
+    are read from the start again would lose to the stored ones.
+#}
 {% macro _decisions_for(stream, reason) %}
     {% set can_start_over = not stream.version | select('in', stream.cursor) | list %}
+    {% if tidemark._mode_rules(stream.mode).follows %}
+        {{ return(['wait', 'accept']) }}
+    {% endif %}
     {{ return({
         'restated': ['wait', 'accept', 'partial', 'reject'],
         'gap': ['wait', 'accept'],
@@ -86,11 +92,12 @@
         from {{ stream.quarantine }}
         where _tidemark_batch = {{ hold.batch }}
     {% endset %}
-    {# A rewound source is held with no rows, which must not be taken for an empty extract. #}
+    {# A partial batch is held with its tombstones, and a rewound source with no rows: neither implies any more. #}
     {% set window = tidemark._window(
         to=hold.held_to,
         overlap=stream.settings.lookback is not none,
-        unreadable_rows=1 if hold.reason == 'rewound' else hold.copy_unreadable
+        unreadable_rows=hold.copy_unreadable,
+        scopes=[] if mode.is_partial or hold.reason == 'rewound' else none
     ) %}
     {% set staged = tidemark._as_recorded(mode.stage(stream, rows, window), hold) %}
     {{ return(tidemark._with_reversals(stream, state, mode.judge(stream, state, staged))) }}

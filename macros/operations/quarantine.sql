@@ -7,6 +7,8 @@
         {% set is_superseded = tidemark._version_is(stream, 'stored', '>', 'aside')
             ~ ' or (stored._tidemark_batch > aside._tidemark_batch and coalesce('
             ~ tidemark._version_is(stream, 'stored', '>=', 'aside') ~ ', true))' %}
+    {% elif tidemark._mode(stream).is_partial %}
+        {% set is_superseded = 'stored._tidemark_batch > aside._tidemark_batch' %}
     {% else %}
         {% set is_superseded = 'aside._tidemark_batch < ' ~ (tidemark._last_consumed(stream) or {}).get('batch', 0) %}
     {% endif %}

@@ -60,7 +60,8 @@
         stream.key,
         stream.payload,
         expected='select * from ' ~ batch.staged ~ ' where _tidemark_problem is null and not _tidemark_deleted',
-        actual='select * from ' ~ stream.table ~ ' where not _tidemark_deleted',
+        actual='select * from ' ~ stream.table ~ ' as stored where not _tidemark_deleted'
+            ~ (' and ' ~ tidemark._is_in_scope(batch.window.scopes[0]) if stream.scope else ''),
         unknown=stream.settings.unavailable
     ) %}
     {% set count = tidemark._value('select count(*) from (' ~ differences ~ ') as difference where ' ~ judged_fit) %}

@@ -5,7 +5,7 @@
         {{ return(tidemark._taken_too_early(stream, batch)) }}
     {% endif %}
     {% set query %}
-        with standing as ({{ tidemark._standing_batches(stream) }})
+        with standing as ({{ tidemark._earlier_extracts(stream, batch) }})
 
         select
             (
@@ -44,7 +44,7 @@
 {% macro _taken_too_early(stream, batch) %}
     {% set taken_at = batch.window.extracted_at if stream.query.manifest else none %}
     {% set query %}
-        with standing as ({{ tidemark._standing_batches(stream) }})
+        with standing as ({{ tidemark._earlier_extracts(stream, batch) }})
 
         select {{ tidemark._time_text('max(copy_at)') }} from standing
         where
@@ -61,7 +61,13 @@
 {% endmacro %}
 
 
-{% macro _standing_batches(stream) -%}
-    select * from {{ stream.ledger }}
-    where {{ tidemark._still_stands(stream) }} and outcome <> 'backfilled' and held_batch is null
+{# Those that the batch must not be older than. With a scope, they are the ones that its stored rows came from. #}
+{% macro _earlier_extracts(stream, batch) -%}
+    {{ tidemark._standing_batches(stream) }}
+    {%- if stream.scope %}
+        and batch in (
+            select _tidemark_batch from {{ stream.table }} as stored
+            where {{ tidemark._is_among(stream.key, batch.extract.in_scope, 'stored') }}
+        )
+    {%- endif %}
 {%- endmacro %}

@@ -6,7 +6,8 @@
       staged           a work table of the rows, so that every later step sees the same ones
       published_at     the newest of the publisher's times in them, or none
       extract          for an extract, its `digest`, how many `rows` it has, how many more were `unreadable`, and
-                       when it was `taken_at`, if that is known; without a cursor, its `flaws` too. Otherwise none
+                       when it was `taken_at`, if that is known; without a cursor, its `flaws` too; and if it is
+                       partial, the relation of the keys `in_scope`. Otherwise none
     Judging:
       judged, counts   a work table with each row's verdict (see verdicts.sql), and how many there are of each
       unchanged_rows   the rows of an extract that are as they were, which are counted and left out of `judged`

@@ -41,7 +41,7 @@
 
 {# Takes one window through the pipeline. Returns its ledger row, or none if it brought nothing new. #}
 {% macro _take(stream, mode, state, window) %}
-    {% set staged = mode.stage(stream, tidemark._conformed(stream, tidemark._read(stream, window)), window) %}
+    {% set staged = mode.stage(stream, tidemark._conformed(stream, mode.read(stream, window)), window) %}
     {% if not stream.cursor and not state.hold and tidemark._was_judged(stream, state, staged.extract) %}
         {{ return(tidemark._commit(stream, state, [])) }}
     {% endif %}

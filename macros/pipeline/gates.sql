@@ -16,8 +16,11 @@
     {% if thresholds.max_reversal_ratio is not false and tidemark._changes(batch) and state.last_applied %}
         {% set batch = tidemark._with_reversals(stream, state, batch) %}
     {% endif %}
+    {% set in_scope = batch.extract and batch.extract.in_scope %}
     {% set live = tidemark._value(
-        'select count(*) from ' ~ stream.table ~ ' where not _tidemark_deleted', 'Count the live rows.'
+        'select count(*) from ' ~ stream.table ~ ' as stored where not _tidemark_deleted'
+            ~ (' and ' ~ tidemark._is_among(stream.key, in_scope, 'stored') if in_scope else ''),
+        'Count the live rows.'
     ) if thresholds.min_row_ratio is not false or thresholds.max_delete_ratio is not false else none %}
 
     {% set findings = [] %}

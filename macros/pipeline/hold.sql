@@ -1,8 +1,21 @@
-{# The writes that keep the staged rows whole as evidence, and leave the table and the checkpoint as they are. #}
+{#
+    The writes that keep the staged rows whole as evidence, and leave the table and the checkpoint as they are. With a
+    partial batch go the tombstones that it implies, so that a decision need not know its scopes.
+#}
 {% macro _hold(stream, state, batch, finding) %}
     {% set content = batch.extract or tidemark._digest(stream, batch.staged) %}
-    {{ return([
-        tidemark._quarantine(stream, state.next_batch, batch.staged, "'held'"),
+    {% set evidence, rows = [batch.staged], content.rows %}
+    {% if batch.extract and batch.extract.in_scope %}
+        {% do evidence.append(batch.judged ~ " as judged where _tidemark_effect = 'delete' and not "
+            ~ tidemark._is_among(stream.key, batch.staged, 'judged')) %}
+        {% set rows = rows + tidemark._value('select count(*) from ' ~ evidence[1], 'Count the keys that it lacks.') %}
+    {% endif %}
+
+    {% set writes = [] %}
+    {% for part in evidence %}
+        {% do writes.append(tidemark._quarantine(stream, state.next_batch, part, "'held'")) %}
+    {% endfor %}
+    {{ return(writes + [
         tidemark._record(stream, state, dict(
             tidemark._batch_facts(state, batch),
             outcome='held',
@@ -11,8 +24,8 @@
             held_to=batch.window.to,
             held_batch=state.next_batch,
             incident=finding.incident or (state.hold.incident if state.hold else state.next_batch),
-            rows_read=content.rows,
-            rows_quarantined=content.rows,
+            rows_read=rows,
+            rows_quarantined=rows,
             rows_applied=0,
             rows_corrected=0,
             rows_stale=0,
@@ -27,6 +40,16 @@
 {# Whether this is the held batch again, with nothing changed that could change its verdict. #}
 {% macro _is_still_held(stream, state, batch) %}
     {% set hold, extract = state.hold, batch.extract %}
+
+    {# A partial extract takes the place of a held one only if it speaks for all the same rows. #}
+    {% if stream.scope and hold.held_to != batch.window.to and tidemark._value(
+        'select count(*) from ' ~ stream.quarantine ~ ' where _tidemark_batch = ' ~ hold.batch
+            ~ ' and _tidemark_problem is null and not ' ~ tidemark._is_in_scope(batch.window.scopes[0]),
+        'See whether it covers what is held.'
+    ) %}
+        {{ return(true) }}
+    {% endif %}
+
     {# Without a cursor the position is a digest, which a column that tells the run would always change. #}
     {% if stream.cursor and hold.held_to != batch.window.to %}
         {{ return(false) }}
@@ -48,18 +71,28 @@
 
 {#
     All that a held batch's verdict rests on. Only a run's first batch has an overlap, so what that merely reads again
-    is no part of it. Nor is the gate `rewound`, which judges no batch.
+    is no part of it. Nor is the gate `rewound`, which judges no batch, or a `scope` or `static` that is not set.
 #}
 {% macro _fingerprint(stream, state, batch) %}
     {% set window, unstamped = batch.window, tidemark._unstamped(stream, state, batch.staged) %}
-    {% set rows = batch.staged if not window.overlap else '(select * from ' ~ batch.judged
-        ~ " where _tidemark_verdict <> 'duplicate' or " ~ tidemark._cursor_is(stream, '>', state.checkpoint)
-            ~ ') as news' %}
-    {% set gates = dict(stream.settings.gates.items() | rejectattr(0, 'equalto', 'rewound')) %}
+    {% set rows -%}
+        {%- if window.overlap -%}
+        (
+            select * from {{ batch.judged }}
+            where _tidemark_verdict <> 'duplicate' or {{ tidemark._cursor_is(stream, '>', state.checkpoint) }}
+        ) as news
+        {%- else %}{{ batch.staged }}{% endif -%}
+    {%- endset %}
+    {% set settings = dict(
+        stream.settings, gates=dict(stream.settings.gates.items() | rejectattr(0, 'equalto', 'rewound'))
+    ) %}
+    {% for name in ['scope', 'static'] if settings[name] is none %}
+        {% do settings.pop(name) %}
+    {% endfor %}
     {% set is_digested = batch.extract and unstamped.content == stream.content %}
     {{ return(local_md5(tojson([
         (batch.extract if is_digested else tidemark._digest(unstamped, rows)).digest,
-        dict(stream.settings, gates=gates),
+        settings,
         not window.gap,
         window.expected_rows,
         window.unreadable_rows,

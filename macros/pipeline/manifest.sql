@@ -17,6 +17,11 @@
         {% set column = tidemark._find_column(columns, name) %}
         {% do selected.append(tidemark._cast(column.sql if column else 'null', 'integer') ~ ' as _tidemark_' ~ name) %}
     {% endfor %}
+    {% for column in stream.scope if tidemark._lists_scopes(stream) %}
+        {% do selected.append(
+            tidemark._converted(tidemark._find_column(columns, column.name), column) ~ ' as ' ~ column.sql
+        ) %}
+    {% endfor %}
 
     {% if missing %}
         {% do tidemark._fail(stream.subject, 'the manifest ' ~ stream.query.manifest ~ ' has no column '
@@ -33,3 +38,10 @@
     from ({{ tidemark._manifest(stream) if stream.query.manifest else tidemark._read(stream, window) }}) as listed
     where {{ tidemark._within(stream, window, tidemark._expressions(stream.cursor)) }}
 {%- endmacro %}
+
+
+{# Whether the manifest has a row for each scope that an extract speaks for. #}
+{% macro _lists_scopes(stream) %}
+    {% set listed = stream.query.listed | map(attribute='name') | map('lower') | list %}
+    {{ return(stream.scope and not stream.scope | map(attribute='name') | map('lower') | reject('in', listed) | list) }}
+{% endmacro %}

@@ -2,12 +2,14 @@
     The steps in which the modes differ. Each takes the stream first.
       find_unread(state, bound)              words for what the source has behind the checkpoint, unread; or none
       next_window(state, bound, is_first)    the next batch's window, or none
+      read(window)                           a query for its rows
       stage(rows, window)                    a batch of conformed rows
       judge(state, batch)                    that batch with a verdict on each row
       judge_resync(state, batch)             the same for a batch that takes the place of all that is stored
       stage_retracted(state, published)      the batch to hold when that ledger row is retracted
       rebuild(state, to_checkpoint)          the writes of a full refresh, which may be told to read nothing new
-    and two facts:
+    A derived stream has no steps for a resync or a retraction, which belong to its inputs. And there are facts:
+      is_partial          a batch speaks for a part of the table
       cuts_anywhere       a batch may end at any position, even one that has no row
       reads_past_holds    a later batch replaces a held one, and does not wait for it
 #}
@@ -16,24 +18,36 @@
         'changes': {
             'find_unread': tidemark._unread_changes,
             'next_window': tidemark._next_changes,
+            'read': tidemark._read,
             'stage': tidemark._stage_changes,
             'judge': tidemark._judge_run_of_changes,
             'judge_resync': tidemark._judge_resync_of_changes,
             'stage_retracted': tidemark._stage_retracted_changes,
             'rebuild': tidemark._rebuild_changes,
+            'is_partial': false,
             'cuts_anywhere': true,
             'reads_past_holds': false,
         },
         'extracts': {
             'find_unread': tidemark._unread_extract,
             'next_window': tidemark._next_extract,
+            'read': tidemark._read,
             'stage': tidemark._stage_extract,
             'judge': tidemark._judge_extract,
             'judge_resync': tidemark._judge_whole_extract,
             'stage_retracted': tidemark._stage_retracted_extract,
             'rebuild': tidemark._rebuild_extract,
+            'is_partial': stream.scope != [],
             'cuts_anywhere': false,
-            'reads_past_holds': true,
+            'reads_past_holds': not stream.scope,
+        },
+        'derived': {
+            'next_window': tidemark._next_derivation,
+            'read': tidemark._read_derivation,
+            'stage': tidemark._stage_derivation,
+            'judge': tidemark._judge_extract,
+            'rebuild': tidemark._rebuild_derivation,
+            'is_partial': true,
         },
     }[stream.mode]) }}
 {% endmacro %}

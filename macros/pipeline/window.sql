@@ -7,6 +7,8 @@
       to           rows up to this position
       or_null      and rows without a position
     That of a batch also has:
+      scopes       those that it speaks for (see scopes.sql). None is the whole table; with an empty list, it says
+                   nothing of a key that it lacks
       gap          which positions are missing before or in it, in words; or none
       is_last      whether the run ends with it
       progress     words that follow its line in the log
@@ -14,11 +16,11 @@
 #}
 {% macro _window(
     after=none, overlap=false, floor=none, start=none, to=none, or_null=false, gap=none, is_last=true, progress='',
-    extracted_at=none, expected_rows=none, unreadable_rows=none
+    scopes=none, extracted_at=none, expected_rows=none, unreadable_rows=none
 ) %}
     {{ return({
         'after': after, 'overlap': overlap, 'floor': floor, 'start': start, 'to': to, 'or_null': or_null,
-        'gap': gap, 'is_last': is_last, 'progress': progress,
+        'scopes': scopes, 'gap': gap, 'is_last': is_last, 'progress': progress,
         'extracted_at': extracted_at, 'expected_rows': expected_rows, 'unreadable_rows': unreadable_rows,
     }) }}
 {% endmacro %}

@@ -51,13 +51,6 @@
 {% endmacro %}
 
 
-{% macro _following_marker(kind, stream, facts={}) %}
-    {{ return(tidemark._marker(
-        kind, dict(facts, database=stream.database, schema=stream.schema, alias=stream.identifier)
-    )) }}
-{% endmacro %}
-
-
 {# Whether dbt is going to run this node with its hooks, and not only compile or show it. #}
 {% macro _is_being_built() %}
     {{ return(
@@ -109,8 +102,9 @@
 {# The snapshots and derived models that follow a stream, and how many of its changing batches each has yet to cover. #}
 {% macro _followers(stream) %}
     {% set followers = [] %}
-    {% for node in tidemark._children(stream.node) if tidemark._is_follower(node) %}
-        {% set progress = tidemark._progress(tidemark._relation_of(node), stream) %}
+    {% for node in tidemark._children(stream.node) if tidemark._is_follower(node) or tidemark._is_derived(node) %}
+        {% set progress = tidemark._progress(tidemark._relation_of(node), stream) if tidemark._is_follower(node)
+            else tidemark._progress_of_derived(node, stream) %}
         {% set batch = progress.batch if progress and progress.is_current else none %}
         {% set behind = tidemark._value('select count(*) from ' ~ stream.ledger ~ ' where batch > ' ~ (batch or 0)
             ~ ' and rows_applied + rows_stale + rows_retracted > 0') %}
@@ -119,4 +113,20 @@
         }) %}
     {% endfor %}
     {{ return(followers) }}
+{% endmacro %}
+
+
+{% macro _is_derived(node) %}
+    {{ return(
+        node.config.materialized == 'incremental_versioned'
+        and tidemark._mode_rules(tidemark._settings(node)[0].mode).follows
+    ) }}
+{% endmacro %}
+
+
+{# As _progress, for a derived stream, whose checkpoint tells it. #}
+{% macro _progress_of_derived(node, stream) %}
+    {% set derived = tidemark._stream(node, tidemark._relation_of(node)) %}
+    {% set checkpoint = tidemark._state(derived).checkpoint if tidemark._columns_of(derived.ledger) else none %}
+    {{ return({'batch': tidemark._covered_batch(checkpoint, stream), 'is_current': true}) }}
 {% endmacro %}

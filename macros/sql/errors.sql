@@ -52,7 +52,8 @@
 {% endmacro %}
 
 
-{# A position for a message. It comes from the data, so it may hold terminal codes. #}
+{# A position for a message, with an input's batch but not its time. It may hold the data's terminal codes. #}
 {% macro _shown(position) %}
-    {{ return('start' if position is none else modules.re.sub('[\\x00-\\x1f\\x7f-\\x9f]', '?', position | string)) }}
+    {% set text = modules.re.sub('": \\[(\\d+), (null|"[^"]+Z")]', '": \\1', position | string) %}
+    {{ return('start' if position is none else modules.re.sub('[\\x00-\\x1f\\x7f-\\x9f]', '?', text)) }}
 {% endmacro %}

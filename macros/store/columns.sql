@@ -56,7 +56,7 @@
                 ~ '. Cast it to a date or timestamp.') %}
         {% endfor %}
     {% endfor %}
-    {% for setting in ['unique_key', 'cursor', 'version'] %}
+    {% for setting in ['unique_key', 'cursor', 'version', 'scope'] %}
         {% for column in roles[setting] if column.lacks_equality %}
             {% do problems.append(setting ~ " has '" ~ column.name ~ "', whose type " ~ column.type
                 ~ ' has no order. Cast it to text.') %}
@@ -69,6 +69,11 @@
     {% for column in roles.cursor if not has_versions and column in roles.unique_key %}
         {% do problems.append("unique_key has the cursor '" ~ column.name
             ~ "', so no row would outlive its extract. Take it out.") %}
+    {% endfor %}
+    {% for column in roles.scope if column in roles.cursor + roles.published_at + roles.ignore_changes
+        or (column.name.startswith('_tidemark_') and column not in roles.unique_key) %}
+        {% do problems.append("scope has '" ~ column.name ~ "', whose changes are not stored, so a row could not move "
+            ~ 'between scopes. Select its value under another name too, and give that.') %}
     {% endfor %}
     {{ return(problems + tidemark._problems_of_cursor(stream.settings, roles.cursor, has_versions)) }}
 {% endmacro %}

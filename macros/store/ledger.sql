@@ -160,3 +160,10 @@
     where 2 * place between batches and batches + 2
     group by batch
 {%- endmacro %}
+
+
+{# A query for the ledger rows of windows that were taken in whole and still stand. #}
+{% macro _standing_batches(stream) -%}
+    select * from {{ stream.ledger }}
+    where {{ tidemark._still_stands(stream) }} and outcome <> 'backfilled' and held_batch is null
+{%- endmacro %}

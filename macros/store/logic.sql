@@ -1,12 +1,33 @@
-{# The code that a model's rows come from: its own, and that of the ephemeral models and users' macros in it. #}
-{% macro _logic(node) %}
-    {# Both lists grow as the loops walk them. #}
-    {% set nodes, macros = [node], [] %}
-    {% for model_node in nodes %}
-        {% for id in model_node.depends_on.nodes
+{# A model with the ephemeral ones that are compiled into it. #}
+{% macro _inlined(node) %}
+    {# The list grows as the loop walks it. #}
+    {% set nodes = [node] %}
+    {% for inlined in nodes %}
+        {% for id in inlined.depends_on.nodes
             if id in graph.nodes and graph.nodes[id].config.materialized == 'ephemeral' %}
             {% do nodes.append(graph.nodes[id]) if graph.nodes[id] not in nodes %}
         {% endfor %}
+    {% endfor %}
+    {{ return(nodes) }}
+{% endmacro %}
+
+
+{# The nodes and sources whose relations its SQL reads. #}
+{% macro _parents(node) %}
+    {% set parents = [] %}
+    {% for id in tidemark._inlined(node) | map(attribute='depends_on.nodes') | sum(start=[]) | unique(
+        case_sensitive=true
+    ) %}
+        {% do parents.append(graph.nodes.get(id) or graph.sources.get(id)) %}
+    {% endfor %}
+    {{ return(parents | select | rejectattr('config.materialized', 'equalto', 'ephemeral') | list) }}
+{% endmacro %}
+
+
+{# The code that a model's rows come from: its own, and that of the ephemeral models and users' macros in it. #}
+{% macro _logic(node) %}
+    {% set nodes, macros = tidemark._inlined(node), [] %}
+    {% for model_node in nodes %}
         {% for package, name in modules.re.findall('(?:(\\w+)[.])?(\\w+)\\s*[(]', model_node.raw_code) | unique %}
             {% set found = (context.get(package or model_node.package_name) or {})[name] or context.get(name) %}
             {% do macros.append(found.macro) if found and found.macro and found.macro not in macros %}
@@ -14,6 +35,7 @@
     {% endfor %}
 
     {% set code = nodes | map(attribute='raw_code') | list %}
+    {# The list grows as the loop walks it. #}
     {% for macro in macros if macro.package_name not in ('tidemark', 'dbt') and macro.package_name in context %}
         {% do code.append(macro.macro_sql) %}
         {% for id in macro.depends_on.macros %}

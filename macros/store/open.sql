@@ -53,9 +53,15 @@
 
 {# The opened stream, or none where there is nothing to see: while parsing, in a unit test, or before it is built. #}
 {% macro _open_for_reading(relation) %}
-    {% if not execute or '__dbt__cte__' in relation | string %}
+    {% if not tidemark._is_stored(relation) %}
         {{ return(none) }}
     {% endif %}
     {% set stream = tidemark._open_stream(relation, lock=none, optional=true) %}
     {{ return(stream if stream.is_built else none) }}
+{% endmacro %}
+
+
+{# Whether a ref() stands for a table, as it does not while dbt parses, or in a unit test. #}
+{% macro _is_stored(relation) %}
+    {{ return(execute and '__dbt__cte__' not in relation | string) }}
 {% endmacro %}

@@ -4,6 +4,7 @@
       columns             those of them that are stored, in the types that a table can have
       scans               its calls of in_window, each with the `expressions` of the cursor and its own `marker`
       bounds, manifest    the relations given there, or none; and `listed`, the columns of the manifest
+      follows             its calls of `follow`, each with its `input` stream's id, its `groups` and its `marker`
       problems            what does not fit the stream's settings
 #}
 {% macro _query(stream, sql) %}
@@ -12,10 +13,11 @@
         'sql': sql,
         'returned': returned,
         'scans': scans,
+        'follows': tidemark._markers('follow', sql) | unique(case_sensitive=true, attribute='marker') | list,
         'bounds': scans | map(attribute='bounds') | select | first | default(none),
         'manifest': scans | map(attribute='manifest') | select | first | default(none),
     } %}
-    {% set problems = tidemark._problems_of_query(stream, query) %}
+    {% set problems = tidemark._problems_of_query(stream, query) + tidemark._problems_of_follows(stream, query) %}
     {% set stored = returned | reject('in', tidemark._problem_columns(returned)) | list %}
     {% set storable = tidemark._engine().storable %}
     {{ return(dict(
@@ -86,25 +88,32 @@
         stream.saved_query, tidemark._saved_query_columns(), [current], 'Keep the query, for tests and commands.'
     ) %}
     {% set is_changed = saved and saved.transform_version != current.transform_version %}
-    {% do tidemark._warn_of_combined_rows(stream) if not saved or is_changed or not saved.query.startswith(reviewed) %}
+    {% do tidemark._review_log_query(stream)
+        if stream.version and (not saved or is_changed or not saved.query.startswith(reviewed)) %}
 
     {# A version that was saved without a review stood for the model's own code alone. #}
     {% set is_only_recounted = is_changed and not saved.query.startswith(reviewed)
         and saved.transform_version == stream.node.checksum.checksum %}
-    {% if is_changed and not (is_rebuilding or is_only_recounted) %}
+    {% if is_changed and not (is_rebuilding or is_only_recounted or stream.query.follows) %}
         {% do tidemark._warn(stream.subject, 'the model has changed. Rows already stored keep the old logic until '
             ~ '`dbt run --full-refresh --select ' ~ stream.name ~ '`.') %}
     {% endif %}
 {% endmacro %}
 
 
-{% macro _warn_of_combined_rows(stream) %}
-    {% set words = tidemark._combines_rows(stream.node) if stream.query.scans and stream.version else none %}
-    {% do tidemark._warn(stream.subject, 'its query has `' ~ words
-        ~ '`, but in_window shows it one window of the source '
-        ~ 'at a time, so a total or a rank covers only that window. Select the rows as they are, and group them in a '
-        ~ 'derived model. If it only combines rows of one position, or of another table, it is right as it is.')
-        if words %}
+{# Warns of what a log's query may do that no run could tell from right. #}
+{% macro _review_log_query(stream) %}
+    {% set words = tidemark._combines_rows(stream.node) if stream.query.scans else none %}
+    {% if words %}
+        {% do tidemark._warn(stream.subject, 'its query has `' ~ words ~ '`, but in_window shows it one window of the '
+            ~ 'source at a time, so a total or a rank covers only that window. Select the rows as they are, and group '
+            ~ 'them in a derived stream. If it only combines rows of one position, or of another table, '
+            ~ 'it is right as it is.') %}
+    {% endif %}
+    {% for parent in tidemark._parents(stream.node) if parent.config.materialized == 'incremental_versioned' %}
+        {% do tidemark._warn(stream.subject, 'it reads the stream ' ~ parent.name ~ ' by a cursor, and so will miss '
+            ~ "its retractions, resyncs and rebuilds. Set mode to 'derived', and read it through tidemark.follow.") %}
+    {% endfor %}
 {% endmacro %}
 
 

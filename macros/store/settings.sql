@@ -12,6 +12,8 @@
         'ignore_changes': none,
         'unavailable': none,
         'published_at': none,
+        'scope': none,
+        'static': none,
         'gates': {},
         'transform_version': none,
     }) }}
@@ -21,18 +23,31 @@
 {#
     What a mode means for the settings. pipeline/modes.sql has what it does.
       has_versions     a row brings its own version, and may come late. Otherwise its batch is its version
+      follows          its query reads other streams through `follow`
       refuses          the settings that do not apply, and why
 #}
 {% macro _mode_rules(mode) %}
+    {% set only_derived = {'static': 'nothing is followed'} %}
+    {% set by_batch = {'version': "a row's version is its batch"} %}
+    {% set by_inputs = "its inputs' batches say what is new" %}
     {{ return({
-        'changes': {'has_versions': true, 'needs_cursor': true, 'takes_manifest': false, 'refuses': {}},
+        'changes': {
+            'has_versions': true, 'needs_cursor': true,
+            'refuses': dict(only_derived, scope='no row is deleted for being absent'),
+        },
         'extracts': {
-            'has_versions': false, 'needs_cursor': false, 'takes_manifest': true,
-            'refuses': {
-                'version': "a row's version is its batch",
-                'lookback': 'each extract is read once, whole',
-                'batch_size': 'each extract is one batch',
-            },
+            'takes_manifest': true,
+            'refuses': dict(
+                only_derived, lookback='each extract is read once, whole', batch_size='each extract is one batch',
+                **by_batch
+            ),
+        },
+        'derived': {
+            'follows': true,
+            'refuses': dict(
+                by_batch, cursor=by_inputs, lookback=by_inputs, batch_size=by_inputs, contiguous=by_inputs,
+                published_at=by_inputs, scope='`on` gives the scope', unavailable='its inputs have filled those values'
+            ),
         },
     }[mode]) }}
 {% endmacro %}
@@ -107,9 +122,11 @@
     {% set column = (is_text, 'one column name') %}
 
     {% set is_right, expected = {
-        'mode': (value in ('changes', 'extracts'), "'changes' or 'extracts'"),
+        'mode': (value in ('changes', 'extracts', 'derived'), "'changes', 'extracts' or 'derived'"),
         'cursor': columns,
         'version': columns,
+        'scope': columns,
+        'static': (is_text or is_list, "the names of models, seeds or sources, such as ['rates', 'shop.regions']"),
         'ignore_changes': (is_text or is_list, columns[1]),
         'deleted': column,
         'valid_from': column,

@@ -13,7 +13,7 @@
 
     From _with_columns, each a column or a list of them:
       columns                 the model's, as they are stored
-      key, cursor, version, deleted, valid_from, published_at      by their settings. Extracts have no version
+      key, cursor, version, scope, deleted, valid_from, published_at      by their settings. Only a log has a version
       identity                the key and the version
       order                   what ranks a key's entries: the version, then the batch
       payload, content        the columns whose change is a change; and those with _tidemark_deleted and the
@@ -62,7 +62,9 @@
 {% macro _with_columns(stream, columns, query=none) %}
     {% set settings, roles = stream.settings, {} %}
     {% set problems = stream.problems + (query.problems if query else []) %}
-    {% for setting in ['unique_key', 'cursor', 'version', 'deleted', 'valid_from', 'published_at', 'ignore_changes'] %}
+    {% for setting in [
+        'unique_key', 'cursor', 'version', 'scope', 'deleted', 'valid_from', 'published_at', 'ignore_changes',
+    ] %}
         {% do roles.update({setting: tidemark._named_columns(setting, settings[setting], columns, problems)}) %}
     {% endfor %}
     {% set key, cursor = roles.unique_key, roles.cursor %}
@@ -84,6 +86,7 @@
         key=key,
         cursor=cursor,
         version=version,
+        scope=roles.scope,
         deleted=roles.deleted | first | default(none),
         valid_from=roles.valid_from | first | default(none),
         published_at=roles.published_at | first | default(none),

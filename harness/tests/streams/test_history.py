@@ -173,3 +173,18 @@ def test_the_generic_test_fails_on_damaged_history(project, name):
         project.sql(f"update {log.table}_history {damage}")
         tested = yield attempt(log, command="test", selector=f"{name}_history")
         assert [result.failures for result in tested.results.values()] == [failures]
+
+
+@scenario
+def test_scd2_starts_a_row_only_where_a_tracked_column_changes(project, name):
+    log = dated_log(project, name)
+    values = [(False, 1), (False, 1), (False, None), (False, None), (True, None), (False, None)]
+    log.add(*((n, "A", n, *state, f"2026-0{n}-01") for n, state in enumerate(values, 1)))
+    dimension = f"select * from {{{{ tidemark.scd2(ref('{name}_history'), 'value') }}}} as dimension"
+    project.write(f"models/{name}_dimension.sql", "{{ config(materialized='table') }}" + dimension)
+    yield build(log)
+    assert project.sql(f"select * from {log.table}_dimension order by valid_from") == [
+        ("A", 1, datetime(2026, 1, 1), datetime(2026, 3, 1), False),
+        ("A", None, datetime(2026, 3, 1), datetime(2026, 5, 1), False),
+        ("A", None, datetime(2026, 6, 1), None, True),
+    ]

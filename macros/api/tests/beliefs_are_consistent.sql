@@ -1,5 +1,6 @@
 {% test beliefs_are_consistent(model) %}
-    {% set stream = tidemark._stream_of_history(model) if execute %}
+    {% set stream = tidemark._open_for_reading(tidemark._relation_of(tidemark._node_behind_history(model)))
+        if execute %}
     {% if not stream %}
         {{ tidemark._nothing_to_test() }}
     {% else %}

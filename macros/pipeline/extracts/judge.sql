@@ -96,7 +96,11 @@
             null as _tidemark_valid_from,
             false as _tidemark_is_known
         from {{ stream.table }} as stored
-        where not stored._tidemark_deleted and not {{ tidemark._is_among(stream.key, batch.staged, 'stored') }}
+        where
+            not stored._tidemark_deleted and not {{ tidemark._is_among(stream.key, batch.staged, 'stored') }}
+            {%- if batch.extract.in_scope %}
+            and {{ tidemark._is_among(stream.key, batch.extract.in_scope, 'stored') }}
+            {%- endif %}
         {%- endif %}
     {% endset %}
     {{ return(tidemark._with_verdicts(stream, batch, query)) }}

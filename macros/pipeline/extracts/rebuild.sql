@@ -27,19 +27,16 @@
         extracted_at=last.copy_at,
         unreadable_rows=listed.unreadable_rows if listed else last.copy_unreadable
     ) if stream.cursor else tidemark._window() %}
-    {% set staged = tidemark._stage_extract(
-        stream, tidemark._conformed(stream, tidemark._read(stream, window)), window
-    ) %}
+    {% set staged = tidemark._stage_every_scope(stream, state, window) if stream.scope and stream.cursor
+        else tidemark._stage_extract(stream, tidemark._conformed(stream, tidemark._read(stream, window)), window) %}
     {% if last.copy_rows and not staged.extract.rows %}
         {% do tidemark._refuse_rebuild(
             stream, 'the source no longer has extract ' ~ tidemark._shown(last.copy_position) ~ ', the last published'
         ) %}
     {% endif %}
 
-    {% set judged = tidemark._judge_whole_extract(stream, state, staged, accepted='corrected') %}
-    {% set batch = tidemark._with_verdicts(
-        stream, judged, tidemark._corrections(stream, judged, last), 'corrections'
-    ) %}
+    {% do tidemark._warn_of_other_scopes(stream, staged) if stream.scope %}
+    {% set batch = tidemark._judge_as_corrections(stream, state, staged, last.batch) %}
     {{ return(tidemark._publish(stream, state, batch, dict(
         tidemark._hold_fields(state.hold),
         outcome='rebuilt',
@@ -48,9 +45,40 @@
 {% endmacro %}
 
 
+{% macro _stage_every_scope(stream, state, window) %}
+    {% set newest = tidemark._newest_of_each_scope(stream, state) %}
+    {% set in_scope = tidemark._work_table(
+        stream.relation, 'in_scope', 'select * from ' ~ newest.in_scope ~ ' as covered', 'Find the keys that it covers.'
+    ) %}
+    {{ return(tidemark._as_extract(
+        stream, tidemark._batch(stream, newest.rows, dict(window, unreadable_rows=0)), in_scope
+    )) }}
+{% endmacro %}
+
+
+{% macro _warn_of_other_scopes(stream, batch) %}
+    {% set query %}
+        select count(*) from {{ stream.table }} as stored
+        where
+            not _tidemark_deleted
+            and not {{ tidemark._is_among(stream.key, batch.extract.in_scope, 'stored') }}
+            and not {{ tidemark._is_among(stream.key, batch.staged, 'stored') }}
+    {% endset %}
+    {% set others = tidemark._value(query, 'Count the rows that no extract in the source speaks for.') %}
+    {% do tidemark._warn(stream.subject, tidemark._count(others, 'row') ~ ' in scopes that the source no longer has '
+        ~ 'keep the old logic, until an extract speaks for them again.') if others %}
+{% endmacro %}
+
+
+{% macro _judge_as_corrections(stream, state, staged, last) %}
+    {% set judged = tidemark._judge_whole_extract(stream, state, staged, accepted='corrected') %}
+    {{ return(tidemark._with_verdicts(stream, judged, tidemark._corrections(stream, judged, last), 'corrections')) }}
+{% endmacro %}
+
+
 {#
     The verdicts, with each correction valid from when the row that it corrects was. It leaves out the keys that
-    `partial` has published from a later extract, which is newer than anything in the `last` whole one.
+    `partial` has published from a later extract, which is newer than anything in the `last` whole batch.
 #}
 {% macro _corrections(stream, batch, last) -%}
     select
@@ -72,7 +100,7 @@
         select 1 from {{ stream.table }} as newer
         inner join {{ stream.ledger }} as ledger on newer._tidemark_batch = ledger.batch
         where
-            ledger.outcome = 'published' and ledger.batch > {{ last.batch }}
+            ledger.outcome = 'published' and ledger.batch > {{ last }}
             and {{ tidemark._match(stream.key, 'newer', 'judged') }}
     )
 {%- endmacro %}

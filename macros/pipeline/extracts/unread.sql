@@ -27,7 +27,8 @@
         ~ tidemark._shown(position) %}
     {% if not read %}
         {{ return(none if position == at else behind ~ ' was never read') }}
-    {% elif read.outcome == 'resynced' or read.transform_version != stream.settings.transform_version %}
+    {% elif read.outcome == 'resynced' or (stream.scope and read.outcome == 'rebuilt')
+        or read.transform_version != stream.settings.transform_version %}
         {{ return(none) }}
     {% elif position == at %}
         {% set listed_at = tidemark._row(tidemark._extracts(stream, window), 'Read its time.').extracted_at %}

@@ -45,13 +45,19 @@
         }) %}
 
         {% if is_incremental() %}
-            {% set groups = tidemark._changed_groups(
-                stream, marker.groups, to if is_sample else after, to, is_locked
-            ) %}
+            {% set groups = tidemark._all_groups(stream, marker.groups) if after is none and not is_sample
+                else tidemark._changed_groups(stream, marker.groups, to if is_sample else after, to, not is_locked) %}
             {% set table = tidemark._work_table(this, marker.table, groups) %}
             {% do tidemark._execute(
                 'delete from ' ~ this ~ ' where ' ~ tidemark._is_in_groups(table, marker.groups.keys())
             ) %}
+        {% else %}
+            {% do tidemark._require_groups_of(stream, marker.groups, 'model ' ~ model.name) %}
+            {% set problems, names = [], marker.groups | list %}
+            {% do tidemark._named_columns(
+                'in_changed_groups', names, tidemark._query_columns(model.compiled_code), problems
+            ) %}
+            {% do tidemark._fail_on('model ' ~ model.name, problems) %}
         {% endif %}
     {% endfor %}
 {% endmacro %}
@@ -64,7 +70,7 @@
     {% endif %}
     {# The query cannot be described without its tables of groups. #}
     {% for marker, stream in zip(markers, streams) %}
-        {% do tidemark._work_table(this, marker.table, tidemark._changed_groups(stream, marker.groups, 0, 0, true)) %}
+        {% do tidemark._work_table(this, marker.table, tidemark._changed_groups(stream, marker.groups, 0, 0)) %}
     {% endfor %}
     {% set returned, storable = tidemark._query_columns(model.compiled_code), tidemark._engine().storable %}
     {% set returned = storable(returned) if storable else returned %}
@@ -76,55 +82,9 @@
 {% endmacro %}
 
 
-{# The groups that each touched key was in, and is in now. With no batch to start `after`: all, stored or live. #}
-{% macro _changed_groups(stream, groups, after, to, is_locked) -%}
-    {%- set keys = tidemark._touched(stream, after, to) -%}
-    {%- set now = 'select * from ' ~ stream.table ~ ' as stored' -%}
-    {%- set in_stream -%}
-        {%- for expression in groups.values() -%}
-            {{ expression }} as _tidemark_group_{{ loop.index }}{{ ', ' if not loop.last }}
-        {%- endfor -%}
-    {%- endset -%}
-
-    {%- if after is none %}
-    select {{ in_stream }} from ({{ now }}) as state where not _tidemark_deleted
+{# With no progress to go on from, every group has changed: those that are live, and those that the model has. #}
+{% macro _all_groups(stream, groups) -%}
+    select {{ tidemark._as_groups(groups.values()) }} from {{ stream.table }} where not _tidemark_deleted
     union
     select {{ groups | join(', ') }} from {{ this }}
-    {%- else %}
-    select {{ in_stream }}
-    from ({{ now }} where {{ tidemark._is_among(stream.key, keys, 'stored') }}) as state
-    where not _tidemark_deleted
-    union
-    select {{ in_stream }}
-    from ({{ tidemark._state_from_journal(stream, keys, up_to=after) }}) as state
-    where not _tidemark_deleted
-    {%- if not is_locked %}
-    -- Without a lock, the last run may have seen any of the states in between.
-    union
-    select {{ in_stream }} from ({{ tidemark._entries_at(stream, keys) }}) as state
-    where not _tidemark_deleted
-    {%- endif %}
-    {%- endif %}
-{%- endmacro %}
-
-
-{% macro _is_in_groups(table, expressions) -%}
-    {%- set equal, same, nulls = [], [], [] -%}
-    {%- for expression in expressions -%}
-        {%- set group = '_tidemark_group_' ~ loop.index -%}
-        {%- do equal.append(group ~ ' = (' ~ expression ~ ')') -%}
-        {%- do same.append(tidemark._sql('null_safe_equal', group, expression)) -%}
-        {%- do nulls.append(group ~ ' is null') -%}
-    {%- endfor -%}
-    {%- set has_group = 'exists (select 1 from ' ~ table ~ ' as _tidemark_groups where ' -%}
-
-    {%- if tidemark._engine().hashes_null_safe_joins -%}
-        {{ has_group }}{{ same | join(' and ') }})
-    {%- else -%}
-        {#- Only the few groups with a NULL are compared the slow way. -#}
-        (
-            {{ has_group }}{{ equal | join(' and ') }})
-            or {{ has_group }}({{ nulls | join(' or ') }}) and {{ same | join(' and ') }})
-        )
-    {%- endif -%}
 {%- endmacro %}

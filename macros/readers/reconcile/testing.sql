@@ -20,17 +20,3 @@
 {% macro _nothing_to_test() -%}
     select 1 as problem where false
 {%- endmacro %}
-
-
-{# The stream that a bitemporal snapshot follows; none before it is built. #}
-{% macro _stream_of_history(history) %}
-    {% for node in tidemark._stream_nodes() %}
-        {% for child in tidemark._children(node)
-            if child.resource_type == 'snapshot' and child.alias == history.identifier %}
-            {{ return(tidemark._open_for_reading(tidemark._relation_of(node))) }}
-        {% endfor %}
-    {% endfor %}
-    {% do tidemark._fail(
-        'test ' ~ model.name, 'it belongs on a snapshot made with tidemark.bitemporal, and takes no `where` config.'
-    ) %}
-{% endmacro %}

@@ -1,0 +1,116 @@
+"""Derived streams, held equal to their whole query after every step."""
+
+import pytest
+
+from support.marts import MODELS, Mart
+from support.scenarios import build, run, scenario
+from support.sources import SIGNED, Log
+from tidemark._errors import TidemarkError
+
+pytestmark = pytest.mark.trino
+
+
+@scenario
+def test_joins_sums_and_windows_follow_every_kind_of_change(project, name):
+    mart = Mart(project, name, *MODELS)
+    yield from mart.build()
+    mart.customers.add((3, 2, False, "north"), (4, 9, False, "west"))
+    mart.orders.add((5, 3, False, 2, 70), (6, 5, False, None, 2))
+    yield from mart.build()
+    assert mart.rows("totals") == [("", None, 2), ("north", "north", 85), ("west", "west", 1)]
+    mart.customers.add((5, 1, True, None))
+    mart.orders.add((7, 4, True, None, None))
+    yield from mart.build()
+    mart.orders.call("retract", batch=mart.orders.batch(2))
+    yield from mart.build()
+    assert mart.rows("totals") == [("", None, 17), ("north", "north", 5)]
+    assert [mart.reconcile(model)["ok"] for model in ("joined", "totals")] == [True, True]
+
+
+@scenario
+def test_only_what_differs_is_read_and_journalled(project, name):
+    mart = Mart(project, name, "joined")
+    yield from mart.build()
+    assert (yield from mart.build()).message(f"{name}_joined").startswith(f'UP TO DATE at {{"{name}_customers": ')
+    mart.customers.add((3, 2, False, "east"))
+    yield run(mart.customers)
+    assert (mart.reconcile("joined")["ok"], project.call("_lag_report", name=f"{name}_joined")["lag_rows"]) == (True, 1)
+    assert mart.customers.status()["followers"][0]["batches_behind"] == 1
+    yield from mart.build()
+    assert [(row["rows_read"], row["rows_applied"]) for row in mart.ledger("joined")] == [(4, 4), (1, 1)]
+    with pytest.raises(TidemarkError, match="it is derived"):
+        project.call("retract", stream=f"{name}_joined", batch=mart.ledger("joined")[-1]["batch"], **SIGNED)
+
+
+@scenario
+def test_a_row_that_an_outer_join_no_longer_matches_stays(project, name):
+    mart = Mart(project, name)
+    mart.derive("outer", "id", MODELS["matched"][1].replace("inner", "left"))
+    yield from mart.build()
+    mart.customers.add((3, 2, True, None))
+    yield from mart.build()
+    assert (2, None, None) in mart.rows("outer")
+
+
+@scenario
+def test_a_reset_upstream_and_a_changed_model_work_everything_out_again(project, name):
+    mart = Mart(project, name, "ranked")
+    yield from mart.build()
+    mart.orders.call("reset")
+    mart.orders.drop("customer = 1")
+    yield from mart.build()
+    mart.derive("ranked", "id", MODELS["ranked"][1].replace("rank()", "10 * rank()"))
+    assert (yield from mart.build()).warnings == []
+    yield from mart.build("--full-refresh")
+    assert mart.rows("ranked") == [(2, 2, 10), (4, 9, 10)]
+
+
+@scenario
+def test_a_gate_holds_it_and_accepting_publishes_the_deletes(project, name):
+    mart = Mart(project, name)
+    mart.derive("ranked", *MODELS["ranked"], gates={"max_delete_ratio": True})
+    yield from mart.build()
+    mart.orders.add((5, 1, True, None, None), (6, 3, True, None, None))
+    assert (yield from mart.attempt()).message(f"{name}_ranked").startswith("HELD mass_delete: 2 of 2")
+    project.call("resolve", stream=f"{name}_ranked", decision="accept", **SIGNED)
+    yield from mart.build()
+    assert (len(mart.rows("ranked")), mart.reconcile("ranked")["ok"]) == (2, True)
+
+
+@scenario
+def test_reconciliation_finds_an_on_that_is_too_narrow(project, name):
+    mart = Mart(project, name)
+    mart.derive("ranked", "id", MODELS["ranked"][1].replace("'customer'", "'id'"))
+    yield from mart.build()
+    mart.orders.add((5, 3, False, 1, 99))
+    yield from mart.attempt()
+    assert mart.reconcile("ranked")["different"] == 1
+
+
+@scenario
+def test_what_could_not_be_kept_right_is_refused_on_the_first_build(project, name):
+    mart = Mart(project, name)
+    customers = f"{{{{ ref('{name}_customers') }}}}"
+    mart.derive("unselected", "id", "select id from <orders 'customer'> as o")
+    mart.derive("unknown", "id", "select id, id as buyer from <orders 'buyer'> as o")
+    mart.derive("unfollowed", "id", f"select o.id from <orders 'id'> as o join {customers} as c on o.customer = c.id")
+    mart.derive("half", "id", f"select o.id from <customers 'id'> as o join {customers} as c on o.id = c.id")
+    mart.derive("fixed", "id", mart.queries["unfollowed"], static=[f"{name}_customers"])
+    groups = f"{{{{ tidemark.in_changed_groups(ref('{name}_orders'), 'customer') }}}}"
+    grouped = f"select customer as buyer from {{{{ ref('{name}_orders') }}}} where {groups}"
+    project.write(f"models/{name}_grouped.sql", "{{ config(materialized='incremental') }}" + grouped)
+    failures = (yield from mart.attempt()).failures()
+    assert set(failures) == {f"{name}_{model}" for model in ("unselected", "unknown", "unfollowed", "half", "grouped")}
+    assert "has 'customer', which its query does not return" in failures[f"{name}_unselected"]
+    assert "by 'buyer', which is no column of that stream" in failures[f"{name}_unknown"]
+    assert f"it reads {name}_customers without following it" in failures[f"{name}_half"]
+    assert "in_changed_groups has 'customer'" in failures[f"{name}_grouped"]
+
+
+@scenario
+def test_a_log_that_reads_a_stream_is_warned_and_live_hides_the_bookkeeping(project, name):
+    log = Log(project, name)
+    log.add((1, "A", 1, False, 1), (2, "B", 1, True, None))
+    project.stream(f"{name}_copy", f"select * from {{{{ tidemark.live(ref('{name}')) }}}} as live", {"cursor": "seq"})
+    assert "will miss its retractions" in (yield build(log)).warnings[0]
+    assert project.live(f"{name}_copy") == [("A", 1)]

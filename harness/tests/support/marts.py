@@ -1,0 +1,76 @@
+"""Derived streams over orders and customers, each compared with its whole query."""
+
+import re
+
+from support.scenarios import attempt
+from support.sources import Log
+
+ORDERS = {"seq": "bigint", "id": "integer", "deleted": "boolean", "customer": "integer", "amount": "integer"}
+CUSTOMERS = {"seq": "bigint", "id": "integer", "deleted": "boolean", "region": "varchar"}
+# Each is a key and a query, in which <stream on> is a followed stream.
+MODELS = {
+    "joined": (
+        "id",
+        """select o.id, o.customer, o.amount, c.region
+        from <orders 'id'> as o left join <customers {'customer': 'id'}> as c on o.customer = c.id""",
+    ),
+    "matched": (
+        "id",
+        """select o.id, c.id as buyer, c.region
+        from <orders 'id'> as o inner join <customers {'buyer': 'id'}> as c on o.customer = c.id""",
+    ),
+    "totals": (
+        "area",
+        """select coalesce(region, '') as area, region, cast(sum(amount) as bigint) as revenue
+        from <joined 'region'> as j group by region""",
+    ),
+    "ranked": (
+        "id",
+        """select id, customer, rank() over (partition by customer order by amount desc) as place
+        from <orders 'customer'> as o""",
+    ),
+    "paired": (
+        "id",
+        """select o.id, o.id - 1 as previous, o.amount - p.amount as rise
+        from <orders 'id'> as o left join <orders {'previous': 'id'}> as p on o.id - 1 = p.id""",
+    ),
+}
+FOLLOWED = re.compile(r"<(\w+) ([^>]+)>")
+
+
+class Mart:
+    def __init__(self, project, name, *models):
+        self.project, self.name, self.queries = project, name, {}
+        settings = {"cursor": "seq", "deleted": "deleted"}
+        self.orders = Log(project, f"{name}_orders", settings, ORDERS)
+        self.customers = Log(project, f"{name}_customers", settings, CUSTOMERS)
+        self.orders.add((1, 1, False, 1, 10), (2, 2, False, 2, 5), (3, 3, False, 1, 7), (4, 4, False, 9, 1))
+        self.customers.add((1, 1, False, "north"), (2, 2, False, "south"))
+        for model in models:
+            self.derive(model, *MODELS[model])
+
+    def derive(self, model, key, query, **settings):
+        self.queries[model] = query
+        followed = FOLLOWED.sub(rf"{{{{ tidemark.follow(ref('{self.name}_\1'), on=\2) }}}}", query)
+        self.project.stream(f"{self.name}_{model}", followed, {"mode": "derived"} | settings, key)
+
+    def rows(self, model):
+        rows = self.project.sql(f"select * from analytics.{self.name}_{model} where not _tidemark_deleted")
+        return sorted((row[:-2] for row in rows), key=repr)
+
+    def ledger(self, model):
+        return self.project.ledger(f"{self.name}_{model}")
+
+    def attempt(self, *flags):
+        return (yield attempt(self, *flags, command="build", selector=f"{self.name}_*"))
+
+    def build(self, *flags):
+        done = yield from self.attempt(*flags)
+        assert done.failures() == {}
+        for model, query in self.queries.items():
+            live = rf"(select * from analytics.{self.name}_\1 where not _tidemark_deleted)"
+            assert self.rows(model) == sorted(self.project.sql(FOLLOWED.sub(live, query)), key=repr), model
+        return done
+
+    def reconcile(self, model):
+        return self.project.call("_reconciliation_report", name=f"{self.name}_{model}")

@@ -1,0 +1,3 @@
+{% macro live(stream) %}
+    {{ return(tidemark._live_rows(stream, 'true')) }}
+{% endmacro %}

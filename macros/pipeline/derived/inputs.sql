@@ -1,0 +1,40 @@
+{#
+    The streams that a derived stream follows, by id: each opened as `stream`, with the `batch` up to which it has
+    changed and when that was `recorded_at`. A time tells a batch from one of the same number after a reset.
+#}
+{% macro _inputs(stream, lock='shared') %}
+    {% set inputs = {} %}
+    {% for call in stream.query.follows | unique(attribute='input') %}
+        {% set input = tidemark._open_stream(tidemark._relation_of(call), lock=lock) %}
+        {% do inputs.update({call.input: dict(tidemark._last_change(input), stream=input)}) %}
+    {% endfor %}
+    {{ return(inputs) }}
+{% endmacro %}
+
+
+{% macro _last_change(stream) %}
+    {% set query %}
+        select coalesce(max(batch), 0) as batch, {{ tidemark._time_text('max(recorded_at)') }} as recorded_at
+        from {{ stream.ledger }}
+        where rows_applied + rows_stale + rows_retracted > 0
+    {% endset %}
+    {{ return(tidemark._row(query, 'See how far an input has got.')) }}
+{% endmacro %}
+
+
+{# A derived stream's position: for the name of each input, its batch and that batch's time. #}
+{% macro _position_of_inputs(inputs) %}
+    {% set position = {} %}
+    {% for input in inputs.values() %}
+        {% do position.update({input.stream.name: [input.batch, input.recorded_at]}) %}
+    {% endfor %}
+    {{ return(tojson(position, sort_keys=true)) }}
+{% endmacro %}
+
+
+{# The batch of the stream `input` that a position has covered; none if it names no batch that the input still has. #}
+{% macro _covered_batch(position, input) %}
+    {% set batch, recorded_at = fromjson(position or '{}').get(input.name, [none, none]) %}
+    {% set rows = tidemark._ledger_rows(input, 'batch = ' ~ batch) if batch else [] %}
+    {{ return(batch if batch == 0 or (rows and rows[0].recorded_at == recorded_at) else none) }}
+{% endmacro %}

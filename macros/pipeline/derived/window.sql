@@ -1,0 +1,69 @@
+{#
+    The window from the checkpoint to where the inputs are now, or none if they have not moved. It has a scope for
+    each call of `follow` whose input has changed. Everything is worked out again on a first build, after a reset
+    upstream, and when the model has changed.
+#}
+{% macro _next_derivation(stream, state, bound, is_first) %}
+    {% set inputs = tidemark._inputs(stream) %}
+    {% set to, last = tidemark._position_of_inputs(inputs), tidemark._last_consumed(stream) %}
+    {% set is_same_logic = last and last.transform_version == stream.settings.transform_version %}
+    {% if is_same_logic and to == state.checkpoint and not state.hold %}
+        {{ return(none) }}
+    {% endif %}
+
+    {% set covered = {} %}
+    {% for id, input in inputs.items() %}
+        {% do covered.update({id: tidemark._covered_batch(state.checkpoint, input.stream)}) %}
+    {% endfor %}
+    {% if not is_same_logic or none in covered.values() %}
+        {{ return(tidemark._whole_derivation(stream, inputs)) }}
+    {% endif %}
+
+    {% set scopes = [] %}
+    {% for call in stream.query.follows if covered[call.input] < inputs[call.input].batch %}
+        {% set input = inputs[call.input] %}
+        {% do scopes.append(tidemark._scope(
+            stream,
+            'scope_' ~ loop.index,
+            tidemark._named_columns('on', call.groups | list, stream.columns, []),
+            tidemark._changed_groups(input.stream, call.groups, covered[call.input], input.batch),
+            call
+        )) %}
+    {% endfor %}
+    {{ return(tidemark._window(to=to, scopes=scopes | rejectattr('is_empty') | list)) }}
+{% endmacro %}
+
+
+{% macro _whole_derivation(stream, inputs) %}
+    {% for call in stream.query.follows %}
+        {% do tidemark._require_groups_of(inputs[call.input].stream, call.groups, stream.subject) %}
+        {% for name in call.groups if not tidemark._find_column(stream.key + stream.payload, name) %}
+            {% do tidemark._fail(stream.subject, "`on` has '" ~ name ~ "', whose changes are not stored, so its rows "
+                ~ 'could not be found again. Select its value under another name too, and give that.') %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(tidemark._window(to=tidemark._position_of_inputs(inputs))) }}
+{% endmacro %}
+
+
+{#
+    The model's query in the window's scopes, once for each. The rows of a scope come only from those of its input
+    that have the same values, so the scope is put at that scan too.
+#}
+{% macro _read_derivation(stream, window) -%}
+    {%- for scope in window.scopes or [] %}
+    select * from (
+{{ stream.query.sql | replace(
+    'true ' ~ scope.input.marker, tidemark._is_in_scope(scope, scope.input.groups.values() | list)
+) }}
+    ) as model_rows
+    where
+        {{ tidemark._is_in_scope(scope) }}
+        {%- for earlier in window.scopes[:loop.index0] %}
+        and not {{ tidemark._is_in_scope(earlier) }}
+        {%- endfor %}
+    {{ 'union all' if not loop.last }}
+    {%- else %}
+    {{ tidemark._read(stream) }}{{ '' if window.scopes is none else ' and false' }}
+    {%- endfor %}
+{%- endmacro %}

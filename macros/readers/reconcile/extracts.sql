@@ -1,0 +1,109 @@
+{% macro _against_extract(stream, state) %}
+    {% set last = tidemark._last_consumed(stream) %}
+    {% if not last %}
+        {{ return(tidemark._uncovered(stream, 'no extract has been published yet')) }}
+    {% endif %}
+    {% if stream.scope and stream.cursor %}
+        {% set newest = tidemark._newest_of_each_scope(stream, state) %}
+        {{ return(tidemark._against_rows(
+            stream, last, '(' ~ newest.rows ~ ') as extract_row',
+            tidemark._is_among(stream.key, newest.in_scope, 'difference')
+        )) }}
+    {% endif %}
+
+    {% set window = tidemark._window(start=last.copy_position, to=last.copy_position) if stream.cursor else none %}
+    {% set extract = '(' ~ tidemark._conformed(stream, tidemark._read(stream, window)) ~ ') as extract_row' %}
+
+    {% if not stream.cursor and tidemark._digest(stream, extract).digest != last.digest %}
+        {{ return(tidemark._uncovered(stream, 'the source has been overwritten since the last published extract')) }}
+    {% elif last.copy_rows and not tidemark._row('select 1 as found from ' ~ extract ~ ' limit 1') %}
+        {{ return(tidemark._uncovered(
+            stream, 'the source does not have extract ' ~ tidemark._shown(last.copy_position)
+        )) }}
+    {% endif %}
+
+    {% set is_in_scope = tidemark._is_among(
+        stream.key, tidemark._keys_spoken_for(stream, extract ~ ' where _tidemark_problem is null'), 'difference'
+    ) if stream.scope else 'true' %}
+    {{ return(tidemark._against_rows(stream, last, extract, 'false' if last.copy_unreadable else is_in_scope)) }}
+{% endmacro %}
+
+
+{# A derived stream against its whole query, with each input as it was at the checkpoint. #}
+{% macro _against_query(stream, state) %}
+    {% set query = namespace(sql=stream.query.sql) %}
+    {% for id, input in tidemark._inputs(stream).items() %}
+        {% set batch = tidemark._covered_batch(state.checkpoint, input.stream) %}
+        {% if batch is none %}
+            {{ return(tidemark._uncovered(stream, input.stream.name ~ ' has been reset since the last run')) }}
+        {% elif batch < input.batch %}
+            {% set query.sql = query.sql | replace(
+                ' from ' ~ (stream.query.follows | selectattr('input', 'equalto', id) | first).relation ~ ' where ',
+                ' from (' ~ tidemark._state_from_journal(input.stream, up_to=batch) ~ ') as followed where '
+            ) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(tidemark._against_rows(
+        stream, tidemark._last_consumed(stream), '(' ~ tidemark._conformed(stream, query.sql) ~ ') as model_row', 'true'
+    )) }}
+{% endmacro %}
+
+
+{# The table against the conformed `rows` that the batch `last` left it with. They speak for a key that `is_covered`. #}
+{% macro _against_rows(stream, last, rows, is_covered) %}
+    {% set good_rows = 'select * from ' ~ rows ~ ' where _tidemark_problem is null and not _tidemark_deleted' %}
+    {% set query %}
+        select
+            difference.*,
+            case
+                when _tidemark_difference = 'duplicate' then null
+                when exists (
+                    select 1 from {{ stream.quarantine }} as aside
+                    where
+                        aside._tidemark_reason <> 'held'
+                        {{- '' if tidemark._mode(stream).is_partial else ' and aside._tidemark_batch = ' ~ last.batch }}
+                        and {{ tidemark._match(stream.key, 'aside', 'difference') }}
+                        and not exists (
+                            select 1 from {{ stream.table }} as stored
+                            where
+                                stored._tidemark_batch > aside._tidemark_batch
+                                and {{ tidemark._match(stream.key, 'stored', 'aside') }}
+                        )
+                        and (
+                            aside._tidemark_reason = 'conflict' or difference._tidemark_difference = 'extra'
+                            {{- ' or ' ~ tidemark._lacks_a_value(stream, 'aside') if stream.unsendable }}
+                        )
+                ) or exists (
+                    -- A retraction or a partial decision since.
+                    select 1 from {{ stream.journal }} as entry
+                    where
+                        entry._tidemark_batch > {{ last.batch }}
+                        and {{ tidemark._match(stream.key, 'entry', 'difference') }}
+                ) then 'set_aside'
+                when _tidemark_difference = 'extra' and not {{ is_covered }} then 'uncovered'
+            end as _tidemark_explained_as
+        from ({{ tidemark._differences(
+            stream.key,
+            stream.payload,
+            expected=tidemark._highest(good_rows, stream.key, stream.key, '*'),
+            actual='select * from ' ~ stream.table ~ ' where not _tidemark_deleted',
+            unknown=stream.settings.unavailable
+        ) }}) as difference
+    {% endset %}
+    {{ return({'query': query, 'note': 'the source has no whole extract of their scope' if stream.scope
+        else 'the extract has unreadable rows, which may be theirs'}) }}
+{% endmacro %}
+
+
+{% macro _uncovered(stream, note) %}
+    {% set query %}
+        select
+            {{ tidemark._list(stream.key) }},
+            'extra' as _tidemark_difference,
+            '' as _tidemark_columns,
+            'uncovered' as _tidemark_explained_as
+        from {{ stream.table }}
+        where not _tidemark_deleted
+    {% endset %}
+    {{ return({'query': query, 'note': note}) }}
+{% endmacro %}

@@ -1,0 +1,104 @@
+{% macro _against_log(stream, state) %}
+    {% set window = tidemark._window(after=state.resync_position, to=state.checkpoint) %}
+    {% set lowest = tidemark._declared_bounds(stream).retained_from %}
+
+    {# A polled table's lowest position says nothing of retention: its oldest row may have been deleted. #}
+    {% set infers_retention = lowest is none and stream.settings.lookback is none %}
+    {% set lowest = tidemark._lowest_retained(stream, {'retained_from': none}) if infers_retention else lowest %}
+    {% set is_discarded = tidemark._cursor_is(stream, '<', lowest, 'stored')
+        if lowest is not none else infers_retention %}
+    {% set ranked %}
+        select
+            counted.*,
+            0 as _tidemark_batch,
+            row_number() over (
+                partition by {{ tidemark._list(stream.identity) }} order by {{ tidemark._list(stream.cursor) }}
+            ) as _tidemark_nth
+        from source_rows as counted
+        where _tidemark_problem is null and not _tidemark_is_aside and not _tidemark_is_unread
+    {% endset %}
+    {% set versions = tidemark._filled(
+        stream, 'select * from (' ~ ranked ~ ') as ranked where _tidemark_nth = 1', stream.key, keep_unfilled=true
+    ) %}
+
+    {% set query %}
+        with source_rows as (
+            select
+                source_row.*,
+                {%- if state.last_set_aside %}
+                exists (
+                    select 1 from ({{ tidemark._set_aside(stream, state) }}) as aside
+                    where {{ tidemark._is_set_aside_row(stream, state, 'source_row') }}
+                )
+                {%- else %}
+                false
+                {%- endif %} as _tidemark_is_aside,
+                {%- if stream.settings.lookback is not none %}
+                -- The next run's lookback will still find it.
+                {{ stream.cursor[0].sql }} >= {{ tidemark._overlap_start(stream, state.checkpoint) }} and not exists (
+                    select 1 from ({{ tidemark._entries(stream) }}) as entry
+                    where {{ tidemark._match(stream.identity, 'entry', 'source_row') }}
+                )
+                {%- else %}
+                false
+                {%- endif %} as _tidemark_is_unread
+            from ({{ tidemark._conformed(stream, tidemark._read(stream, window)) }}) as source_row
+        ),
+
+        newest as (
+            {{ tidemark._highest(versions, stream.key, stream.version, tidemark._list(stream.row)) }}
+        ),
+
+        differences as (
+            {{ tidemark._differences(
+                stream.key,
+                stream.payload + stream.version | reject('in', stream.key) | list,
+                expected='select * from newest where not _tidemark_deleted',
+                actual='select * from ' ~ stream.table ~ ' where not _tidemark_deleted',
+                unknown=stream.settings.unavailable
+            ) }}
+        ),
+
+        -- Only a row that the journal vouches for, and that is ahead of what the source shows, can be explained.
+        ahead as (
+            select stored.*, newest._tidemark_deleted is null as _tidemark_is_alone
+            from {{ stream.table }} as stored
+            left join newest on {{ tidemark._match(stream.key, 'newest', 'stored') }}
+            where
+                exists (select 1 from differences where {{ tidemark._match(stream.key, 'differences', 'stored') }})
+                and coalesce({{ tidemark._version_is(stream, 'stored', '>', 'newest') }}, true)
+                and exists (
+                    select 1 from {{ stream.journal }} as entry
+                    where
+                        {{ tidemark._match(stream.identity, 'entry', 'stored') }}
+                        and entry._tidemark_batch = stored._tidemark_batch
+                )
+        )
+
+        select
+            differences.*,
+            case
+                when stored._tidemark_batch is null or differences._tidemark_difference = 'duplicate' then null
+                when {{ is_discarded }} or {{ tidemark._is_from_elsewhere(stream, state, 'stored') }} then 'uncovered'
+                when not stored._tidemark_is_alone then null
+                when exists (
+                    select 1 from source_rows
+                    where _tidemark_is_aside and {{ tidemark._match(stream.key, 'source_rows', 'stored') }}
+                )
+                    then 'set_aside'
+                when exists (
+                    select 1 from source_rows
+                    where _tidemark_is_unread and {{ tidemark._match(stream.key, 'source_rows', 'stored') }}
+                )
+                    or exists (
+                        select 1 from ({{ tidemark._read(stream, tidemark._window(after=state.checkpoint)) }}) as later
+                        where {{ tidemark._match(stream.key, 'later', 'stored') }}
+                    ) then 'lagging'
+            end as _tidemark_explained_as
+        from differences
+        left join ahead as stored on {{ tidemark._match(stream.key, 'stored', 'differences') }}
+    {% endset %}
+    {{ return({'query': query, 'note': 'they came by a resync or backfill'
+        ~ (', or from before ' ~ tidemark._shown(lowest) ~ ', where the source now starts' if lowest is not none
+            else ', or from the source, which is now empty' if infers_retention else '')}) }}
+{% endmacro %}
