@@ -16,6 +16,10 @@ seeds:
     config:
       column_types: {amount: "decimal(12, 2)"}
 
+  - name: payment_changes
+    config:
+      column_types: {amount: "decimal(12, 2)"}
+
   - name: county_zoning
     config:
       column_types: {published_at: timestamp, eff_date: varchar}

@@ -22,10 +22,10 @@ class Stage:
         _lay_out(folder)
         self.project = Project(DbtOptions(project_dir=str(folder), profiles_dir=str(folder)))
 
-    def reveal(self, seed: str, rows: int) -> None:
-        """Loads the first rows of a seed."""
+    def reveal(self, seed: str, rows: int, *more: str) -> None:
+        """Loads the first rows of a seed, and any `more` lines."""
         original = next((package_root() / "seeds").rglob(f"{seed}.csv"))
-        self.load(seed, original.read_text().splitlines()[: rows + 1])
+        self.load(seed, [*original.read_text().splitlines()[: rows + 1], *more])
 
     def complete_sensor_log(self, position: int) -> None:
         self.load("sensor_bounds", ["oldest_position,flushed_position", f"9,{position}"])
@@ -82,6 +82,27 @@ def play_orders(stage: Stage) -> None:
         stage.reveal("order_line_changes", rows)
         stage.run("order_lines", "order_totals")
         stage.table("order_totals", "*")
+
+
+def play_revenue(stage: Stage) -> None:
+    def refresh(*inputs: str) -> None:
+        stage.run(*inputs, "regional_payments", "regional_revenue")
+        stage.table("regional_revenue", "region, revenue_paise, _tidemark_deleted as tombstone")
+
+    tell("A small mart: payments joined to their customers, and summed by region.")
+    stage.reveal("customer_changes", 2)
+    refresh("customers", "payments")
+    tell("C-2 moves north. No payment has changed, yet both of theirs follow.")
+    stage.reveal("customer_changes", 3)
+    refresh("customers")
+    tell("A faulty release sends P-1 again, a hundred times too large.")
+    stage.reveal("payment_changes", 4, "5,P-1,C-1,10000.00")
+    refresh("payments")
+    tell("A person retracts that batch and rejects its row. The retraction flows to the end.")
+    signature = {"stream": "payments", "by": "on-call", "note": "A faulty release"}
+    say(stage.project.call("retract", batch=2, **signature)["summary"])
+    stage.project.call("resolve", decision="reject", **signature)
+    refresh()
 
 
 def play_parcels(stage: Stage, nights: range) -> None:

@@ -102,7 +102,7 @@
 {# The snapshots and derived models that follow a stream, and how many of its changing batches each has yet to cover. #}
 {% macro _followers(stream) %}
     {% set followers = [] %}
-    {% for node in tidemark._children(stream.node) if tidemark._is_follower(node) or tidemark._is_derived(node) %}
+    {% for node in tidemark._readers(stream.node) if tidemark._is_follower(node) or tidemark._is_derived(node) %}
         {% set progress = tidemark._progress(tidemark._relation_of(node), stream) if tidemark._is_follower(node)
             else tidemark._progress_of_derived(node, stream) %}
         {% set batch = progress.batch if progress and progress.is_current else none %}
@@ -129,4 +129,14 @@
     {% set derived = tidemark._stream(node, tidemark._relation_of(node)) %}
     {% set checkpoint = tidemark._state(derived).checkpoint if tidemark._columns_of(derived.ledger) else none %}
     {{ return({'batch': tidemark._covered_batch(checkpoint, stream), 'is_current': true}) }}
+{% endmacro %}
+
+
+{# The models and snapshots whose SQL reads a node, through ephemeral models too. #}
+{% macro _readers(parent) %}
+    {% set readers = [] %}
+    {% for node in tidemark._children(parent) %}
+        {% do readers.extend(tidemark._readers(node) if node.config.materialized == 'ephemeral' else [node]) %}
+    {% endfor %}
+    {{ return(readers | unique(case_sensitive=true, attribute='unique_id') | list) }}
 {% endmacro %}

@@ -22,6 +22,10 @@ sources:
         description: Four order lines, the first two of them delivered again.
       - name: invoiced_lines
         description: The same lines as the invoicing system has them.
+      - name: customer_changes
+        description: Two customers, and then one of them moves.
+      - name: payment_changes
+        description: Four payments, the last from a customer who is not on record.
 
   - name: county
     description: An invented county, which publishes its whole zoning table each night.

@@ -17,6 +17,12 @@ models:
         description: The position in the log.
         data_tests: [unique, not_null]
 
+  - name: stg_shop__customer_changes
+    description: A row for each change to a customer.
+
+  - name: stg_shop__payment_changes
+    description: A row for each change to a payment, in paise.
+
   - name: stg_shop__invoiced_lines
     description: The lines that were invoiced, which `order_lines` is checked against. Money is in whole paise.
 

@@ -65,6 +65,19 @@ def test_a_reset_upstream_and_a_changed_model_work_everything_out_again(project,
     assert mart.rows("ranked") == [(2, 2, 10), (4, 9, 10)]
 
 
+@pytest.mark.not_trino
+@scenario
+def test_values_that_are_converted_upstream_reach_it(project, name):
+    mart = Mart(project, name)
+    mart.derive("spelled", "id", "select id, cast(amount as varchar) as amount from <orders 'id'> as o")
+    yield from mart.build()
+    mart.orders.define(
+        "seq, id, deleted, customer, cast(amount as decimal(9, 2)) as amount", on_schema_change="sync_all_columns"
+    )
+    yield from mart.build()
+    assert mart.rows("spelled")[0] == (1, "10.00")
+
+
 @scenario
 def test_a_gate_holds_it_and_accepting_publishes_the_deletes(project, name):
     mart = Mart(project, name)

@@ -23,7 +23,7 @@ def demo(folder: Path) -> None:
     Example:
       tidemark demo
     """
-    from tidemark._demo import Stage, play_orders, play_parcels, play_sensors, tell
+    from tidemark._demo import Stage, play_orders, play_parcels, play_revenue, play_sensors, tell
     from tidemark._report import write_report
 
     say(f"Setting up the examples in {folder}", "dim")
@@ -33,6 +33,7 @@ def demo(folder: Path) -> None:
     stage.dbt("run", "--select", "staging")
     play_sensors(stage)
     play_orders(stage)
+    play_revenue(stage)
 
     play_parcels(stage, range(1, 5))
     tell("`tidemark run` would now exit 3 and alert a person. This is what they would see.")

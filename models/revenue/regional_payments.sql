@@ -1,0 +1,10 @@
+{{ config(materialized='incremental_versioned', unique_key='payment_id', meta={'tidemark': {'mode': 'derived'}}) }}
+
+select
+    payments.payment_id,
+    payments.customer_id,
+    payments.amount_paise,
+    coalesce(customers.region, 'Unknown') as region
+from {{ tidemark.follow(ref('payments'), on='payment_id') }} as payments
+left join {{ tidemark.follow(ref('customers'), on='customer_id') }} as customers
+    on payments.customer_id = customers.customer_id

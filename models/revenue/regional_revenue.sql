@@ -1,0 +1,7 @@
+{{ config(materialized='incremental_versioned', unique_key='region', meta={'tidemark': {'mode': 'derived'}}) }}
+
+select
+    region,
+    sum(amount_paise) as revenue_paise
+from {{ tidemark.follow(ref('regional_payments'), on='region') }} as regional_payments
+group by 1
