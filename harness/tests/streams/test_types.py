@@ -89,8 +89,11 @@ def test_a_narrower_type_changes_the_table_and_not_the_past(project, name):
 @scenario
 def test_whole_decimals_become_integers_in_history_too(project, name):
     log = amounts(project, name, "decimal(10,2)", "5.00", **SYNC)
+    followed = f"select id, value from {{{{ tidemark.follow(ref('{name}'), on='id') }}}} as followed"
+    project.stream(f"{name}_derived", followed, {"mode": "derived"}, **SYNC)
     yield build(log)
-    yield build(cast_to(log, "integer"))
+    built = yield build(cast_to(log, "integer"))
+    assert any(f"--full-refresh --select {name}_derived" in warning for warning in built.warnings)
     assert totals(log) == [5]
     assert [repr(value) for value in [log.live()[0][1], *first_said(log)]] == ["5", "5"]
 
