@@ -10,7 +10,7 @@ import yaml
 from support.project import ROOT
 from tidemark._cli import main
 from tidemark._prometheus import METRICS
-from tidemark._pull.manifest import Manifest
+from tidemark._pull.declaration import Declaration
 from tidemark.connectors import Limits
 
 PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
@@ -80,7 +80,7 @@ def test_settings_gates_and_ledger_columns_are_documented(new_project):
 
 def test_connector_settings_are_documented():
     text = (ROOT / "docs/connectors.md").read_text()
-    assert [name for name in [*Manifest.model_fields, *vars(Limits())] if f"`{name}`" not in text] == []
+    assert [name for name in [*Declaration.model_fields, *vars(Limits())] if f"`{name}`" not in text] == []
 
 
 def test_metrics_and_environment_variables_are_documented():

@@ -27,7 +27,7 @@ __all__ = [
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
-    """The manifest's `limits`. The first four are for a connector to keep; Tidemark enforces the rest."""
+    """The declaration's `limits`. The first four are for a connector to keep; Tidemark enforces the rest."""
 
     attempts: int = 5
     timeout_seconds: float = 60

@@ -26,7 +26,7 @@
     {% endif %}
 
     {% set summary = ('Dry run: would restore ' if dry_run else 'Restored ') ~ tidemark._count(restored, 'value') ~ '.'
-        ~ (' Incremental models follow on their next run.' if restored else '') %}
+        ~ (' Derived models follow on their next run.' if restored else '') %}
     {{ return(tidemark._conclude(stream, summary, {'restored': restored}, dry_run)) }}
 {% endmacro %}
 

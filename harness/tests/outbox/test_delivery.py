@@ -10,7 +10,7 @@ import pytest
 from support.sources import Extracts, Log
 from support.subscribers import SECRET, events_of, held, running_webhook
 from tidemark._deliver.file import EventFile
-from tidemark._deliver.subscription import claimed, deliver
+from tidemark._deliver.subscription import deliver, locked
 from tidemark._deliver.webhook import Webhook
 from tidemark._errors import TidemarkError
 
@@ -44,7 +44,7 @@ def webhook(monkeypatch):
 
 def send(log, webhook, replay=False):
     with (
-        claimed(log.project.parsed(), log.name, webhook.name) as call,
+        locked(log.project.parsed(), log.name, webhook.name) as call,
         Webhook(webhook.url, [], "application/json", attempts=1, timeout=30) as destination,
     ):
         return deliver(call, destination, replay=replay)
@@ -79,7 +79,7 @@ def test_the_command_goes_on_where_it_failed_and_keeps_the_url_to_itself(project
 def test_a_file_gets_each_event_once_across_pages(project, logs, tmp_path):
     file = EventFile(tmp_path / "events.jsonl")
     file.page_size = 2
-    with claimed(project.parsed(), "steady", "archive") as call:
+    with locked(project.parsed(), "steady", "archive") as call:
         assert [deliver(call, file).delivered for _ in range(2)] == [3, 0]
         with pytest.raises(Exception, match="has moved the checkpoint"):
             call("_settle", after=0, delivered=1)
@@ -99,7 +99,7 @@ def test_rows_too_long_for_the_memory_limit_are_delivered(project, logs, tmp_pat
     long = "select n as id, repeat(md5(cast(n as varchar)), 1000) as value from generate_series(1, 1500) as keys (n)"
     project.stream("long_rows", long, {"cursor": "id"})
     project.dbt("run", "--select", "long_rows")
-    with claimed(project.parsed(), "long_rows", "archive") as call:
+    with locked(project.parsed(), "long_rows", "archive") as call:
         assert deliver(call, EventFile(tmp_path / "events.jsonl")).delivered == 1500
     assert (tmp_path / "events.jsonl").stat().st_size > 1500 * 32_000
 

@@ -12,7 +12,7 @@ from support.sources import Log
 from support.subscribers import events_of, held, running_webhook
 from tidemark._dbt import Warehouse
 from tidemark._deliver.file import EventFile
-from tidemark._deliver.subscription import claimed, deliver
+from tidemark._deliver.subscription import deliver, locked
 from tidemark._deliver.webhook import Webhook
 
 pytestmark = pytest.mark.slow
@@ -45,7 +45,7 @@ def die_in(macro, *, committed):
 
 
 def send(log, name, destination):
-    with claimed(log.project.parsed(), log.name, name) as call:
+    with locked(log.project.parsed(), log.name, name) as call:
         return deliver(call, destination, replay=True)
 
 

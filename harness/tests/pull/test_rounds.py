@@ -184,7 +184,7 @@ def test_tenants_stay_apart_and_a_change_of_permissions_is_a_change(users, api):
     assert ("contoso", "Guest") in [(row["tenant"], row["usertype"]) for row in rows if row]
 
 
-def test_trace_shows_the_manifest_and_nothing_shows_a_secret(users, api):
+def test_trace_shows_the_declaration_and_nothing_shows_a_secret(users, api):
     project = users.project
     fill(api, 1)
     said = project.tidemark("pull", "directory").output

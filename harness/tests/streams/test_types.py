@@ -92,8 +92,8 @@ def test_whole_decimals_become_integers_in_history_too(project, name):
     followed = f"select id, value from {{{{ tidemark.follow(ref('{name}'), on='id') }}}} as followed"
     project.stream(f"{name}_derived", followed, {"mode": "derived"}, **SYNC)
     yield build(log)
-    built = yield build(cast_to(log, "integer"))
-    assert any(f"--full-refresh --select {name}_derived" in warning for warning in built.warnings)
+    yield build(cast_to(log, "integer"))
+    assert repr(project.live(f"{name}_derived")[0][1]) == "5"
     assert totals(log) == [5]
     assert [repr(value) for value in [log.live()[0][1], *first_said(log)]] == ["5", "5"]
 

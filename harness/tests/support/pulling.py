@@ -6,7 +6,7 @@ from dataclasses import replace
 import yaml
 
 from support.project import ROOT
-from tidemark._pull.manifest import Manifest
+from tidemark._pull.declaration import Declaration
 from tidemark._pull.runner import pull_source
 from tidemark._pull.sources import declared_sources
 
@@ -37,13 +37,13 @@ class Feed:
     def __init__(self, project, name, **settings):
         self.project, self.stream = project, name.split(".")[1]
         (self.source,) = declared_sources(project.parsed(), name)
-        self.settings = self.source.manifest.record() | settings
+        self.settings = self.source.declaration.record() | settings
         self.table = self.source.table
         project.sql("drop schema if exists analytics cascade; drop schema if exists raw cascade")
 
     def pull(self, replay=False, full=False, **settings):
-        """Pulls as if the manifest had these settings too, which saves parsing the project again."""
-        source = replace(self.source, manifest=Manifest.checked(self.settings | settings))
+        """Pulls as if the declaration had these settings too, which saves parsing the project again."""
+        source = replace(self.source, declaration=Declaration.checked(self.settings | settings))
         return list(pull_source(self.project.parsed(), source, replay=replay, full=full))
 
     def build(self):

@@ -59,11 +59,11 @@ def deliver(
     if remove and replay:
         raise click.UsageError("--remove sends nothing, so it does not go with --replay.")
     if remove:
-        with subscription.claimed(project, stream, name) as call:
+        with subscription.locked(project, stream, name) as call:
             print_outcome(call("_unsubscribe"), as_json)
         return
 
-    with _destination(to, attempts, timeout) as destination, subscription.claimed(project, stream, name) as call:
+    with _destination(to, attempts, timeout) as destination, subscription.locked(project, stream, name) as call:
         done = subscription.deliver(call, destination, replay=replay)
 
     is_ok = not done.error and not done.refused

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _ENUMERATIONS = {
     "first": "the first full enumeration",
     "expired": "a full enumeration, because the token had expired",
-    "scope_changed": "a full enumeration, because the manifest has changed what is read",
+    "scope_changed": "a full enumeration, because the declaration has changed what is read",
     "requested": "a full enumeration, as asked",
 }
 
@@ -48,7 +48,7 @@ def pull(project: Project, wanted: str | None, replay: bool, full: bool, as_json
             _report(source, outcome, as_json)
         if not loads and not as_json:
             say(f"{source.name}: nothing new")
-        names = {"name": source.name, "table": source.table, "tenant": source.manifest.tenant}
+        names = {"name": source.name, "table": source.table, "tenant": source.declaration.tenant}
         reports.append(names | {"ok": all(load["error"] is None for load in loads), "loads": loads})
 
     if as_json:

@@ -29,21 +29,21 @@ class Delivery:
 
 
 @contextmanager
-def claimed(project: Project, stream: str, name: str) -> Iterator[Subscription]:
-    """The claim ends with the process, however that ends. A DuckDB file is open only during each call."""
+def locked(project: Project, stream: str, name: str) -> Iterator[Subscription]:
+    """The lock ends with the process, however that ends. A DuckDB file is open only during each call."""
     busy = TidemarkError(f"another `tidemark deliver` is at work on {name}. Run again when it has finished.")
     with project.connect() as warehouse:
-        claim = warehouse.call("_lock_subscriber", stream=stream, name=name)
-        if not claim["is_free"]:
+        lock = warehouse.call("_lock_subscriber", stream=stream, name=name)
+        if not lock["is_free"]:
             raise busy
-        if not claim["file"]:
+        if not lock["file"]:
             yield partial(warehouse.call, stream=stream, name=name)
             return
 
-    path = project.root / claim["file"]
+    path = project.root / lock["file"]
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a") as lock:
-        if not lock_descriptor(lock.fileno(), blocking=False):
+    with path.open("a") as file:
+        if not lock_descriptor(file.fileno(), blocking=False):
             raise busy
         yield partial(project.call, stream=stream, name=name)
 

@@ -36,7 +36,7 @@ class Origin:
     expected_rows: int | None = None  # The rows landed, by default.
     details: Mapping[str, Any] | None = None  # Stored as JSON.
     tenant: str | None = None  # Also stored in each row, as _tidemark_tenant.
-    connector: Mapping[str, Any] | None = None  # Its manifest, stored as JSON.
+    connector: Mapping[str, Any] | None = None  # Its declaration, stored as JSON.
     reading: Mapping[str, Any] = field(default_factory=dict)  # The options that it is read with, stored as JSON.
     may_correct: bool = False  # Whether it takes the place of a load that read the same bytes otherwise.
 

@@ -43,7 +43,7 @@ class ReadOptions:
     max_unpacked_bytes: int | None = None
 
     def given(self) -> dict[str, Any]:
-        """Those that are set and decide what a file says, named as in a connector's manifest."""
+        """Those that are set and decide what a file says, named as in a connector's declaration."""
         options = asdict(self) | {"rename": self.renames, "columns": self.columns and list(self.columns)}
         return {
             name: value for name, value in options.items() if value and name not in ("renames", "max_unpacked_bytes")

@@ -13,7 +13,7 @@ from pydantic import Field
 from tidemark._http import Answer, retried, web_url
 from tidemark._land.options import MIB
 from tidemark._land.records import parse_json
-from tidemark._pull.manifest import Settings, Text, spelled
+from tidemark._pull.declaration import Settings, Text, spelled
 from tidemark.connectors import ConnectorError, Context, Item, Page, Rejected, Removal, Retryable, TokenExpired
 
 _NEXT, _DELTA = "@odata.nextLink", "@odata.deltaLink"

@@ -18,7 +18,7 @@ def pull_files(job: Job, connector: FileConnector, *, replay: bool, full: bool) 
     with job.transaction() as transaction:
         known = transaction.call("_pull_known_files", replay=replay)
     done, rejected = ({(row["file_name"], row["sha256"]) for row in known[state]} for state in ("landed", "rejected"))
-    reading = job.source.manifest.read_options().given()
+    reading = job.source.declaration.read_options().given()
     if full:
         done -= {(row["file_name"], row["sha256"]) for row in known["landed"] if row["reading"] != reading}
     elif known["landed"] and all(row["reading"] != reading for row in known["landed"]):
@@ -56,12 +56,12 @@ def pull_files(job: Job, connector: FileConnector, *, replay: bool, full: bool) 
 
 
 def _land(job: Job, file: File, origin: Origin, version: FileVersion) -> Outcome | None:
-    manifest = job.source.manifest
+    declaration = job.source.declaration
     with job.spool() as spool:
         with unchanged(file.path, version):
-            if (limit := manifest.limits.max_file_mib) and file.path.stat().st_size > limit * MIB:
+            if (limit := declaration.limits.max_file_mib) and file.path.stat().st_size > limit * MIB:
                 raise OverLimit(f"it is larger than limits.max_file_mib, which is {limit:g}.")
-            read_file(file.path, manifest.read_options(), spool)
+            read_file(file.path, declaration.read_options(), spool)
         # Checked again under the lock, or older bytes could land on top of those that another pull has just read.
         with job.transaction() as transaction, unchanged(file.path, version):
             load = transaction.landing.store(origin, spool)

@@ -11,7 +11,7 @@ from typing import Annotated
 from pydantic import Field
 
 from tidemark._land.file_changes import file_version
-from tidemark._pull.manifest import Settings, spelled
+from tidemark._pull.declaration import Settings, spelled
 from tidemark.connectors import Context, File, Rejected, Retryable
 
 # What editors, browsers and transfer tools call a file or folder until they have finished it.

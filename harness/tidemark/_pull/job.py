@@ -54,12 +54,12 @@ class Job:
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
         """The warehouse is open only for this long, so nothing slow belongs in it."""
-        source, manifest = self.source, self.source.manifest
+        source, declaration = self.source, self.source.declaration
         with self.project.connect() as warehouse:
             into = f"{source.database}.{source.table}"
-            landing = Landing(warehouse, into, allow_missing=manifest.reading.allow_missing)
+            landing = Landing(warehouse, into, allow_missing=declaration.reading.allow_missing)
             with landing.transaction():
-                yield Transaction(landing, manifest.tenant)
+                yield Transaction(landing, declaration.tenant)
 
     def spool(self) -> Spool:
         return Spool(KeyOrder(self._key_orders))
@@ -69,7 +69,7 @@ class Job:
             return transaction.landing.key_orders()
 
     def origin_facts(self) -> dict[str, Any]:
-        return {"tenant": self.source.manifest.tenant, "connector": self.source.manifest.record()}
+        return {"tenant": self.source.declaration.tenant, "connector": self.source.declaration.record()}
 
     def fail(self, error: Exception, file_name: str | None = None, sha256: str | None = None) -> Outcome:
         """Records a failure, in a commit of its own."""
@@ -83,7 +83,7 @@ class Job:
             "state": state,
             "error_class": self._redacted(error_class),
             "error": message,
-            "connector": json.dumps(self.source.manifest.record()),
+            "connector": json.dumps(self.source.declaration.record()),
         }
         notes = []
         try:
@@ -111,7 +111,7 @@ def landed(load: Load, **facts: Any) -> Outcome:
 
 def _described(error: Exception) -> tuple[str, str]:
     if isinstance(error, Refusal):
-        advice = " In a manifest, such options go under reading or limits." if " --" in str(error) else ""
+        advice = " In a declaration, such options go under reading or limits." if " --" in str(error) else ""
         return error.error_class, f"{error}{advice}"
     if isinstance(error, ConnectorError):
         return str(error.error_class), plain_message(error)

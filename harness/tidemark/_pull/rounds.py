@@ -29,7 +29,7 @@ def pull_round(job: Job, connector: ItemConnector, *, full: bool) -> Iterator[Ou
     """Gives nothing if nothing has changed."""
     for _ in range(_MOST_RACES):
         with job.transaction() as transaction:
-            start = _Start(**transaction.call("_pull_position", fingerprint=job.source.manifest.fingerprint()))
+            start = _Start(**transaction.call("_pull_position", fingerprint=job.source.declaration.fingerprint()))
         if start.why == "first" and isinstance(connector, Delta):
             start = _Start(start.revision, connector.first_token, start.why)
         job.secrets.add(start.token or "")
@@ -51,10 +51,10 @@ def _round(job: Job, connector: ItemConnector, start: _Start) -> Outcome | None:
 
 
 def _fetch_and_store(job: Job, connector: ItemConnector, start: _Start) -> Outcome | None:
-    manifest, is_enumeration = job.source.manifest, start.token is None
+    declaration, is_enumeration = job.source.declaration, start.token is None
     why_enumeration = start.why if is_enumeration else None
     with job.spool() as spool:
-        with ItemWriter(spool, job.source.columns, manifest.reading.rename) as writer:
+        with ItemWriter(spool, job.source.columns, declaration.reading.rename) as writer:
             token, pages = _fetch(job, connector, start.token, writer)
         origin = Origin(
             "enumeration" if is_enumeration else "changes",
@@ -65,7 +65,7 @@ def _fetch_and_store(job: Job, connector: ItemConnector, start: _Start) -> Outco
         )
 
         with job.transaction() as transaction:
-            fingerprint = manifest.fingerprint()
+            fingerprint = declaration.fingerprint()
             if not transaction.call("_pull_advance", revision=start.revision, token=token, fingerprint=fingerprint):
                 raise _Overtaken
             # A first round is a load even if it is empty: a token only holds while its table exists.
@@ -79,7 +79,7 @@ def _fetch_and_store(job: Job, connector: ItemConnector, start: _Start) -> Outco
 
 def _fetch(job: Job, connector: ItemConnector, token: str | None, writer: ItemWriter) -> tuple[str, int]:
     """Spools the pages, and gives the next token and how many there were."""
-    limit = job.source.manifest.limits.max_pages
+    limit = job.source.declaration.limits.max_pages
     for number, page in enumerate(connector.pages(token), 1):
         for change in page.changes:
             writer.write(change)

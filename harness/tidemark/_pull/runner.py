@@ -16,27 +16,27 @@ def pull_source(
     project: Project, source: Source, *, replay: bool = False, full: bool = False, is_named: bool = True
 ) -> Iterator[Outcome]:
     """Gives each outcome once it is committed. A failure is an outcome too, so that other sources still run."""
-    job, manifest = Job(project, source), source.manifest
+    job, declaration = Job(project, source), source.declaration
     credential = _credential(source)
-    if credential and len(credential) >= 8 and json.dumps(credential)[1:-1] in json.dumps(manifest.record()):
-        # Not recorded as other failures are, since that would store the manifest.
-        error = "its manifest holds the credential, and would be stored with each load. Keep only the authorization."
+    if credential and len(credential) >= 8 and json.dumps(credential)[1:-1] in json.dumps(declaration.record()):
+        # Not recorded as other failures are, since that would store the declaration.
+        error = "its declaration holds the credential, and would be stored with each load. Keep only the authorization."
         yield Outcome("rejected", error_class="misconfigured", error=error)
         return
     job.secrets.add(credential or "")
     try:
-        if manifest.authorization and not credential:
-            name = manifest.authorization.removeprefix("env:")
+        if declaration.authorization and not credential:
+            name = declaration.authorization.removeprefix("env:")
             raise Rejected(f"the environment variable {name} is not set. Set it.", error_class="unauthorized")
         context = Context(
-            scope=manifest.scope,
-            tenant=manifest.tenant,
+            scope=declaration.scope,
+            tenant=declaration.tenant,
             credential=credential,
-            options=manifest.model_dump()["options"],
-            limits=Limits(**manifest.limits.model_dump()),
+            options=declaration.model_dump()["options"],
+            limits=Limits(**declaration.limits.model_dump()),
             project_dir=project.root.absolute(),
         )
-        connector = new_connector(manifest.kind, context)
+        connector = new_connector(declaration.kind, context)
         if isinstance(connector, ItemConnector):
             yield from pull_round(job, connector, full=full)
         else:
@@ -47,5 +47,5 @@ def pull_source(
 
 
 def _credential(source: Source) -> str | None:
-    reference = source.manifest.authorization
+    reference = source.declaration.authorization
     return os.environ.get(reference.removeprefix("env:"), "").strip() if reference else None

@@ -9,7 +9,7 @@ from typing import Any
 
 from tidemark._dbt import Project
 from tidemark._errors import TidemarkError
-from tidemark._pull.manifest import Manifest
+from tidemark._pull.declaration import Declaration
 from tidemark.connectors import Context, FileConnector, ItemConnector, Rejected
 
 _BUILT_IN = {"folder": "tidemark._pull.folder:Folder", "delta": "tidemark._pull.delta:Delta"}
@@ -21,7 +21,7 @@ class Source:
     database: str
     table: str  # SCHEMA.TABLE, in the warehouse.
     columns: Sequence[str]
-    manifest: Manifest
+    declaration: Declaration
 
 
 def declared_sources(project: Project, wanted: str | None = None) -> list[Source]:
@@ -83,7 +83,7 @@ def _has_connector(node: Any) -> bool:
 
 
 def _source(node: Any, declaring: Sequence[Any]) -> Source:
-    manifest = Manifest.checked(_settings(node))
+    declaration = Declaration.checked(_settings(node))
     table = f"{node.schema}.{node.identifier}"
     if not re.fullmatch(r"\w+\.\w+", table) or table != table.lower():
         raise Rejected(f"its table is {table}. Give a schema and identifier in lower case, digits and underscores.")
@@ -92,7 +92,7 @@ def _source(node: Any, declaring: Sequence[Any]) -> Source:
         if (
             is_rival
             and isinstance(theirs := _settings(other), Mapping)
-            and str(theirs.get("tenant")) == manifest.tenant
+            and str(theirs.get("tenant")) == declaration.tenant
         ):
             raise Rejected(f"{_name(other)} fills {table} for the same tenant. Give each its own table or tenant.")
-    return Source(_name(node), node.database, table, list(node.columns), manifest)
+    return Source(_name(node), node.database, table, list(node.columns), declaration)

@@ -10,12 +10,6 @@
             'Have a derived model start over.'
         ) if tidemark._columns_of(progress) %}
     {% endfor %}
-    {# A derived stream's progress is its ledger, which is not this stream's to write. #}
-    {% for node in tidemark._children(stream.node)
-        if tidemark._is_derived(node) and tidemark._columns_of(tidemark._relation_of(node)) %}
-        {% do tidemark._warn(stream.subject, node.name ~ ' keeps what it worked out from the values as they were, '
-            ~ 'until `dbt run --full-refresh --select ' ~ node.name ~ '`.') %}
-    {% endfor %}
 {% endmacro %}
 
 

@@ -1,4 +1,4 @@
-"""The connector manifest: what a source declares under `meta.tidemark`."""
+"""The connector declaration: what a source declares under `meta.tidemark`."""
 
 import difflib
 import hashlib
@@ -111,7 +111,7 @@ class _Reading(Settings):
     allow_missing: list[Text] = []
 
 
-class Manifest(Settings):
+class Declaration(Settings):
     kind: Annotated[str, spelled(r"folder|delta|\w+(\.\w+)*:\w+", "give folder, delta, or MODULE:CLASS for your own")]
     owner: Text
     tenant: Text

@@ -1,11 +1,11 @@
-"""What a manifest may say, and which sources have one."""
+"""What a declaration may say, and which sources have one."""
 
 import pytest
 
 from support.pulling import table
 from tidemark._dbt import DbtOptions, Project
 from tidemark._errors import TidemarkError
-from tidemark._pull.manifest import Manifest
+from tidemark._pull.declaration import Declaration
 from tidemark._pull.sources import declared_sources
 from tidemark.connectors import Rejected
 
@@ -30,14 +30,14 @@ VALID = {"kind": "folder", "owner": "me", "tenant": 7, "scope": "inbox"}
 )
 def test_a_wrong_setting_is_named_with_its_fix(settings, message):
     with pytest.raises(Rejected, match=message) as raised:
-        Manifest.checked(VALID | settings)
+        Declaration.checked(VALID | settings)
 
     assert "hunter2" not in str(raised.value)
 
 
 def test_only_what_changes_the_items_changes_the_fingerprint():
     def differs(**settings):
-        return Manifest.checked(VALID | settings).fingerprint() != Manifest.checked(VALID).fingerprint()
+        return Declaration.checked(VALID | settings).fingerprint() != Declaration.checked(VALID).fingerprint()
 
     assert differs(scope="other") and differs(schema_version=2) and differs(options={"id": "key"})
     assert not differs(owner="you", limits={"attempts": 1}, retention="forever", connector_version=1)
@@ -55,7 +55,7 @@ def test_sources_are_found_selected_and_checked_together(new_project):
     project.write("models/sources.yml", {"sources": sources})
 
     found = declared_sources(project.parsed(), "good")
-    assert [(source.name, source.table, source.manifest.tenant) for source in found] == [
+    assert [(source.name, source.table, source.declaration.tenant) for source in found] == [
         ("good.a", "raw.a", "one"),
         ("good.b", "raw.a", "two"),
     ]
