@@ -31,47 +31,62 @@
 
 {#
     The journal of a log keeps "not sent" as it came, since a lower version may yet arrive or be retracted. This puts
-    in the value from the nearest live version below, and by default leaves out an entry that has none.
+    in the value from the nearest version below that has it, unless a tombstone is nearer. By default it leaves out an
+    entry that gets none.
 #}
 {% macro _filled(stream, entries, partition, carried=['_tidemark_batch'], keep_unfilled=false) -%}
     {%- if not (stream.unsendable and stream.version) -%}
         {{ return(entries) }}
     {%- endif -%}
     {%- set partition, order = tidemark._list(partition), tidemark._list(stream.order) -%}
-    {%- set last_sent, has_value = [], [] -%}
+    {%- set last_sent = [] -%}
     {%- for column in stream.unsendable -%}
-        {%- set times_sent = '_tidemark_sent_' ~ loop.index -%}
         {%- do last_sent.append(
-            'first_value(' ~ column.sql ~ ') over (partition by ' ~ partition ~ ', ' ~ times_sent ~ ' order by '
-                ~ order ~ ')'
+            'first_value(case when _tidemark_deleted then ' ~ tidemark._unsent_marker(stream, column) ~ ' else '
+            ~ column.sql ~ ' end) over (partition by ' ~ partition ~ ', _tidemark_sent_' ~ loop.index
+            ~ ' order by ' ~ order ~ ')'
         ) -%}
-        {%- do has_value.append(times_sent ~ ' > 0') -%}
     {%- endfor -%}
 
     select *
     from (
         select
             {{ tidemark._filled_row(stream, 'counted', last_sent, when='not _tidemark_deleted') }},
-            {{ carried | join(', ') }},
-            _tidemark_deleted or ({{ has_value | join(' and ') }}) as _tidemark_is_filled
+            {{ carried | join(', ') }}
         from (
             select
                 raw.*
                 {%- for column in stream.unsendable %},
                 count(case
-                    when {{ column.sql }} is distinct from {{ tidemark._unsent_marker(stream, column) }}
-                        and not _tidemark_deleted then 1
+                    when _tidemark_deleted then case when _tidemark_batch = _tidemark_newest then 1 end
+                    when {{ column.sql }} is distinct from {{ tidemark._unsent_marker(stream, column) }} then 1
                 end) over (
                     partition by {{ partition }} order by {{ order }} rows unbounded preceding
                 ) as _tidemark_sent_{{ loop.index }}
                 {%- endfor %}
-            from ({{ entries }}) as raw
+            from (
+                -- A tombstone that was corrected since has ended nothing.
+                select
+                    entry.*,
+                    max(_tidemark_batch) over (partition by {{ partition }}, {{ tidemark._list(stream.version) }})
+                        as _tidemark_newest
+                from ({{ entries }}) as entry
+            ) as raw
         ) as counted
     ) as filled
     {%- if not keep_unfilled %}
-    where _tidemark_is_filled
+    where not {{ tidemark._lacks_a_value(stream, 'filled') }}
     {%- endif %}
 {%- endmacro %}
+
+
+{% macro _lacks_a_value(stream, alias) %}
+    {% set conditions = [] %}
+    {% for column in stream.unsendable %}
+        {% do conditions.append(alias ~ '.' ~ column.sql ~ ' = ' ~ tidemark._unsent_marker(stream, column)) %}
+    {% endfor %}
+    {{ return('(not ' ~ alias ~ '._tidemark_deleted and coalesce(' ~ conditions | join(' or ') ~ ', false))') }}
+{% endmacro %}
 
 
 {# Branches of a CASE that say which value of the row `staged` was not sent. #}

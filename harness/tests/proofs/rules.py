@@ -113,11 +113,14 @@ class Stream:
     # What readers see.
 
     def versions(self, journal):
-        """Each key's entries from the lowest up. A value that was not sent is that of the live version below."""
+        """Each key's entries from the lowest up. A value that was not sent is that of the version below, if live."""
         by_key, colours = {}, {}
+        newest = {(entry.row.id, self.version(entry.row)): entry for entry in journal}
         for entry in sorted(journal, key=lambda entry: (self.version(entry.row), entry.batch)):
             row = entry.row
-            if not row.deleted:
+            if row.deleted and newest[row.id, self.version(row)] is entry:
+                colours.pop(row.id, None)
+            elif not row.deleted:
                 if row.colour != UNSENT:
                     colours[row.id] = row.colour
                 if row.id not in colours:

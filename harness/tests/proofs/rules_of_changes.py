@@ -16,6 +16,7 @@ class Changes(Stream):
         self.resynced_at, self.resync_batch = START, 0
         # What a person rejected or retracted, with the incident in which they may still accept it.
         self.turned_down = []
+        self.read_in = {}
 
     def version(self, row):
         return row.version if "version" in self.settings else row.seq
@@ -41,23 +42,47 @@ class Changes(Stream):
         lacks_time = "valid_from" in self.settings and row.day is None and not row.deleted
         return row.id is None or self.version(row) is None or lacks_time or row.fails_check
 
-    def valid(self, rows, is_settled):
-        """A value that was not sent needs a lower version that has it, and that stands no later in the log.
+    def found_below(self, row, judged, is_rebuild):
+        """Where a value that was not sent would come from: a row that was 'sent', one that 'ended' the key, or None.
 
-        An entry `is_settled` if it stands whatever `rows` say; a rebuild judges the others again.
+        `judged` are the batch's lower versions. They count if they stand no later in the log, and in a rebuild so do
+        the stored ones that it reads again.
         """
-        rows = [row for row in rows if not self.is_malformed(row)]
-        settled = [entry.row for entry in self.journal if is_settled(entry)]
-        sent = [row for row in rows if not row.is_unsent and self.identity(row) not in map(self.identity, settled)]
-        standing = [*filter(None, (self.first_claim(row, sent) for row in sent)), *(e.row for e in self.journal)]
 
-        def has_donor(row):
-            donors = settled + [other for other in standing if other.seq <= row.seq]
-            lower = [other for other in donors if other.id == row.id and self.version(other) < self.version(row)]
-            return any(not other.deleted and not other.is_unsent for other in lower)
+        def position(other, batch):
+            return other.seq if is_rebuild and not self.is_from_elsewhere(Entry(other, "", batch=batch)) else START
 
-        stored = {self.change(entry.row) for entry in self.journal}
-        return [row for row in rows if not row.is_unsent or self.change(row) in stored or has_donor(row)]
+        accepted = {self.identity(entry.row): (entry.row, position(entry.row, entry.batch)) for entry in self.journal}
+        accepted |= {self.identity(other): (other, other.seq) for other, verdict, *_ in judged if verdict in STORED}
+        aside = [(other, position(other, batch)) for other, batch in self.set_aside()]
+        aside += [(other, other.seq) for other, verdict, *_ in judged if verdict not in STORED]
+
+        def came_first(rows):
+            placed = [other for other, seq in rows if seq <= row.seq and other.id == row.id]
+            return {self.version(other): other for other in placed if self.version(other) is not None}
+
+        accepted, aside = came_first(accepted.values()), came_first(aside)
+        for version in sorted(
+            (version for version in {*accepted, *aside} if version < self.version(row)), reverse=True
+        ):
+            if version not in accepted:
+                return None
+            if not accepted[version].is_unsent:
+                return "ended" if accepted[version].deleted else "sent"
+        return None
+
+    def is_valid(self, row, judged, is_rebuild):
+        if self.is_malformed(row) or not row.is_unsent:
+            return not self.is_malformed(row)
+        found = self.found_below(row, judged, is_rebuild)
+        is_stored = self.change(row) in {self.change(entry.row) for entry in self.journal}
+        return found == "sent" or (is_stored and not (is_rebuild and found == "ended"))
+
+    def set_aside(self):
+        """The rows that were kept out and have not been accepted since, each with the batch that read it."""
+        changes = {self.change(entry.row) for entry in self.journal}
+        rows = [row for row in self.still_turned_down() + self.quarantine if self.change(row) not in changes]
+        return [(row, self.read_in[row]) for row in rows]
 
     def first_claim(self, row, rows):
         """Of the rows with this one's key and version, that at the earliest position at which all agree."""
@@ -68,11 +93,21 @@ class Changes(Stream):
                 return there[0]
         return None
 
-    def verdicts(self, rows, kept_out=(), known=(), is_settled=lambda entry: True):
-        """Rows `kept_out` take no part. Those `known` to be bad are not quarantined again."""
+    def verdicts(self, rows, kept_out=(), known=(), is_settled=lambda entry: True, is_rebuild=False):
+        """Rows `kept_out` take no part. Those `known` to be bad are not quarantined again.
+
+        An entry `is_settled` if it stands whatever `rows` say.
+        """
+        judged = []
+        for version in sorted(set(map(self.version, rows)), key=lambda version: version or 0):
+            level = [row for row in rows if self.version(row) == version]
+            valid = [row for row in level if row not in kept_out and self.is_valid(row, judged, is_rebuild)]
+            judged += self.verdicts_on_one_version(level, valid, kept_out, known, is_settled)
+        return sorted(judged, key=lambda entry: entry.row.seq)
+
+    def verdicts_on_one_version(self, rows, valid, kept_out, known, is_settled):
         stored, taken = self.table(), set()
         seen = {self.identity(entry.row): entry for entry in self.journal}
-        valid = self.valid([row for row in rows if row not in kept_out], is_settled)
         for row in sorted(rows, key=lambda row: row.seq):
             change = self.change(row)
             earlier = seen.get(self.identity(row))
@@ -111,6 +146,7 @@ class Changes(Stream):
 
     def publish(self, window, judged, *how, **options):
         super().publish(window, judged, *how, **options)
+        self.read_in |= {entry.row: len(self.ledger) for entry in judged if entry.verdict != "duplicate"}
         accepted = {self.change(entry.row) for entry in judged if entry.verdict in STORED}
         self.turned_down = [(row, incident) for row, incident in self.turned_down if self.change(row) not in accepted]
         self.quarantine = [row for row in self.quarantine if self.change(row) not in accepted]
@@ -226,6 +262,7 @@ class Changes(Stream):
 
     def reject(self, window):
         self.turned_down += [(row, None) for row in window.rows]
+        self.read_in |= dict.fromkeys(window.rows, len(self.ledger))
         super().reject(window)
 
     def after_retraction(self, batch, rows, live, is_newest):
@@ -272,7 +309,7 @@ class Changes(Stream):
         read_to = self.hold.window.end if self.hold else self.read_to
         kept_out = self.read_again(rows, self.still_turned_down(), read_to)
         known = self.read_again(rows, self.quarantine, read_to)
-        judged = list(self.verdicts(rows, kept_out, known, self.is_from_elsewhere))
+        judged = list(self.verdicts(rows, kept_out, known, self.is_from_elsewhere, is_rebuild=True))
         for index, entry in enumerate(judged):
             if entry.verdict in STORED and entry.row.seq <= self.read_to:
                 judged[index] = entry._replace(verdict="corrected")

@@ -97,6 +97,12 @@ def test_rebuild_takes_no_value_from_later_in_the_log(after, bench):
     assert bench.sql("select version from analytics.log") == [(1,)]
 
 
+def test_late_tombstone_takes_back_the_value_of_the_row_above(after):
+    log = add(change(1, "a", 1), change(2, "a", 4, UNSENT)), RUN, add(Row(3, "a", 2, True)), RUN
+    colours, _ = after("log", VERSIONED | {"unavailable": UNSENT}, *log)
+    assert colours == {}
+
+
 def test_rebuild_keeps_a_resynced_copy(after):
     resynced = ("copy", 1, rows(a="red")), RUN, ("resync", 1, rows(a="blue"))
     colours, _ = after("numbered_copies", {}, *resynced, FULL_REFRESH)

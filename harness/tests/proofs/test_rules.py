@@ -1,5 +1,6 @@
 """The rules keep the promises made for them. With no warehouse to wait for, most of these try many more histories."""
 
+import random
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
@@ -56,8 +57,19 @@ def consumed(log, batching, step):
     return rules
 
 
+def tangled_logs(count):
+    """One key's versions in any order, most with a value that was not sent, and some deleted or invalid."""
+    dice = random.Random(0)
+    for _ in range(count):
+        rows = []
+        for seq in sorted(dice.choices(range(1, 9), k=9)):
+            colour, amount = dice.choice(["red", "blue", *[UNSENT] * 3]), dice.choice([*[1] * 8, 2, -1])
+            rows.append((seq, "a", dice.randint(1, 6), dice.random() < 0.12, colour, amount, None))
+        yield History("log", {"version": "version", "unavailable": UNSENT}, [("add", rows)])
+
+
 def test_the_rules_do_not_depend_on_batching(histories):
-    for log in ungated_logs(histories):
+    for log in [*ungated_logs(histories), *tangled_logs(300)]:
         endings = [consumed(log, *batching) for batching in BATCHINGS]
         results = [states(rules) for rules in endings if not rules.hold]
         assert all(result == results[0] for result in results), str(log)

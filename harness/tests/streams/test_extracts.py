@@ -155,3 +155,13 @@ def test_value_that_was_not_sent_in_a_copy(project, name):
     copies.add({"1-6": "__not_sent"})
     yield run(copies)
     assert (copies.counts(), copies.newest("rows_duplicate", "rows_quarantined")) == ({"A": 5}, (5, 1))
+
+
+@scenario
+def test_value_that_was_not_sent_after_a_quarantined_one(project, name):
+    copies = Extracts(project, name, {"unavailable": "__not_sent", "checks": {"known": "value <> 'bad'"}})
+    copies.add({"1-5": "A"})
+    copies.add({"1-4": "A", "5-5": "bad"})
+    copies.add({"1-5": "__not_sent"})
+    yield run(copies)
+    assert copies.newest("rows_duplicate", "rows_quarantined") == (4, 1)

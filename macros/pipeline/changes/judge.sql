@@ -30,6 +30,35 @@
         'late_verdict': 'stale',
         'is_rebuild': false,
     }, **rules) %}
+    {% set judged = tidemark._with_verdicts(stream, batch, tidemark._change_verdicts(stream, state, batch, rules)) %}
+    {{ return(tidemark._with_unsent_judged(stream, state, judged, rules) if stream.unsendable else judged) }}
+{% endmacro %}
+
+
+{#
+    The judged batch, judged again if some of its changes have no value to take. That turns on the verdicts of lower
+    versions, which may turn on others, so it goes on until none changes. Most batches need no second turn.
+#}
+{% macro _with_unsent_judged(stream, state, batch, rules) %}
+    {% set latest = namespace(batch=batch) %}
+    {% for _ in range(10000) %}
+        {% set rows = tidemark._with_unsent_problems(stream, state, latest.batch.judged, rules.is_rebuild) %}
+        {% set changed = 'select count(*) from (\n' ~ rows ~ '\n) as checked '
+            ~ 'where _tidemark_was_lost <> _tidemark_is_lost' %}
+        {% if not tidemark._value(changed, 'Count the changes whose unsent values alter their verdict.') %}
+            {{ return(latest.batch) }}
+        {% endif %}
+        {% set staged = tidemark._work_table(
+            stream.relation, 'restaged', rows, 'Mark the changes that have no value to take.'
+        ) %}
+        {% set verdicts = tidemark._change_verdicts(stream, state, dict(batch, staged=staged), rules) %}
+        {% set latest.batch = tidemark._with_verdicts(stream, batch, verdicts) %}
+    {% endfor %}
+    {% do tidemark._fail(stream.subject, 'too many unsent values in one batch rest on each other. Set batch_size.') %}
+{% endmacro %}
+
+
+{% macro _change_verdicts(stream, state, batch, rules) %}
     {% set has_set_aside = state.last_set_aside and (rules.is_rebuild or batch.window.overlap) %}
     {% set unstamped = tidemark._unstamped(stream, state, batch.staged) if has_set_aside else none %}
 
@@ -40,13 +69,9 @@
             {{ tidemark._set_aside_matches(stream, unstamped, state, batch.staged, rules.is_rebuild) }}
         ),
         {%- endif %}
-        {%- if stream.unsendable %}
-
-        {{ tidemark._sent_in_batch(stream, state, batch.staged, rules.is_rebuild, has_set_aside) }},
-        {%- endif %}
 
         compared as (
-            {{ tidemark._compared_with_table(stream, state, batch.staged, rules.is_rebuild, has_set_aside) }}
+            {{ tidemark._compared_with_table(stream, batch.staged, has_set_aside) }}
         ),
 
         seen as (
@@ -76,17 +101,16 @@
             {{ tidemark._is_accepted() }} or _tidemark_is_seen as _tidemark_stands
         from verdicts
     {% endset %}
-    {{ return(tidemark._with_verdicts(stream, batch, query)) }}
+    {{ return(query) }}
 {% endmacro %}
 
 
 {# Each staged row, with how it stands to its key's stored row, and whether it was set aside before. #}
-{% macro _compared_with_table(stream, state, staged, is_rebuild, has_set_aside) -%}
+{% macro _compared_with_table(stream, staged, has_set_aside) -%}
     select
         staged._tidemark_row,
         {{ tidemark._list(stream.row, 'staged') }},
-        {{ tidemark._problem_or_unsent(stream, state, is_rebuild) ~ ' as _tidemark_problem' if stream.unsendable
-            else 'staged._tidemark_problem' }},
+        staged._tidemark_problem,
         coalesce(not stored._tidemark_deleted, false) as _tidemark_was_live,
         coalesce({{ tidemark._version_is(stream, 'staged', '<', 'stored') }}, false) as _tidemark_is_below,
         coalesce({{ tidemark._match(stream.version, 'staged', 'stored') }}, false) as _tidemark_is_level,

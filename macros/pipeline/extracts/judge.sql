@@ -63,7 +63,7 @@
                     when {{ tidemark._same(stream.content, 'staged', 'stored') }} then 'duplicate'
                     else '{{ accepted }}'
                 end as _tidemark_verdict
-            from {{ tidemark._with_stored_values(stream, 'turns') if stream.unsendable else 'turns' }} as staged
+            from {{ tidemark._with_stored_values(stream, state) if stream.unsendable else 'turns' }} as staged
             left join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
         )
 
@@ -107,21 +107,44 @@
 {% endmacro %}
 
 
-{# In an extract, the next lower version of a value that was not sent is the stored one, and no other can arrive. #}
-{% macro _with_stored_values(stream, relation) -%}
+{#
+    The rows of `turns`, in which a value that was not sent is the stored one. That is not known if the key is deleted,
+    or if another value has been quarantined since.
+#}
+{% macro _with_stored_values(stream, state) -%}
     (
         select
             {{ tidemark._filled_row(
                 stream, 'staged', tidemark._expressions(stream.unsendable, 'stored'),
-                when='not stored._tidemark_deleted'
+                when='stored._tidemark_is_current'
             ) }},
             staged._tidemark_turn,
             case
-                when staged._tidemark_problem is not null or staged._tidemark_deleted or not stored._tidemark_deleted
+                when staged._tidemark_problem is not null or staged._tidemark_deleted or stored._tidemark_is_current
                     then staged._tidemark_problem
                 {{ tidemark._unsent_reasons(stream) }}
             end as _tidemark_problem
-        from {{ relation }} as staged
-        left join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
+        from turns as staged
+        left join (
+            select
+                kept.*,
+                not kept._tidemark_deleted and not exists (
+                    select 1 from {{ stream.quarantine }} as aside
+                    where
+                        {{ tidemark._match(stream.key, 'aside', 'kept') }} and aside._tidemark_reason <> 'held'
+                        and aside._tidemark_batch > greatest(kept._tidemark_batch, {{ state.resync_batch or 0 }})
+                        and (
+                            aside._tidemark_deleted
+                            {%- for column in stream.unsendable %}
+                            or (
+                                aside.{{ column.sql }} is distinct from kept.{{ column.sql }}
+                                and aside.{{ column.sql }}
+                                    is distinct from {{ tidemark._unsent_marker(stream, column) }}
+                            )
+                            {%- endfor %}
+                        )
+                ) as _tidemark_is_current
+            from {{ stream.table }} as kept
+        ) as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
     )
 {%- endmacro %}
