@@ -87,10 +87,12 @@
 
 {% macro _gate_reversals(stream, state, batch, ratio) %}
     {% set changes, reversals = tidemark._changes(batch), batch.counts.get('reversals', 0) %}
-    {{ return((
-        reversals >= 10 and reversals / changes > ratio,
-        tidemark._count(reversals) ~ ' of ' ~ tidemark._count(changes, 'change') ~ ' are reversals'
-    )) }}
+    {% set figures = tidemark._count(reversals) ~ ' of ' ~ tidemark._count(changes, 'change') ~ ' are reversals' %}
+    {% set are_many = reversals >= 10 and reversals / changes > ratio %}
+    {% if are_many and batch.extract and not tidemark._goes_back_to_one_extract(stream, state, batch, ratio) %}
+        {{ return((false, figures ~ ', but not to one earlier extract')) }}
+    {% endif %}
+    {{ return((are_many, figures)) }}
 {% endmacro %}
 
 

@@ -168,6 +168,10 @@ class Stream:
                 found[row.id] = began
         return found
 
+    def is_rollback(self, window, changes):
+        """Whether so many reversals are a restore. Of a log, no more is asked."""
+        return True
+
     def shared_gates(self, window, judged, bad, on):
         """Reasons to hold, in order. `bad` counts the rows that are newly quarantined or unreadable."""
         changes, live = self.changes(judged), len(self.live())
@@ -176,7 +180,7 @@ class Stream:
         if gates.get("max_bad_ratio", True) and bad >= 10 and bad > 0.05 * (len(window.rows) + window.unreadable):
             yield "bad_rows"
         if gates["max_reversal_ratio"] and reversals >= 10 and reversals > 0.6 * len(changes):
-            yield "restated"
+            yield from ["restated"] * self.is_rollback(window, changes)
         if gates["max_delete_ratio"] and deletes > 0.25 * live and is_many(deletes, live):
             yield "mass_delete"
 

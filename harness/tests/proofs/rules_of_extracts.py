@@ -58,6 +58,23 @@ class Extracts(Stream):
             return False
         return window.published < watermark or (window.published == watermark and len(restated) >= 2)
 
+    def is_rollback(self, window, changes):
+        versions = self.versions(self.journal)
+
+        def had_lately(row, batch):
+            entries = versions.get(row.id, [])
+            until = [entry.row.state for entry in entries if entry.batch <= batch]
+            left = next((entry.batch for entry in entries if entry.batch > batch), None)
+            is_recent = left and self.time(self.ledger[left - 1].window, left) >= self.time(window) - 90
+            return bool(is_recent) and ["gone", *until][-1] == row.state
+
+        for batch in range(min(entry.batch for entry in self.journal), self.next_batch):
+            explained = sum(had_lately(row, batch) for row in changes)
+            changed_since = sum(entries[-1].batch > batch for entries in versions.values())
+            if explained > 0.6 * len(changes) and explained > 0.75 * min(len(changes), changed_since):
+                return True
+        return False
+
     def gates(self, window, judged):
         keys, live = len({row.id for row in window.rows} - {None}), len(self.live())
         if self.changes(judged) and self.goes_backwards(window):
