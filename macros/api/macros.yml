@@ -175,6 +175,7 @@ macros:
         description: Names the backfill, so that a repeat changes nothing.
       - *by
       - *note
+      - *dry_run
 
   - name: restore_values
     description: An operation that puts back the values that a change of type emptied or rounded in an earlier release.

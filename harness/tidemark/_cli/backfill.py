@@ -1,6 +1,6 @@
 import click
 
-from tidemark._cli._options import from_option, json_option, print_outcome, signed, with_project
+from tidemark._cli._options import dry_run_option, from_option, json_option, print_outcome, signed, with_project
 from tidemark._dbt import Project
 from tidemark._running import ensure_built
 
@@ -10,14 +10,16 @@ from tidemark._running import ensure_built
 @from_option
 @click.option("--id", required=True, metavar="NAME", help="Names the backfill, so that a repeat changes nothing.")
 @signed
+@dry_run_option
 @json_option
 @with_project
 def backfill(project: Project, stream: str, as_json: bool, **arguments: object) -> None:
-    """Merge old changes under the version guard. The checkpoint stays.
+    """Merge old changes under the version guard. The checkpoint stays, and keys that become live are named.
 
     \b
     Example:
       tidemark backfill readings --from raw.readings_2024 --id archive-2024 --by asha --note "From the archive"
     """
-    ensure_built(project, stream)
+    if not arguments["dry_run"]:
+        ensure_built(project, stream)
     print_outcome(project.call("backfill", stream=stream, **arguments), as_json)
