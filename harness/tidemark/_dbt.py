@@ -1,5 +1,6 @@
 """The user's dbt project, driven in this process. dbt is imported late, so that `--help` does not wait for it."""
 
+import json
 import os
 import re
 import sys
@@ -11,8 +12,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from tidemark._errors import TidemarkError
+from tidemark._errors import MacroError, TidemarkError
 from tidemark._surface import Macro, with_command_macros
+from tidemark._terminal import warn
 
 LOCK_WAIT_SECONDS = 10.0
 _LOCKED_FILE = re.compile(r"Could not set lock on file|being used by another process")
@@ -27,6 +29,8 @@ class DbtOptions:
     target: str | None = None
     variables: str | None = None
     select: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    selector: str | None = None
 
     def flags(self) -> list[str]:
         named = {
@@ -38,7 +42,8 @@ class DbtOptions:
         return [part for flag, value in named.items() if value is not None for part in (flag, value)]
 
     def selection(self) -> list[str]:
-        return [part for selector in self.select for part in ("--select", selector)]
+        named = {"--select": self.select, "--exclude": self.exclude, "--selector": filter(None, [self.selector])}
+        return [part for flag, values in named.items() for value in values for part in (flag, value)]
 
 
 class Warehouse:
@@ -61,7 +66,7 @@ class Project:
 
     def __init__(self, options: DbtOptions) -> None:
         self.options = options
-        self._keeps_open = False
+        self._keeps_open = self._is_supported = False
 
     @cached_property
     def manifest(self) -> Any:
@@ -92,29 +97,54 @@ class Project:
 
     def streams(self) -> list[str]:
         """The names of the selected streams."""
-        return list(self._streams)
+        selected = self._selected
+        return sorted(name for node, name in self.stream_names.items() if selected is None or node in selected)
+
+    def stream(self, name: str) -> str:
+        """The name of the one selected stream that `name` means."""
+        if self._selected is None:
+            return name
+        return self.stream_names[self._ask("_stream_node", name=name, selected=self._selected)["unique_id"]]
+
+    def is_selected(self, unique_id: str) -> bool:
+        return self._selected is None or unique_id in self._selected
 
     @cached_property
-    def _streams(self) -> list[str]:
-        nodes = self.manifest.nodes.values()
-        streams = [node for node in nodes if node.config.materialized == "incremental_versioned"]
-        if self.options.select:
-            listed = self.invoke(["ls", "--resource-type", "model", "--no-write-json", *self.options.selection()])
-            streams = [node for node in streams if ".".join(node.fqn) in listed]
-        return sorted(stream_name(node) for node in streams)
+    def stream_names(self) -> dict[str, str]:
+        """By the id of its node, a name that means each stream and no other."""
+        return dict(self._ask("_stream_names"))
+
+    @cached_property
+    def _selected(self) -> set[str] | None:
+        def on_event(event: Any) -> None:
+            if event.info.name == "NoNodesForSelectionCriteria":
+                unmatched.append(event.data.spec_raw)
+
+        if not (selection := self.options.selection()):
+            return None
+        unmatched: list[str] = []
+        listing = ["ls", "--output", "json", "--output-keys", "unique_id", "--no-write-json"]
+        if not (listed := self.invoke([*listing, *selection], on_event)):
+            raise TidemarkError(f"nothing matches {' '.join(selection)}. `dbt ls` lists the names.")
+        for criterion in unmatched:
+            warn(f"nothing matches {criterion}.")
+        return {json.loads(line)["unique_id"] for line in listed}
 
     @contextmanager
     def connect(self) -> Iterator[Warehouse]:
         """Connects through the user's profile. A DuckDB file is free again afterwards."""
         from dbt_common.exceptions import DbtBaseException
 
+        if not self._is_supported:
+            self._ask("_engine")  # Refuses an engine that it does not know, before anything connects to it.
+            self._is_supported = True
         adapter = self._adapter()
         try:
             with adapter.connection_named("tidemark"):
                 _open(adapter)
                 yield Warehouse(adapter, with_command_macros(self.manifest))
         except DbtBaseException as error:
-            raise TidemarkError(plain_message(error)) from error
+            raise MacroError(plain_message(error)) from error
         finally:
             self._release()
 
@@ -136,6 +166,15 @@ class Project:
     def call(self, macro: Macro, /, **arguments: Any) -> Any:
         with self.connect() as warehouse:
             return warehouse.call(macro, **arguments)
+
+    def _ask(self, macro: Macro, /, **arguments: Any) -> Any:
+        """Calls a macro that needs only the project, and no connection."""
+        from dbt_common.exceptions import DbtBaseException
+
+        try:
+            return Warehouse(self._adapter(), with_command_macros(self.manifest)).call(macro, **arguments)
+        except DbtBaseException as error:
+            raise TidemarkError(plain_message(error)) from error
 
     def _adapter(self) -> Any:
         from dbt.adapters.factory import get_adapter_by_type
@@ -166,11 +205,6 @@ class Project:
         if outcome.exception is not None:
             raise TidemarkError(plain_message(outcome.exception)) from outcome.exception
         return outcome
-
-
-def stream_name(node: Any) -> str:
-    """A model's name, with the version where it has one."""
-    return str(node.unique_id.split(".", 2)[2])
 
 
 def plain_message(error: object) -> str:

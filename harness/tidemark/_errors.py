@@ -12,3 +12,7 @@ class Exit(IntEnum):
 
 class TidemarkError(Exception):
     """Names the cause and the fix. The CLI prints it without a traceback and exits 1."""
+
+
+class MacroError(TidemarkError):
+    """A macro failed, though the warehouse answers. So it may concern only the stream that was asked about."""

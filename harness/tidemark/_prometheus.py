@@ -49,14 +49,14 @@ def exposition(streams: list[Report], failed_loads: Sequence[Report] = ()) -> st
 
 
 def _samples(stream: Report) -> Iterator[Sample]:
-    for state in ("ok", "held", "not_started"):
+    for state in ("ok", "held", "not_started", "error"):
         yield "stream_state", {"state": state}, int(stream["state"] == state)
     yield "stream_needs_decision", {}, int(needs_a_person(stream))
-    if stream["state"] == "held":
+    if stream["reason"]:
         yield "stream_hold_info", {"reason": stream["reason"]}, 1
     for figure in ("batch", "live_rows", "held_rows", "lag_rows", "quarantined_rows"):
         yield f"stream_{figure}", {}, stream[figure]
-    if stream["is_built"]:
+    if stream["is_built"] and stream["state"] != "error":
         yield "stream_source_up", {}, int(not stream["source_error"])
     if moved_at := stream["checkpoint_moved_at"]:
         yield "stream_checkpoint_moved_timestamp_seconds", {}, datetime.fromisoformat(moved_at).timestamp()

@@ -1,14 +1,17 @@
 """One round of `dbt build`, with the checkpoints around it and a receipt in the warehouse."""
 
 import subprocess
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from tidemark._dbt import EventHandler, Project, Warehouse, plain_message, stream_name
-from tidemark._errors import Exit, TidemarkError
+from tidemark._dbt import EventHandler, Project, plain_message
+from tidemark._errors import Exit, MacroError, TidemarkError
 
 Report = dict[str, Any]
+
+DIFFERENCES = ("missing", "extra", "different", "duplicate")
 
 
 @dataclass
@@ -25,15 +28,35 @@ class Round:
     def exit_code(self) -> Exit:
         if self.failures() or not all(report["ok"] for report in self.reconciliations):
             return Exit.FAILED
-        return held_exit_code(self.streams)
+        return exit_code_of(self.streams)
 
 
-def held_exit_code(streams: list[Report]) -> Exit:
+def exit_code_of(streams: list[Report]) -> Exit:
+    if any(stream["error"] for stream in streams):
+        return Exit.FAILED
     return Exit.HELD if any(needs_a_person(stream) for stream in streams) else Exit.DONE
 
 
 def needs_a_person(stream: Report) -> bool:
-    return stream["state"] == "held" and not stream["acknowledged"]
+    """Whether it has a hold that nobody has decided. A stream that is in error may have one too."""
+    return bool(stream["reason"]) and not stream["acknowledged"]
+
+
+def problems_first(streams: list[Report]) -> list[Report]:
+    def urgency(stream: Report) -> tuple[bool, ...]:
+        has_failed = stream["error"] or stream.get("result", "success") != "success"
+        return not needs_a_person(stream), not has_failed, not stream["reason"], not stream.get("source_error")
+
+    return sorted(streams, key=urgency)
+
+
+def checkpoint(project: Project, name: str) -> Report:
+    """What the ledger says. Each stream is asked on a connection of its own, so that a broken one hides no other."""
+    try:
+        return dict(project.call("_checkpoint_report", name=name), error=None)
+    except MacroError as error:
+        unknown = dict.fromkeys(["is_built", "cursor", "batch", "reason", "explanation", "incident"])
+        return {"name": name, "state": "error", "acknowledged": False, "error": str(error)} | unknown
 
 
 def run_round(
@@ -49,44 +72,60 @@ def run_round(
     flags = ["--full-refresh"] * full_refresh + ["--no-write-json"] * resident
     names = project.streams()
     with project.keeping_open():
-        with project.connect() as warehouse:
-            before = {name: warehouse.call("_checkpoint_report", name=name) for name in names}
+        before = {name: checkpoint(project, name) for name in names}
+        selection = project.options.selection()
+        build = project.invoke(["build", *selection, *flags], on_event)
+        if not build.results and selection:
+            raise TidemarkError(f"nothing matches {' '.join(selection)}. `dbt ls` lists the names.")
 
-        build = project.invoke(["build", *project.options.selection(), *flags], on_event)
-        if not build.results and project.options.select:
-            raise TidemarkError(
-                f"nothing matches --select {' '.join(project.options.select)}. `dbt ls` lists the names."
-            )
-        done = Round(_invocation_id(), started_at, [], [_node_report(result) for result in build.results])
+        nodes = _node_reports(project, build.results)
+        streams = problems_first([_stream_report(project, earlier, nodes) for earlier in before.values()])
+        built = [stream["name"] for stream in streams if stream["result"] == "success"]
+        reconciliations = reconciled(project, built) if reconcile else []
+        done = Round(_invocation_id(), started_at, streams, list(nodes.values()), reconciliations)
 
-        with project.connect() as warehouse:
-            done.streams = [_stream_report(warehouse, earlier, done.nodes) for earlier in before.values()]
-            built = [stream["name"] for stream in done.streams if stream["result"] == "success"]
-            done.reconciliations = [reconciled(warehouse, name) for name in built if reconcile]
-            moved = any(stream["batch"] != before[stream["name"]]["batch"] for stream in done.streams)
-            if moved or done.exit_code() == Exit.FAILED or not resident:
-                store_receipt(project, warehouse, started_at, _receipt_rows(done))
+        moved = any(stream["batch"] != before[stream["name"]]["batch"] for stream in streams)
+        if moved or done.exit_code() == Exit.FAILED or not resident:
+            store_receipt(project, started_at, _receipt_rows(done))
     return done
 
 
-def reconciled(warehouse: Warehouse, name: str, against: str | None = None) -> Report:
-    report: Report = warehouse.call("_reconciliation_report", name=name, against=against)
-    warehouse.commit()  # Lets go of the stream, so that a writer need not wait for the others.
-    return report
+def reconciled(project: Project, names: list[str], against: str | None = None) -> list[Report]:
+    """A report on each stream, with those that fail first, and then those that could be checked only in part."""
+    reports = []
+    for name in names:
+        try:
+            with project.connect() as warehouse:
+                reports.append(warehouse.call("_reconciliation_report", name=name, against=against))
+                warehouse.commit()
+        except MacroError as error:
+            figures = [*DIFFERENCES, "lagging", "set_aside", "uncovered", "keys", "quarantined_rows"]
+            reports.append(
+                {"name": name, "ok": False, "error": str(error), "against": against or "source", "checked": 0}
+                | dict.fromkeys([*figures, "cursor", "batch", "not_covered"])
+                | {"samples": [], "books": [], "unchecked_columns": []}
+            )
+    return sorted(reports, key=lambda report: (report["ok"], report["checked"] == report["keys"]))
+
+
+def coverage(report: Report) -> str:
+    """How much a reconciliation has checked."""
+    keys = f"{report['checked']:,} of {report['keys']:,} key{'s' * (report['keys'] != 1)}"
+    return f"some columns of {keys}" if report["unchecked_columns"] else keys
 
 
 def ensure_built(project: Project, name: str) -> None:
     """Makes a stream's tables without reading its source, so that it can start from an extract."""
-    stream = project.call("_checkpoint_report", name=name)
+    stream = project.call("_start_report", name=name)
     if not stream["is_built"]:
         # A name also selects a folder of that name, and --empty would empty any plain table in it.
-        selector = f"{stream['name']},config.materialized:incremental_versioned"
+        selector = f"{stream['selector']},config.materialized:incremental_versioned"
         for result in project.invoke(["run", "--empty", "--select", selector]).results:
             if result.status == "error":
                 raise TidemarkError(plain_message(result.message))
 
 
-def store_receipt(project: Project, warehouse: Warehouse, started_at: datetime, rows: list[Report]) -> None:
+def store_receipt(project: Project, started_at: datetime, rows: list[Report]) -> None:
     shared = {
         "run_id": _invocation_id(),
         "git_revision": _git_revision(project),
@@ -94,27 +133,34 @@ def store_receipt(project: Project, warehouse: Warehouse, started_at: datetime, 
         "finished_at": datetime.now(UTC).replace(tzinfo=None),
     }
     if rows:
-        warehouse.call("_store_receipt", rows=[row | shared for row in rows])
+        project.call("_store_receipt", rows=[row | shared for row in rows])
 
 
 def reconciliation_receipt(report: Report) -> Report:
-    kinds = ("missing", "extra", "different", "duplicate")
-    return {
-        "kind": "reconciliation",
-        "name": report["name"],
+    receipt = {"kind": "reconciliation", "name": report["name"]}
+    if report["error"]:
+        return receipt | {"status": "error", "message": report["error"]}
+    found = ", ".join(f"{report[kind]:,} {kind}" for kind in DIFFERENCES)
+    return receipt | {
         "status": "pass" if report["ok"] else "fail",
-        "message": f"against {report['against']}: " + ", ".join(f"{report[kind]:,} {kind}" for kind in kinds),
+        "message": f"checked {coverage(report)} against {report['against']}: {found}",
         "cursor_after": report["cursor"],
         "batch": report["batch"],
-        "failures": sum(report[kind] for kind in kinds) + sum(problem["found"] for problem in report["books"]),
+        "failures": sum(report[kind] for kind in DIFFERENCES) + sum(problem["found"] for problem in report["books"]),
     }
 
 
-def _stream_report(warehouse: Warehouse, earlier: Report, nodes: list[Report]) -> Report:
-    results = (node for node in nodes if node["kind"] == "model" and node["name"] == earlier["name"])
+def _stream_report(project: Project, earlier: Report, nodes: dict[str, Report]) -> Report:
+    results = (node for unique_id, node in nodes.items() if project.stream_names.get(unique_id) == earlier["name"])
     result = next(results, {"status": "skipped", "message": None})
-    now: Report = warehouse.call("_checkpoint_report", name=earlier["name"])
-    return now | {"cursor_before": earlier["cursor"], "result": result["status"], "message": result["message"]}
+    now = checkpoint(project, earlier["name"])
+    error = result["message"] if result["status"] == "error" else now["error"]
+    return now | {
+        "cursor_before": earlier["cursor"],
+        "result": result["status"],
+        "message": result["message"],
+        "error": error,
+    }
 
 
 def _receipt_rows(done: Round) -> list[Report]:
@@ -125,14 +171,27 @@ def _receipt_rows(done: Round) -> list[Report]:
     return [*rows, *map(reconciliation_receipt, done.reconciliations)]
 
 
-def _node_report(result: Any) -> Report:
-    kind = str(result.node.resource_type)
+def _node_reports(project: Project, results: list[Any]) -> dict[str, Report]:
+    """By id. A name that two packages have is given with its package."""
+
+    def own_name(node: Any) -> str:
+        return str(node.unique_id.split(".", 2)[2] if node.resource_type == "model" else node.name)
+
+    def name(node: Any) -> str:
+        own = own_name(node)
+        return project.stream_names.get(node.unique_id, f"{node.package_name}.{own}" if packages[own] > 1 else own)
+
+    known = {(own_name(node), node.package_name) for node in project.manifest.nodes.values()}
+    packages = Counter(own for own, _ in known)
     return {
-        "kind": "test" if kind == "unit_test" else kind,
-        "name": stream_name(result.node) if kind == "model" else result.node.name,
-        "status": str(result.status),
-        "message": plain_message(result.message) if result.message else None,
-        "failures": result.failures,
+        result.node.unique_id: {
+            "kind": str(result.node.resource_type).removeprefix("unit_"),
+            "name": name(result.node),
+            "status": str(result.status),
+            "message": plain_message(result.message) if result.message else None,
+            "failures": result.failures,
+        }
+        for result in results
     }
 
 

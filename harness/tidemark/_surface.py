@@ -12,6 +12,10 @@ COMMAND_MACROS = Path(__file__).parent / "_macros"
 
 _Operation = Literal["resolve", "retract", "resync", "backfill", "reset"]
 _Inspection = Literal[
+    "_engine",
+    "_stream_names",
+    "_stream_node",
+    "_start_report",
     "_status_report",
     "_batch_report",
     "_checkpoint_report",

@@ -20,7 +20,13 @@
         {% endfor %}
     {% endif %}
 
-    {% set nodes = graph.nodes.values() | selectattr('name', 'equalto', name) | selectattr('relation_name') | list %}
+    {# With a point in it, a name is SCHEMA.TABLE unless it is a model's version. #}
+    {% set nodes = tidemark._nodes_called(name | string, graph.nodes.values() | selectattr('relation_name'))
+        | selectattr('name', 'in', [name, (name | string).rpartition('.v')[0]]) | list %}
+    {% if nodes | length > 1 %}
+        {% do tidemark._fail(stream.subject, tojson(name) ~ ' is the name of several models or seeds. Give one of: '
+            ~ nodes | map(attribute='relation_name') | sort | join(', ') ~ '.') %}
+    {% endif %}
     {% set implied = [stream.table.database, stream.table.schema][:3 - parts | length] %}
     {% set database, schema, identifier = (implied + (parts or [none]))[-3:] %}
     {% set relation = tidemark._relation_of(

@@ -2,6 +2,7 @@
 {% macro _reset(stream, signature) %}
     {% do tidemark._lock(stream.table) %}
     {% set stored = tidemark._stored(stream) %}
+    {% set stored = dict(stored, table=[]) if tidemark._is_foreign(stored) else stored %}
     {% if stored.ledger %}
         {% do tidemark._require_known_format(stream) %}
         {% do tidemark._finish_commit(stream, stored) %}

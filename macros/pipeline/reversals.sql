@@ -21,6 +21,7 @@
 #}
 {% macro _goes_back_to_one_extract(stream, state, batch, ratio) %}
     {% set changes, most = tidemark._changes(batch), [1.25 * ratio, (1 + ratio) / 2] | min | round(9) %}
+    {% set in_scope = batch.extract.in_scope %}
     {% set query %}
         with {{ tidemark._returns(stream, state, batch) }},
 
@@ -30,7 +31,9 @@
             select _tidemark_left_by as batch, -1 as matched, 0 as written from returns where _tidemark_is_recent
             union all
             select _tidemark_batch as batch, 0 as matched, count(*) as written
-            from {{ stream.table }} group by _tidemark_batch
+            from {{ stream.table }} as stored
+            where {{ tidemark._is_among(stream.key, in_scope, 'stored') if in_scope else 'true' }}
+            group by _tidemark_batch
         ),
 
         -- The table as it was before each batch: how many changes go back to it, and how many keys have changed since.

@@ -70,6 +70,7 @@
     {% do tidemark._execute('delete from ' ~ table) if tidemark._columns_of(table)
         else tidemark._create_table(table, {'stream': 'text', 'batch': 'integer', 'recorded_at': 'timestamp'}) %}
     {% for id, following in tidemark._following().items() if following.to is not none %}
+        {% do apply_grants(table, following.stream.node.config.grants, should_revoke=false) %}
         {% do tidemark._execute('insert into ' ~ table ~ ' select ' ~ tidemark._literal(id) ~ ', ' ~ following.to
             ~ ', max(recorded_at) from ' ~ following.stream.ledger ~ ' where batch = ' ~ following.to) %}
     {% endfor %}
@@ -109,7 +110,8 @@
         {% set behind = tidemark._value('select count(*) from ' ~ stream.ledger ~ ' where batch > ' ~ (batch or 0)
             ~ ' and rows_applied + rows_stale + rows_retracted > 0') %}
         {% do followers.append({
-            'name': node.name, 'kind': node.config.materialized, 'batch': batch, 'batches_behind': behind,
+            'name': tidemark._reader_name(node), 'kind': node.config.materialized,
+            'batch': batch, 'batches_behind': behind,
         }) %}
     {% endfor %}
     {{ return(followers) }}

@@ -1,36 +1,24 @@
 {# Finding a stream, and opening it as it is stored. #}
 
-{% macro _stream_nodes() %}
-    {{ return(graph.nodes.values() | selectattr('config.materialized', 'equalto', 'incremental_versioned') | list) }}
-{% endmacro %}
-
-
 {# The stream with this name, or behind this ref(). #}
 {% macro _find_stream(wanted) %}
-    {% set nodes = tidemark._stream_nodes() %}
     {% if wanted is string %}
-        {% for node in nodes if wanted in (node.unique_id, node.unique_id.split('.', 2)[2])
-            or (wanted == node.name and node.version == node.latest_version) %}
-            {{ return(tidemark._stream(node, tidemark._relation_of(node))) }}
-        {% endfor %}
-    {% else %}
-        {# Under --defer the ref() lies in another schema, so the name alone has to do. #}
-        {% set named = nodes | selectattr('alias', 'equalto', wanted.identifier) | list %}
-        {% for node in named | selectattr('schema', 'equalto', wanted.schema) | list or named %}
-            {{ return(tidemark._stream(node, wanted)) }}
-        {% endfor %}
+        {% set node = tidemark._stream_node(wanted) %}
+        {{ return(tidemark._stream(node, tidemark._relation_of(node))) }}
     {% endif %}
-
-    {% set name = wanted if wanted is string else wanted.identifier %}
-    {% set names = nodes | map(attribute='name') | sort %}
-    {% do tidemark._fail(none, "'" ~ name ~ "' is not a model with materialized='incremental_versioned'."
-        ~ (tidemark._suggestion(name, names) or ' Streams: ' ~ (names | join(', ') or 'none') ~ '.')) %}
+    {% set node = tidemark._node_behind(wanted) %}
+    {% if not node or node.config.materialized != 'incremental_versioned' %}
+        {% do tidemark._fail(none, "'" ~ wanted.identifier ~ "' is not a model with "
+            ~ "materialized='incremental_versioned'. Give the ref() of a stream.") %}
+    {% endif %}
+    {{ return(tidemark._stream(node, wanted)) }}
 {% endmacro %}
 
 
 {#
     A stream as it is stored, for everything but its own run. `lock` is 'exclusive', 'shared' or none.
-    One that has not been built is refused, unless it is `optional`: then `is_built` tells.
+    One that has not been built is refused, unless it is `optional`: then `is_built` tells, and `is_lost` whether
+    it is only the table that has gone.
 #}
 {% macro _open_stream(wanted, lock='shared', optional=false) %}
     {% set declared = tidemark._find_stream(wanted) %}
@@ -38,12 +26,19 @@
 
     {% set stored = tidemark._stored(declared) %}
     {% if not (stored.ledger and stored.table) %}
-        {% do tidemark._fail(declared.subject, 'it has not been built in ' ~ declared.table.schema ~ '. Run `dbt run '
-            ~ '--select ' ~ declared.name ~ '` first; with --empty, that reads nothing.') if not optional %}
-        {{ return(declared) }}
+        {% set is_lost = stored.ledger and tidemark._stored_layout(declared) %}
+        {% if not optional %}
+            {% set run = 'Run `dbt run --select ' ~ tidemark._selector(declared.node) ~ '`' %}
+            {% do tidemark._fail(declared.subject,
+                'its table ' ~ declared.table ~ ' is missing. ' ~ run ~ ' to restore it from the journal.' if is_lost
+                else 'it has not been built in ' ~ declared.table.schema ~ '. '
+                    ~ run ~ ' first; with --empty, that reads nothing.') %}
+        {% endif %}
+        {{ return(dict(declared, is_lost=true if is_lost else false)) }}
     {% endif %}
 
     {% do tidemark._require_readable(declared, stored) %}
+    {% do tidemark._refuse_foreign_table(declared) if tidemark._is_foreign(stored) %}
     {% do tidemark._finish_commit(declared, stored) if lock %}
     {% set stream = tidemark._with_columns(dict(declared, is_built=true), tidemark._stored_columns(stored)) %}
     {% do tidemark._require_same_layout(stream) %}

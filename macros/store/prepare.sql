@@ -11,6 +11,11 @@
     {% if stored.ledger %}
         {% do tidemark._require_readable(wanted, stored) %}
         {% do tidemark._require_same_layout(wanted) %}
+        {% if tidemark._is_foreign(stored) %}
+            {% do tidemark._refuse_foreign_table(wanted) if not is_rebuilding %}
+            {% do tidemark._keep_aside(wanted, [wanted.table]) %}
+            {% set stored = dict(stored, table=[]) %}
+        {% endif %}
         {% do tidemark._finish_commit(wanted, stored) %}
     {% elif stored.table or stored.journal or stored.quarantine %}
         {% do tidemark._adopt(wanted, is_rebuilding) %}
@@ -41,7 +46,12 @@
         {% do tidemark._fail(stream.subject, stream.table ~ ' exists without the ledger ' ~ stream.ledger.identifier
             ~ ', so nothing says how far it has read. Run once with --full-refresh: the old table is kept aside.') %}
     {% endif %}
-    {% for old, new in tidemark._put_aside(stream.relations + [stream.saved_query]).items() %}
+    {% do tidemark._keep_aside(stream, stream.relations + [stream.saved_query]) %}
+{% endmacro %}
+
+
+{% macro _keep_aside(stream, relations) %}
+    {% for old, new in tidemark._put_aside(relations).items() %}
         {% do log('tidemark: ' ~ stream.subject ~ ': kept ' ~ old ~ ' as ' ~ new ~ '.', info=true) %}
     {% endfor %}
 {% endmacro %}

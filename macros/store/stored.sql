@@ -42,6 +42,20 @@
 {% endmacro %}
 
 
+{# Whether something else has taken the table's place, as when the model has run as a `table` or a `view`. #}
+{% macro _is_foreign(stored) %}
+    {{ return(stored.table and not stored.table | selectattr('name', 'equalto', '_tidemark_batch') | list) }}
+{% endmacro %}
+
+
+{% macro _refuse_foreign_table(stream) %}
+    {% do tidemark._fail(stream.subject, stream.table ~ " is not the stream's own table: it has no _tidemark_batch, as "
+        ~ 'when the model has run as a table or view. The journal and checkpoint are whole. Drop it and run the model, '
+        ~ 'which restores the table and reads on; or run `dbt run --full-refresh --select '
+        ~ tidemark._selector(stream.node) ~ '`, which keeps it aside and reads the source again.') %}
+{% endmacro %}
+
+
 {% macro _stored_layout(stream) %}
     {{ return(tidemark._value(
         'select _layout from ' ~ stream.ledger ~ ' order by batch desc limit 1',

@@ -26,7 +26,7 @@
 #}
 {% macro _stream(node, relation) %}
     {% set settings, problems = tidemark._settings(node) %}
-    {% set name = node.unique_id.split('.', 2)[2] %}
+    {% set name = tidemark._name_among(node, tidemark._stream_nodes()) %}
 
     {# First, since an adapter may refuse to even name such a relation. #}
     {% set longest = tidemark._engine().longest_name - '__quarantine' | length %}

@@ -5,6 +5,7 @@ import shlex
 import pytest
 
 from tidemark._errors import TidemarkError
+from tidemark._report.gather import is_fully_checked
 from tidemark._report.page import save
 
 
@@ -58,6 +59,18 @@ def test_trouble_is_named(morning):
     assert "0 missing, 0 extra, 1 different" in words(morning.page, "cut_off")
     assert "what is stored would be misread" in words(morning.page, "edited")
     assert "It has read nothing yet" in words(morning.page, "unstarted")
+
+
+def test_only_a_whole_check_agrees():
+    messages = {
+        "checked 1,200 of 1,200 keys against source: 0 missing": True,
+        "checked 1 of 1 key against source: 0 missing": True,
+        "checked 1 of 12 keys against source: 0 missing": False,
+        "checked 0 of 0 keys against source: 0 missing": False,
+        "checked some columns of 3 of 3 keys against raw.ids: 0 missing": False,
+        "against source: 0 missing": False,
+    }
+    assert {message: is_fully_checked({"message": message}) for message in messages} == messages
 
 
 def test_data_stays_text(morning):

@@ -56,6 +56,28 @@ def test_discarded_history_is_named_as_not_covered(project, name):
     reconciled = log.reconcile()
     assert (reconciled["ok"], reconciled["uncovered"]) == (True, 2)
     assert "from before 3" in reconciled["not_covered"]
+    assert (reconciled["checked"], reconciled["keys"]) == (1, 3)
+
+
+@scenario
+def test_first_words_say_how_much_was_checked(project, name):
+    def first_line(*options):
+        return project.tidemark("reconcile", name, *options).stdout.splitlines()[0].replace(name, "it")
+
+    log = Log(project, name)
+    log.add(*ROWS)
+    yield run(log)
+    assert first_line() == "Checked 3 of 3 keys in it: agrees with its source as of 4"
+    project.sql(f"create table raw.{name}_ids as select id from {log.source} where not deleted")
+    assert first_line("--against", f"raw.{name}_ids") == (
+        "Checked some columns of 3 of 3 keys in it: those match raw.it_ids, and the rest is NOT CHECKED"
+    )
+    log.drop("seq < 3")
+    assert first_line() == "Checked 1 of 3 keys in it: those match its source as of 4, and the rest is NOT CHECKED"
+    receipt = project.call("_activity_report", name=name)["reconciliation"]
+    assert receipt["message"].startswith("checked 1 of 3 keys against source")
+    log.drop("true")
+    assert first_line() == "Checked 0 of 3 keys in it: nothing was compared with its source as of 4"
 
 
 @pytest.mark.trino
@@ -70,6 +92,7 @@ def test_polled_table_tells_lag_from_a_hard_delete(project, name):
     reconciled = log.reconcile()
     assert [reconciled[count] for count in ("extra", "lagging", "set_aside", "quarantined_rows")] == [1, 1, 1, 1]
     assert reconciled["samples"][0]["key"] == {"id": "A"}
+    assert (reconciled["checked"], reconciled["keys"]) == (1, 3)
 
 
 @pytest.mark.trino

@@ -223,3 +223,66 @@ def test_at_batch_refuses_a_batch_yet_to_come(project, name):
     assert at_batch(log, 0) == []
     with pytest.raises(TidemarkError, match="no batch 2"):
         at_batch(log, 2)
+
+
+@pytest.mark.trino
+@scenario
+def test_backfill_names_the_keys_that_it_makes_live(project, name):
+    log = Log(project, name)
+    log.add((10, "kept", 5, False, 1), (11, "back", 2, True, None), (12, "gone", 5, True, None))
+    yield run(log)
+    project.sql(f"create table {log.source}_old as select * from {log.source} where false")
+    known = [(1, "kept", 1, False, 0), (1, "back", 3, False, 0), (1, "gone", 1, False, 0), (1, "dead", 1, True, None)]
+    project.insert(f"{log.source}_old", known + [(1, f"old{number}", 1, False, 0) for number in range(7)])
+
+    tried = log.call("backfill", relation=f"{log.source}_old", id="old", dry_run=True)
+    assert (log.live(), len(log.ledger())) == ([("kept", 1)], 1)
+    done = log.call("backfill", relation=f"{log.source}_old", id="old")
+    for outcome in (tried, done):
+        assert outcome["revived"] == {"keys": 1, "samples": [{"id": "back"}]}
+        assert outcome["added"] == {"keys": 7, "samples": [{"id": f"old{number}"} for number in range(5)]}
+        assert "1 key back to life: id=back. It adds 7 keys that" in outcome["summary"]
+        assert "id=old4 and 2 more" in outcome["summary"]
+    assert f"`tidemark retract {name} --batch {log.batch(2)}`" in done["summary"]
+    log.call("retract", batch=log.batch(2))
+    assert log.live() == [("kept", 1)]
+
+
+def switched_and_back(project, name, materialized):
+    log = Log(project, name)
+    log.add((1, "A", 1, False, 1), (2, "A", 2, False, 2))
+    yield run(log)
+    log.define(materialized=materialized)
+    yield run(log)
+    log.define()
+    log.add((3, "B", 1, False, 3))
+    assert "as when the model has run as a table or view" in (yield attempt(log)).message(name)
+    with pytest.raises(TidemarkError, match="Drop it and run the model"):
+        log.status()
+    return log
+
+
+@scenario
+def test_back_from_a_table_by_dropping_it(project, name):
+    log = yield from switched_and_back(project, name, "table")
+    project.sql(f"drop table {log.table}")
+    with pytest.raises(TidemarkError, match=r"its table .* is missing"):
+        log.status()
+    yield run(log)
+    assert (log.live(), log.count("__journal"), log.reconcile()["ok"]) == ([("A", 2), ("B", 3)], 3, True)
+
+
+@pytest.mark.trino
+@scenario
+def test_back_from_a_view_by_a_full_refresh(project, name):
+    log = yield from switched_and_back(project, name, "view")
+    yield run(log, "--full-refresh")
+    assert (log.live(), log.count("__journal"), log.reconcile()["ok"]) == ([("A", 2), ("B", 3)], 3, True)
+
+
+@scenario
+def test_back_from_a_view_by_a_reset(project, name):
+    log = yield from switched_and_back(project, name, "view")
+    project.tidemark("reset", name, "--by", "asha", "--note", "start over")
+    yield run(log)
+    assert log.live() == [("A", 2), ("B", 3)]

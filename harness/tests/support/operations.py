@@ -52,7 +52,7 @@ def command(*arguments):
 
     def act(project):
         def parsed(options):
-            if not options.select:
+            if not options.selection():
                 return project.parsed()
             selected = Project(options)
             selected.manifest = project.parsed().manifest

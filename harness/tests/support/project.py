@@ -57,6 +57,11 @@ class UserProject:
         arguments = ", ".join(f"{option}={value!r}" for option, value in config.items())
         self.write(f"models/{name}.sql", f"{{{{ config({arguments}) }}}}\n{query}\n")
 
+    def package(self, name):
+        """Installs an empty package, whose models build in a schema of their own, and gives its folder."""
+        self.write(f"dbt_packages/{name}/dbt_project.yml", {"name": name, "models": {name: {"+schema": name}}})
+        return f"dbt_packages/{name}"
+
     def parsed(self):
         """The harness's view of the project, parsed again only after a `write`."""
         self._parsed = self._parsed or Project(self.options)

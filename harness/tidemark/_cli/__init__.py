@@ -10,6 +10,7 @@ import click
 from tidemark._errors import Exit, TidemarkError
 from tidemark._terminal import say
 
+_SELECTION = re.compile(r"(--select(?=$|=)|--exclude(?=$|=)|-s)(.*)", re.DOTALL)
 # All that dbt says when it is started in the wrong folder.
 _NO_DBT_FOLDER = re.compile(r"Path '.*\.dbt' does not exist\.")
 _NO_PROFILE = (
@@ -33,8 +34,10 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, command, words = super().resolve_command(ctx, args)
-        if command and not any(isinstance(parameter, click.Argument) for parameter in command.params):
-            words = _one_selector_each(words)
+        spelled = _one_selector_each(words)
+        # In `show --select tag:daily parcels`, the last word can only be the stream.
+        if command and spelled != words and not _lacks_an_argument(command, spelled):
+            words = spelled
         return name, command, words
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -50,11 +53,23 @@ class _Commands(click.Group):
 def _one_selector_each(words: list[str]) -> list[str]:
     """dbt takes `--select a b`, and Click one value for each option."""
     spelled: list[str] = []
+    option, has_value = None, False
     for word in words:
-        if spelled[-2:-1] in (["--select"], ["-s"]) and not word.startswith("-"):
-            spelled.append("--select")
+        if word.startswith("-"):
+            found = _SELECTION.fullmatch(word)
+            option, has_value = (found[1], bool(found[2])) if found else (None, False)
+        elif option and has_value:
+            spelled.append(option)
+        else:
+            has_value = True
         spelled.append(word)
     return spelled
+
+
+def _lacks_an_argument(command: click.Command, words: list[str]) -> bool:
+    given = command.make_context(command.name, list(words), resilient_parsing=True).params
+    required = (each.name for each in command.params if isinstance(each, click.Argument) and each.required)
+    return not all(given.get(str(name)) for name in required)
 
 
 @click.group("tidemark", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -65,7 +80,7 @@ def main() -> None:
     \b
     Exit codes:
       0  done
-      1  failed, or reconciliation found a difference
+      1  failed, a stream is in error, or reconciliation found a difference
       2  wrong usage
       3  a stream is held and nobody has decided: alert a person, do not retry
     """

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from dataclasses import fields
 from typing import Any
 
 import click
@@ -19,16 +20,36 @@ from_option = click.option(
 
 
 def with_project(command: Command) -> Command:
-    """Adds dbt's own options, and passes the project that they name as the first argument."""
+    """Adds dbt's own options, and passes the project that they name as the first argument.
+
+    A `stream` argument is looked for among the selected streams.
+    """
+
+    @with_whole_project
+    @click.option("--select", "-s", multiple=True, help="As in dbt.")
+    @click.option("--exclude", multiple=True, help="As in dbt.")
+    @click.option("--selector", metavar="NAME", help="As in dbt.")
+    @functools.wraps(command)
+    def run(project: Project, **arguments: Any) -> None:
+        if project.options.selector and (project.options.select or project.options.exclude):
+            raise click.UsageError("--selector is a whole selection, so it does not go with --select or --exclude.")
+        if arguments.get("stream") is not None:
+            arguments["stream"] = project.stream(arguments["stream"])
+        command(project, **arguments)
+
+    return run
+
+
+def with_whole_project(command: Command) -> Command:
+    """The same for a command that has nothing to select."""
 
     @click.option("--project-dir", type=click.Path(exists=True, file_okay=False), help="As in dbt.")
     @click.option("--profiles-dir", type=click.Path(exists=True, file_okay=False), help="As in dbt.")
     @click.option("--target", "-t", help="As in dbt.")
-    @click.option("--select", "-s", multiple=True, help="As in dbt. Repeat it, or quote several selectors.")
     @click.option("--vars", "variables", metavar="YAML", help="As in dbt.")
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
-        names = ("project_dir", "profiles_dir", "target", "select", "variables")
+        names = [field.name for field in fields(DbtOptions) if field.name in arguments]
         options = DbtOptions(**{name: arguments.pop(name) for name in names})
         command(Project(options), **arguments)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tidemark._cli._options import json_option, with_project
+from tidemark._cli._options import json_option, with_whole_project
 from tidemark._dbt import Project
 from tidemark._errors import TidemarkError
 from tidemark._land.errors import UnconfirmedCommit
@@ -82,7 +82,7 @@ def _names(text: str) -> list[str]:
 @click.option("--member", metavar="NAME", help="Which file of a zip archive, or a pattern. Default: the only one.")
 @click.option("--max-unpacked-mib", type=click.IntRange(1), metavar="N", help="How large a packed file may become.")
 @json_option
-@with_project
+@with_whole_project
 def land(
     project: Project,
     files: Sequence[Path],

@@ -4,9 +4,17 @@ import click
 
 from tidemark._cli._options import json_option, with_project
 from tidemark._dbt import Project
-from tidemark._errors import Exit
-from tidemark._running import Report, reconciled, reconciliation_receipt, store_receipt
-from tidemark._terminal import count, pairs, print_json, say
+from tidemark._errors import Exit, MacroError, TidemarkError
+from tidemark._running import (
+    DIFFERENCES,
+    Report,
+    checkpoint,
+    coverage,
+    reconciled,
+    reconciliation_receipt,
+    store_receipt,
+)
+from tidemark._terminal import count, pairs, print_json, say, warn
 
 
 @click.command()
@@ -22,14 +30,20 @@ def reconcile(project: Project, stream: str | None, against: str | None, as_json
       tidemark reconcile
       tidemark reconcile order_lines --against erp.order_lines
     """
-    names = [stream] if stream else project.streams()
+    names = project.streams() if stream is None else [stream]
     if against and len(names) != 1:
         raise click.UsageError("--against compares one stream. Name it: tidemark reconcile STREAM --against RELATION")
 
     with project.keeping_open():
-        unbuilt = [name for name in names if not (stream or project.call("_checkpoint_report", name=name)["is_built"])]
+        if stream and (error := checkpoint(project, stream)["error"]):  # Such as a name that means no one stream.
+            raise TidemarkError(error)
+        unbuilt = [name for name in names if not stream and checkpoint(project, name)["is_built"] is False]
         reports = reconcile_with_receipt(project, [name for name in names if name not in unbuilt], against)
 
+    if stream and reports[0]["error"] and not as_json:
+        raise TidemarkError(reports[0]["error"])
+    if not names:
+        say("No stream is selected, so nothing was checked.", stderr=True)
     for name in unbuilt:
         say(f"{name}: not built, so there is nothing to compare", stderr=True)
     if as_json:
@@ -42,27 +56,44 @@ def reconcile(project: Project, stream: str | None, against: str | None, as_json
 
 def reconcile_with_receipt(project: Project, names: list[str], against: str | None = None) -> list[Report]:
     started_at = datetime.now(UTC)
-    with project.connect() as warehouse:
-        reports = [reconciled(warehouse, name, against) for name in names]
-        store_receipt(project, warehouse, started_at, [*map(reconciliation_receipt, reports)])
+    reports = reconciled(project, names, against)
+    try:
+        store_receipt(project, started_at, [*map(reconciliation_receipt, reports)])
+    except MacroError as error:  # Whoever may read a stream may check it.
+        warn(f"no receipt was stored: {error}")
     return reports
 
 
-def print_reconciliation(report: Report) -> None:
+def _verdict(report: Report) -> str:
     against = (
         f"its source as of {report['cursor'] or 'the start'}" if report["against"] == "source" else report["against"]
     )
-    found = ", ".join(
-        f"{report[kind]:,} {kind}" for kind in ("missing", "extra", "different", "duplicate") if report[kind]
-    )
-    verdict = f"DIFFERS from {against}: {found}" if found else f"agrees with {against}"
-    say(f"{report['name']}: {verdict}", "" if report["ok"] else "red")
+    if found := ", ".join(f"{report[kind]:,} {kind}" for kind in DIFFERENCES if report[kind]):
+        return f"DIFFERS from {against}: {found}"
+    if report["books"]:
+        return "its BOOKS do not balance"
+    if not report["checked"]:
+        return f"nothing was compared with {against}"
+    if report["checked"] < report["keys"] or report["unchecked_columns"]:
+        return f"those match {against}, and the rest is NOT CHECKED"
+    return f"agrees with {against}"
+
+
+def print_reconciliation(report: Report) -> None:
+    name = report["name"]
+    if report["error"]:
+        say(f"Checked nothing in {name}: ERROR: {report['error'].removeprefix(f'model {name}: ')}", "red")
+        return
+    style = "red" if not report["ok"] else "yellow" if report["checked"] < report["keys"] else ""
+    say(f"Checked {coverage(report)} in {name}: {_verdict(report)}", style)
 
     for sample in report["samples"]:
         columns = f" in {', '.join(sample['columns'])}" if sample["columns"] else ""
         say(f"  {pairs(sample['key'])} is {sample['difference']}{columns}")
     for problem in report["books"]:
         say(f"  BOOKS: {problem['problem']} ({count(problem['found'], 'case')}, such as {problem['example']})", "red")
+    if report["unchecked_columns"]:
+        say(f"  {report['against']} has no column {', '.join(report['unchecked_columns'])}")
     if report["uncovered"]:
         say(f"  {count(report['uncovered'], 'key')} could not be checked: {report['not_covered']}")
     if report["lagging"]:

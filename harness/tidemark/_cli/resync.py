@@ -19,5 +19,7 @@ def resync(project: Project, stream: str, as_json: bool, **arguments: object) ->
     Example:
       tidemark resync readings --from raw.readings_copy --position 100 --by asha --note "The log was purged"
     """
+    if arguments["position"] is not None and not project.call("_start_report", name=stream)["has_cursor"]:
+        raise click.UsageError(f"{stream} has no cursor, so --position would mean nothing. Leave it out.")
     ensure_built(project, stream)
     print_outcome(project.call("resync", stream=stream, **arguments), as_json)

@@ -132,7 +132,11 @@ def _print_round(done: Round, streams: list[Report], as_json: bool, one_line: bo
         say(f"{tests.count('pass'):,} of {count(len(tests), 'test')} passed")
     for stream in streams:
         if stream["result"] != "success":
-            say(f"{stream['name']}: {stream['result'].upper()}, checkpoint {stream['cursor'] or 'not set'}", "red")
+            place = "unknown" if stream["state"] == "error" else stream["cursor"] or "not set"
+            hold = f", and still held as {stream['reason']}" if stream["reason"] else ""
+            say(f"{stream['name']}: {stream['result'].upper()}, checkpoint {place}{hold}", "red")
+        elif stream["error"]:
+            say(f"{stream['name']}: ERROR: {stream['error']}", "red")
         elif needs_a_person(stream):
             say(f"{stream['name']}: {stream['message']}. Decide with `tidemark show {stream['name']}`.", "yellow")
         else:

@@ -3,14 +3,16 @@ import click
 from tidemark._cli._options import json_option, with_project
 from tidemark._dbt import Project
 from tidemark._prometheus import exposition
-from tidemark._running import Report, held_exit_code
+from tidemark._running import Report, exit_code_of
 from tidemark._status import failed_loads, failure_line, stream_statuses
 from tidemark._terminal import count, duration, print_json, print_table, say, warn
 
 
 @click.command()
 @json_option
-@click.option("--prometheus", is_flag=True, help="Print Prometheus text. A hold is then a metric, and exits 0.")
+@click.option(
+    "--prometheus", is_flag=True, help="Print Prometheus text. A hold or an error is then a metric, and exits 0."
+)
 @with_project
 def status(project: Project, as_json: bool, prometheus: bool) -> None:
     """Show each stream's state, checkpoint and lag, and failed loads. Exits 3 while a hold waits for a decision.
@@ -24,6 +26,9 @@ def status(project: Project, as_json: bool, prometheus: bool) -> None:
     streams = stream_statuses(project)
     failures = failed_loads(project, streams)
     if prometheus:
+        for stream in streams:
+            if stream["error"]:
+                warn(stream["error"])
         click.echo(exposition(streams, failures), nl=False)
         return
     if as_json:
@@ -35,7 +40,7 @@ def status(project: Project, as_json: bool, prometheus: bool) -> None:
     if not as_json:
         for failure in failures:
             say(failure_line(failure), "red")
-    raise SystemExit(held_exit_code(streams))
+    raise SystemExit(exit_code_of(streams))
 
 
 def print_status(streams: list[Report]) -> None:
@@ -50,7 +55,9 @@ def print_status(streams: list[Report]) -> None:
     )
     for stream in streams:
         name = stream["name"]
-        if stream["state"] == "held":
+        if stream["error"]:
+            say(f"{name} is in error: {stream['error'].removeprefix(f'model {name}: ')}", "red")
+        if stream["reason"]:
             advice = "Acknowledged." if stream["acknowledged"] else f"Decide with `tidemark show {name}`."
             say(f"{name} is held as {stream['reason']}: {stream['explanation']}. {advice}", "yellow")
         for follower in stream["followers"]:
@@ -59,6 +66,8 @@ def print_status(streams: list[Report]) -> None:
             say(f"{follower['name']} is {distance} {name}", "" if behind else "dim")
         for subscriber in stream["subscribers"]:
             _print_subscriber(name, subscriber)
+        if stream["downstream_error"]:
+            warn(f"the followers and subscribers of {name} cannot be read: {stream['downstream_error']}")
         if stream["source_error"]:
             warn(f"the source of {name} cannot be read, so its lag is unknown: {stream['source_error']}")
 

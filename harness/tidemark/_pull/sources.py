@@ -32,13 +32,13 @@ def declared_sources(project: Project, wanted: str | None = None) -> list[Source
         if not nodes:
             known = f"Those that do: {', '.join(map(_name, declaring))}." if declaring else "None does yet."
             raise TidemarkError(f"no source called {wanted!r} declares a connector under meta.tidemark. {known}")
-    elif project.options.select:
+    elif project.options.select or project.options.selector:
         nodes = declaring
     else:
         nodes = [node for node in declaring if node.package_name == project.manifest.metadata.project_name]
-    if project.options.select:
-        listed = project.invoke(["ls", "--resource-type", "source", "--no-write-json", *project.options.selection()])
-        nodes = [node for node in nodes if f"source:{node.package_name}.{_name(node)}" in listed]
+    nodes = [node for node in nodes if project.is_selected(node.unique_id)]
+    if wanted and not nodes:
+        raise TidemarkError(f"{wanted!r} is not among the selected sources. Change the selection, or leave it out.")
 
     sources, problems = [], []
     for node in nodes:

@@ -1,13 +1,14 @@
 """All that the page shows, read from the warehouse."""
 
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from tidemark._batches import batch_report
 from tidemark._dbt import DbtOptions, Project
-from tidemark._errors import TidemarkError
+from tidemark._errors import MacroError
 from tidemark._running import Report, needs_a_person
-from tidemark._status import is_cut_off, stream_statuses
+from tidemark._status import is_cut_off, stream_status
 
 
 @dataclass(frozen=True)
@@ -30,15 +31,17 @@ def gather(project: Project, *, samples: bool) -> Overview:
 
 def _stream(project: Project, shown: DbtOptions, name: str, samples: bool) -> Report:
     """A stream that cannot be read is shown as that, so that it hides no other."""
-    stream: Report = {"name": name, "state": "unreadable", "subscribers": []}
-    stream |= dict.fromkeys(["activity", "hold", "error", "source_error"])
+    stream = stream_status(project, name) | {"activity": None, "hold": None}
+    if stream["error"]:
+        return stream | {"state": "unreadable"}
     try:
-        stream |= stream_statuses(project, [name])[0]
+        if not stream["batch"]:
+            stream["selector"] = project.call("_start_report", name=name)["selector"]
         if stream["batch"]:
             stream["activity"] = project.call("_activity_report", name=name, samples=samples)
         if stream["state"] == "held":
             stream["hold"] = _hold(project, shown, name, samples)
-    except TidemarkError as error:
+    except MacroError as error:
         stream["error"] = str(error)
     return stream
 
@@ -58,10 +61,17 @@ def troubles(stream: Report) -> list[str]:
     found = {
         "cannot be read": stream["error"],
         "source unreadable": stream["source_error"],
+        "downstream unreadable": stream["downstream_error"],
         "delivery failing": any(map(is_cut_off, stream["subscribers"])),
         "differs": reconciliation and reconciliation["status"] == "fail",
+        "reconciliation failed": reconciliation and reconciliation["status"] == "error",
     }
     return [trouble for trouble, is_so in found.items() if is_so]
+
+
+def is_fully_checked(receipt: Report) -> bool:
+    """By the message of a reconciliation's receipt, which starts with how much was checked."""
+    return bool(re.match(r"checked ([1-9][\d,]*) of \1 key", receipt["message"]))
 
 
 def _urgency(stream: Report) -> tuple[bool, ...]:

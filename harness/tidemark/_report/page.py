@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from tidemark._errors import TidemarkError
 from tidemark._report.chart import lay_out
-from tidemark._report.gather import Overview, troubles
+from tidemark._report.gather import Overview, is_fully_checked, troubles
 from tidemark._running import needs_a_person
 from tidemark._terminal import count, duration, printable
 
@@ -39,6 +39,7 @@ def render(overview: Overview) -> str:
         "utc": lambda time: f"{_instant(time):%Y-%m-%d %H:%M} UTC",
     }
     environment.tests["needing_a_person"] = needs_a_person
+    environment.tests["fully_checked"] = is_fully_checked
     environment.globals |= {"lay_out": lay_out, "overview": overview}
     return environment.get_template("page.html").render()
 

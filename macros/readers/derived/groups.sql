@@ -77,7 +77,7 @@
     {% set changes = tidemark._column_changes(tidemark._columns_of(this), returned) %}
     {% for column in changes.widened + changes.retyped if not tidemark._never_rounds(column.was, column) %}
         {% do tidemark._fail('model ' ~ model.name, tidemark._change_of_type(column) ~ ', so its table may not hold '
-            ~ 'the new values. Run `dbt run --full-refresh --select ' ~ model.name ~ '`.') %}
+            ~ 'the new values. Run `dbt run --full-refresh --select ' ~ tidemark._selector(model) ~ '`.') %}
     {% endfor %}
 {% endmacro %}
 

@@ -57,9 +57,11 @@
 
 {# The model of the stream that a bitemporal snapshot follows. `history` is the snapshot's ref(). #}
 {% macro _node_behind_history(history) %}
+    {% set snapshot = tidemark._node_behind(history) or {} %}
     {% for node in tidemark._stream_nodes() %}
         {% for child in tidemark._children(node) if child.resource_type == 'snapshot'
-            and history.identifier in (child.alias, '__dbt__cte__' ~ child.name) and tidemark._is_follower(child) %}
+            and (child.unique_id == snapshot.get('unique_id') or history.identifier == '__dbt__cte__' ~ child.name)
+            and tidemark._is_follower(child) %}
             {{ return(node) }}
         {% endfor %}
     {% endfor %}

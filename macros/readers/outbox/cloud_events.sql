@@ -54,7 +54,7 @@
 
 
 {% macro _event_source(stream) %}
-    {{ return(('/tidemark/' ~ stream.node.package_name ~ '/' ~ stream.name) | urlencode) }}
+    {{ return(('/tidemark/' ~ stream.node.package_name ~ '/' ~ stream.node.unique_id.split('.', 2)[2]) | urlencode) }}
 {% endmacro %}
 
 

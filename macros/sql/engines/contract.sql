@@ -8,7 +8,8 @@
 {% macro _contract() %}
     {#
         Facts.
-          name             the adapter
+          name             the adapter. One that only inherits its macros, as Redshift does PostgreSQL's, is refused
+          unfit_service    the name of another product, if the profile reaches one through this adapter
           commit           how several tables change together: tidemark._transactions() or tidemark._claims()
           unfit_setting    a setting of the profile that breaks that, if one is on
           types            its spelling of the types that Tidemark names. Any other name is used as it is
@@ -22,6 +23,7 @@
     #}
     {% set facts = {
         'name': none,
+        'unfit_service': false,
         'commit': none,
         'unfit_setting': false,
         'types': none,
@@ -158,19 +160,18 @@
 {% macro _engine() %}
     {% if '_tidemark_engine' not in context %}
         {% set engine = dict(tidemark._contract(), **adapter.dispatch('_engine', 'tidemark')()) %}
+        {# An error while dbt parses would stop every model of the project. This way only what uses Tidemark fails. #}
+        {% if execute and (engine.name != adapter.type() or engine.unfit_service) %}
+            {% do tidemark._fail(none, (engine.unfit_service or "the adapter '" ~ adapter.type() ~ "'")
+                ~ ' is not supported. Use one of: duckdb on a local file, postgres, trino.') %}
+        {% endif %}
         {% do context.update({'_tidemark_engine': engine}) %}
     {% endif %}
     {{ return(context['_tidemark_engine']) }}
 {% endmacro %}
 
 
-{# An error while dbt parses would stop every model of the project. This way only what uses Tidemark fails. #}
 {% macro default___engine() %}
-    {% if execute %}
-        {% do tidemark._fail(
-            none, "the adapter '" ~ adapter.type() ~ "' is not supported. Use one of: duckdb, postgres, trino."
-        ) %}
-    {% endif %}
     {{ return({'types': {}, 'time_text': {}}) }}
 {% endmacro %}
 

@@ -10,6 +10,7 @@
     {# It needs no lock: the file admits one process, in which the ledger's key fails the second of two writers. #}
     {{ return({
         'name': 'duckdb',
+        'unfit_service': execute and tidemark._writes_to_motherduck() and 'MotherDuck',
         'commit': tidemark._transactions(),
         'unfit_setting': execute and adapter.disable_transactions() and 'disable_transactions',
         'types': {'text': 'varchar', 'integer': 'bigint', 'zoned': 'timestamp with time zone'},
@@ -36,6 +37,19 @@
         'describe': tidemark._duckdb_describe,
         'before_rename': tidemark._duckdb_drop_indexes,
     }) }}
+{% endmacro %}
+
+
+{# Several processes can write there at once, and nothing here would keep them apart. A source may be attached. #}
+{% macro _writes_to_motherduck() %}
+    {% set databases = [target.database | lower] + ([model.database | lower] if model and model.database else []) %}
+    {% for place in [{'path': target.path, 'alias': target.database}] + (target.attach or []) %}
+        {% set remote = modules.re.match('(?i)(?:ducklake:)?(?:md|motherduck):([^?]*)', place.path) %}
+        {% if remote and (place.alias or remote[1]) | lower in databases %}
+            {{ return(true) }}
+        {% endif %}
+    {% endfor %}
+    {{ return(false) }}
 {% endmacro %}
 
 

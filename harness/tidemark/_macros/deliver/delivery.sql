@@ -23,6 +23,9 @@
         {% endset %}
         {% do tidemark._execute(insert) %}
     {% endif %}
+    {% for table in [outbox.subscribers, outbox.queue, outbox.dead_letters] %}
+        {% do apply_grants(table, stream.node.config.grants, should_revoke=true) %}
+    {% endfor %}
 
     {% set newest = tidemark._state(stream).batch if stream.is_built else none %}
     {% do adapter.commit() %}

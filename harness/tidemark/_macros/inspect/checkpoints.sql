@@ -18,6 +18,17 @@
 {% endmacro %}
 
 
+{# What a command must know to give a stream its first rows. #}
+{% macro _start_report(name) %}
+    {% set stream = tidemark._find_stream(name) %}
+    {{ return({
+        'is_built': true if tidemark._columns_of(stream.ledger) else false,
+        'selector': tidemark._selector(stream.node),
+        'has_cursor': true if stream.settings.cursor else false,
+    }) }}
+{% endmacro %}
+
+
 {% macro _lag_report(name) %}
     {% set stream = tidemark._open_stream(name, lock=none) %}
     {{ return(tidemark._row(tidemark._lag(stream, tidemark._state(stream)))) }}

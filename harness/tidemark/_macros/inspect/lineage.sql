@@ -12,10 +12,11 @@
         {% for node in tidemark._children(parent) if node.unique_id not in caught_up %}
             {% set upstream = caught_up[parent.unique_id] %}
             {% set inherits = node.config.materialized in ('view', 'ephemeral') or upstream is false %}
-            {% set answer = covered.get(node.name, upstream if inherits else none) %}
+            {% set name = tidemark._reader_name(node) %}
+            {% set answer = covered.get(name, upstream if inherits else none) %}
             {% do caught_up.update({node.unique_id: answer}) %}
             {% do parents.append(node) %}
-            {% do found.append({'name': node.name, 'kind': node.config.materialized, 'caught_up': answer}) %}
+            {% do found.append({'name': name, 'kind': node.config.materialized, 'caught_up': answer}) %}
         {% endfor %}
     {% endfor %}
     {{ return(found) }}

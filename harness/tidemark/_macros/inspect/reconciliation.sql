@@ -25,6 +25,12 @@
         {% do counts.update({row.kind: row.found}) %}
     {% endfor %}
 
+    {% set status = tidemark._row(
+        'select live_rows, quarantined_rows from ' ~ tidemark.status(stream.table) ~ ' as status'
+    ) %}
+    {% set keys = status.live_rows
+        + tidemark._value('select count(*) from ' ~ differences ~ " where _tidemark_difference = 'missing'") %}
+
     {% set samples = [] %}
     {% for kind in ['missing', 'extra', 'different', 'duplicate'] if counts[kind] %}
         {% set sample %}
@@ -53,9 +59,12 @@
         against=against or 'source',
         cursor=state.checkpoint,
         batch=state.batch,
-        quarantined_rows=tidemark._value(
-            'select quarantined_rows from ' ~ tidemark.status(stream.table) ~ ' as status'
-        ),
+        keys=keys,
+        checked=keys - counts.lagging - counts.set_aside - counts.uncovered,
+        unchecked_columns=stream.payload | map(attribute='name') | reject('in', compared.columns) | list
+            if against else [],
+        quarantined_rows=status.quarantined_rows,
+        error=none,
         not_covered=compared.note if counts.uncovered else none,
         samples=samples,
         books=books

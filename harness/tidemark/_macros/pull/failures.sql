@@ -73,7 +73,7 @@
 {% macro _failed_loads(streams=none) %}
     {% set sources = graph.sources.values() | list if streams is none else [] %}
     {% for name in streams or [] %}
-        {% do sources.extend(tidemark._upstream_sources(tidemark._find_stream(name).node)) %}
+        {% do sources.extend(tidemark._upstream_sources(tidemark._stream_node(name))) %}
     {% endfor %}
 
     {% set failures = [] %}
