@@ -16,7 +16,7 @@ RULES = Path(__file__).with_name("statements.cfg")
 
 def statements_run(stage: Stage, stream: str, outcome: str = "PUBLISHED") -> list[str]:
     """Runs a stream, and gives what it left in target/run."""
-    (result,) = stage.dbt("run", "--select", f"+{stream}")
+    result = stage.dbt("run", "--select", f"+{stream}")[-1]
     (file,) = (stage.folder / "target/run").rglob(f"{stream}.sql")
     written = file.read_text()
     if outcome not in result or not re.search(rf"insert into \S*{stream}__batches", written):
@@ -26,12 +26,15 @@ def statements_run(stage: Stage, stream: str, outcome: str = "PUBLISHED") -> lis
 
 
 def example_statements(stage: Stage) -> Iterator[str]:
-    """A first build and a later batch, of a log and of extracts, and then a hold."""
+    """A first build and a later batch, of a log, of a derived stream and of extracts, and then a hold."""
     stage.dbt("seed")
     for position in (10, 16):
         stage.complete_sensor_log(position)
         yield from statements_run(stage, "readings")
     yield from statements_run(stage, "order_lines")
+    for changes in (2, 3):
+        stage.reveal("customer_changes", changes)
+        yield from statements_run(stage, "regional_payments")
     for nights, outcome in {1: "PUBLISHED", 3: "PUBLISHED", 4: "HELD"}.items():
         stage.reveal("county_nights", nights)
         yield from statements_run(stage, "parcels", outcome)

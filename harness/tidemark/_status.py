@@ -9,6 +9,7 @@ _UNKNOWN_IN_ERROR = (
     *("mode", "held_batch", "checkpoint_moved_at", "idle_seconds", "source_position", "source_error"),
     *("live_rows", "held_rows", "quarantined_rows", "lag_rows", "pending_rows", "downstream_error"),
 )
+_EMPTY_IN_ERROR = ("followers", "subscribers", "inputs", "held_inputs", "unfiltered_readers")
 
 
 def stream_statuses(project: Project) -> list[Report]:
@@ -23,7 +24,7 @@ def stream_status(project: Project, name: str) -> Report:
     except MacroError as error:
         ledger = checkpoint(project, name)
         known = ("name", "is_built", "reason", "explanation", "acknowledged", "cursor", "batch")
-        told = {"state": "error", "error": str(error), "followers": [], "subscribers": []}
+        told: Report = {"state": "error", "error": str(error)} | {field: [] for field in _EMPTY_IN_ERROR}
         return {field: ledger[field] for field in known} | dict.fromkeys(_UNKNOWN_IN_ERROR) | told
     stream |= _lag(project, stream)
     return stream | {"pending_rows": stream["held_rows"] + (stream["lag_rows"] or 0), "error": None}

@@ -53,6 +53,11 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     terminal.file.flush()
 
 
+def position(cursor: str | None) -> str | None:
+    """A checkpoint for a person: of a derived stream's inputs, the batches without their times."""
+    return cursor and re.sub(r'": \[(\d+), (null|"[^"]+Z")]', r'": \1', cursor)
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

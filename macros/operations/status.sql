@@ -7,6 +7,8 @@
         'state': 'not_started', 'reason': none, 'explanation': none,
         'acknowledged': false, 'cursor': none, 'batch': none, 'held_batch': none, 'live_rows': 0, 'held_rows': 0,
         'quarantined_rows': 0, 'checkpoint_moved_at': none, 'idle_seconds': none, 'followers': [],
+        'inputs': tidemark._followed(stream.node) | map(attribute='name') | list,
+        'held_inputs': [], 'unfiltered_readers': [],
         'subscribers': tidemark._subscriber_reports(stream) if downstream else [],
     } %}
     {% if not stream.is_built %}
@@ -24,5 +26,48 @@
             'idle_seconds': [(status.now - status.checkpoint_moved_at).total_seconds() | int, 0] | max,
         }) %}
     {% endif %}
-    {{ return(dict(report, followers=tidemark._followers(stream) if downstream else [])) }}
+    {{ return(dict(
+        report,
+        followers=tidemark._followers(stream),
+        held_inputs=tidemark._held_inputs(stream),
+        unfiltered_readers=tidemark._unfiltered_readers(stream)
+    ) if downstream else report) }}
+{% endmacro %}
+
+
+{# The streams that a derived one follows. #}
+{% macro _followed(node) %}
+    {% set static, inputs = tidemark._settings(node)[0].static or [], [] %}
+    {% for parent in (tidemark._parents(node) if tidemark._is_derived(node) else [])
+        if parent.config.materialized == 'incremental_versioned'
+        and parent.name not in ([static] if static is string else static) %}
+        {% do inputs.append(tidemark._stream(parent, tidemark._relation_of(parent))) %}
+    {% endfor %}
+    {{ return(inputs) }}
+{% endmacro %}
+
+
+{# The names of the held streams above a derived one, however far. #}
+{% macro _held_inputs(stream) %}
+    {% set held = [] %}
+    {% for input in tidemark._followed(stream.node) %}
+        {% do held.append(input.name) if tidemark._columns_of(input.ledger) and tidemark._state(input).hold %}
+        {% do held.extend(tidemark._held_inputs(input)) %}
+    {% endfor %}
+    {{ return(held | unique(case_sensitive=true) | sort) }}
+{% endmacro %}
+
+
+{# If the stream has tombstones, the names of the models that read it with nothing in their code to leave those out. #}
+{% macro _unfiltered_readers(stream) %}
+    {% set filters = '(?i)_tidemark_deleted|tidemark[.](live|active|follow|bitemporal|status|batches)\\b'
+        ~ ('|\\b' ~ modules.re.escape(stream.deleted.name) ~ '\\b' if stream.deleted else '') %}
+    {% set names = [] %}
+    {% for node in tidemark._readers(stream.node) if not modules.re.search(filters, tidemark._logic(node) | join) %}
+        {% do names.append(node.name) %}
+    {% endfor %}
+    {{ return(
+        names if names and tidemark._row('select 1 as found from ' ~ stream.table ~ ' where _tidemark_deleted limit 1')
+        else []
+    ) }}
 {% endmacro %}

@@ -110,3 +110,13 @@
 {% macro _is_one_integer(columns) %}
     {{ return(columns | length == 1 and columns[0].kind == 'integer') }}
 {% endmacro %}
+
+
+{# The columns in which a query says why a row is invalid. They are read, and not stored. #}
+{% macro _problem_columns(columns) %}
+    {% set found = [] %}
+    {% for column in columns if modules.re.match('_tidemark_invalid($|_)', column.name) %}
+        {% do found.append(column) %}
+    {% endfor %}
+    {{ return(found) }}
+{% endmacro %}

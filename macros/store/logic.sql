@@ -52,11 +52,3 @@
     {% set others = tidemark._logic(node)[1:] %}
     {{ return(local_md5(tojson([node.checksum.checksum] + others | sort)) if others else node.checksum.checksum) }}
 {% endmacro %}
-
-
-{# The first words in the model's code by which a row of its result may depend on several of the source's; or none. #}
-{% macro _combines_rows(node) %}
-    {% set code = modules.re.sub("(?s){#.*?#}|--[^\\n]*|/[*].*?[*]/", ' ', tidemark._logic(node) | join('\n')) %}
-    {% set found = modules.re.search('(?i)\\b(group\\s+by|over\\s*[(]|window\\s+\\w+\\s+as|distinct\\s+on)', code) %}
-    {{ return(found[1] | lower if found else none) }}
-{% endmacro %}

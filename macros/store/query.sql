@@ -59,16 +59,6 @@
 {% endmacro %}
 
 
-{# The columns in which a query says why a row is invalid. They are read, and not stored. #}
-{% macro _problem_columns(columns) %}
-    {% set found = [] %}
-    {% for column in columns if modules.re.match('_tidemark_invalid($|_)', column.name) %}
-        {% do found.append(column) %}
-    {% endfor %}
-    {{ return(found) }}
-{% endmacro %}
-
-
 {% macro _saved_query_columns() %}
     {{ return({'query': 'text', 'transform_version': 'text'}) }}
 {% endmacro %}
@@ -88,8 +78,10 @@
         stream.saved_query, tidemark._saved_query_columns(), [current], 'Keep the query, for tests and commands.'
     ) %}
     {% set is_changed = saved and saved.transform_version != current.transform_version %}
-    {% do tidemark._review_log_query(stream)
-        if stream.version and (not saved or is_changed or not saved.query.startswith(reviewed)) %}
+    {% if not saved or is_changed or not saved.query.startswith(reviewed) %}
+        {% do tidemark._review_casts_above(stream) %}
+        {% do tidemark._review_log_query(stream) if stream.version %}
+    {% endif %}
 
     {# A version that was saved without a review stood for the model's own code alone. #}
     {% set is_only_recounted = is_changed and not saved.query.startswith(reviewed)
@@ -98,22 +90,6 @@
         {% do tidemark._warn(stream.subject, 'the model has changed. Rows already stored keep the old logic until '
             ~ '`dbt run --full-refresh --select ' ~ tidemark._selector(stream.node) ~ '`.') %}
     {% endif %}
-{% endmacro %}
-
-
-{# Warns of what a log's query may do that no run could tell from right. #}
-{% macro _review_log_query(stream) %}
-    {% set words = tidemark._combines_rows(stream.node) if stream.query.scans else none %}
-    {% if words %}
-        {% do tidemark._warn(stream.subject, 'its query has `' ~ words ~ '`, but in_window shows it one window of the '
-            ~ 'source at a time, so a total or a rank covers only that window. Select the rows as they are, and group '
-            ~ 'them in a derived stream. If it only combines rows of one position, or of another table, '
-            ~ 'it is right as it is.') %}
-    {% endif %}
-    {% for parent in tidemark._parents(stream.node) if parent.config.materialized == 'incremental_versioned' %}
-        {% do tidemark._warn(stream.subject, 'it reads the stream ' ~ parent.name ~ ' by a cursor, and so will miss '
-            ~ "its retractions, resyncs and rebuilds. Set mode to 'derived', and read it through tidemark.follow.") %}
-    {% endfor %}
 {% endmacro %}
 
 

@@ -1,5 +1,7 @@
 """Derived streams, held equal to their whole query after every step."""
 
+import re
+
 import pytest
 
 from support.marts import MODELS, Mart
@@ -88,6 +90,26 @@ def test_a_gate_holds_it_and_accepting_publishes_the_deletes(project, name):
     project.call("resolve", stream=f"{name}_ranked", decision="accept", **SIGNED)
     yield from mart.build()
     assert (len(mart.rows("ranked")), mart.reconcile("ranked")["ok"]) == (2, True)
+
+
+@pytest.mark.not_trino
+@scenario
+def test_status_and_the_report_say_what_is_behind_a_hold_and_who_reads_tombstones(project, name):
+    mart = Mart(project, name, "joined", "totals")
+    project.write(f"models/{name}_careless.sql", f"select count(*) as orders from {{{{ ref('{name}_orders') }}}}")
+    mart.orders.add((5, 4, True, None, None))
+    yield from mart.build()
+    mart.customers.call("retract", batch=1)
+    said = project.tidemark("status", "--select", f"{name}_*", exit_code=3).stdout
+    assert f"{name}_totals is behind the hold on {name}_customers" in said
+    assert [line.split()[0] for line in said.splitlines() if "reads the tombstones" in line] == [f"{name}_careless"]
+    project.tidemark("report", "--select", f"{name}_*", "--output", project.folder / "mart.html")
+    assert sorted(re.findall(rf"<title>{name}_(\w+): ([\w ]+)<", (project.folder / "mart.html").read_text())) == [
+        ("customers", "held"),
+        ("joined", "behind a hold"),
+        ("orders", "ok"),
+        ("totals", "behind a hold"),
+    ]
 
 
 @scenario

@@ -1,6 +1,6 @@
 """Rows that are read again, by a model or under settings that may have changed."""
 
-from support.scenarios import attempt, run, scenario
+from support.scenarios import Step, attempt, run, scenario
 from support.sources import CHANGE_SETTINGS, Extracts, Log
 
 LOOKS_BACK = CHANGE_SETTINGS | {"lookback": 100}
@@ -124,6 +124,14 @@ def test_a_model_that_groups_its_window_is_warned_once(project, name):
     log.add(*rows(1))
     assert "its query has `group by`" in (yield run(log)).warnings[0]
     assert (yield run(log)).warnings == []
+
+
+@scenario
+def test_a_cast_in_a_staging_view_whose_problems_are_dropped_is_warned_of(project, name):
+    project.write(f"models/{name}_staged.sql", """select 1 as id, {{ tidemark.cast_integer("'x'", alias='n') }}""")
+    project.stream(name, f"select id, n from {{{{ ref('{name}_staged') }}}}", {"mode": "extracts"})
+    (warning,) = (yield Step(("run",), f"+{name}")).warnings
+    assert "_tidemark_invalid_n, which this query leaves out" in warning
 
 
 @scenario

@@ -14,7 +14,7 @@ from tidemark._running import (
     reconciliation_receipt,
     store_receipt,
 )
-from tidemark._terminal import count, pairs, print_json, say, warn
+from tidemark._terminal import count, pairs, position, print_json, say, warn
 
 
 @click.command()
@@ -65,9 +65,8 @@ def reconcile_with_receipt(project: Project, names: list[str], against: str | No
 
 
 def _verdict(report: Report) -> str:
-    against = (
-        f"its source as of {report['cursor'] or 'the start'}" if report["against"] == "source" else report["against"]
-    )
+    as_of = position(report["cursor"]) or "the start"
+    against = f"its source as of {as_of}" if report["against"] == "source" else report["against"]
     if found := ", ".join(f"{report[kind]:,} {kind}" for kind in DIFFERENCES if report[kind]):
         return f"DIFFERS from {against}: {found}"
     if report["books"]:

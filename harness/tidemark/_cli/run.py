@@ -12,7 +12,7 @@ from tidemark._dbt import EventHandler, Project
 from tidemark._errors import Exit, TidemarkError
 from tidemark._resident import rounds
 from tidemark._running import Report, Round, needs_a_person, run_round
-from tidemark._terminal import console, count, print_json, printable, say, warn
+from tidemark._terminal import console, count, position, print_json, printable, say, warn
 
 Alerter = Callable[[Project, list[Report]], None]
 
@@ -132,7 +132,7 @@ def _print_round(done: Round, streams: list[Report], as_json: bool, one_line: bo
         say(f"{tests.count('pass'):,} of {count(len(tests), 'test')} passed")
     for stream in streams:
         if stream["result"] != "success":
-            place = "unknown" if stream["state"] == "error" else stream["cursor"] or "not set"
+            place = "unknown" if stream["state"] == "error" else position(stream["cursor"]) or "not set"
             hold = f", and still held as {stream['reason']}" if stream["reason"] else ""
             say(f"{stream['name']}: {stream['result'].upper()}, checkpoint {place}{hold}", "red")
         elif stream["error"]:

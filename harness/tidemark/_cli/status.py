@@ -5,7 +5,7 @@ from tidemark._dbt import Project
 from tidemark._prometheus import exposition
 from tidemark._running import Report, exit_code_of
 from tidemark._status import failed_loads, failure_line, stream_statuses
-from tidemark._terminal import count, duration, print_json, print_table, say, warn
+from tidemark._terminal import count, duration, position, print_json, print_table, say, warn
 
 
 @click.command()
@@ -49,7 +49,7 @@ def print_status(streams: list[Report]) -> None:
     print_table(
         headers,
         (
-            [stream["name"], stream["state"], stream["cursor"], _moved(stream), *(stream[name] for name in figures)]
+            [stream["name"], stream["state"], position(stream["cursor"]), _moved(stream), *map(stream.get, figures)]
             for stream in streams
         ),
     )
@@ -60,6 +60,10 @@ def print_status(streams: list[Report]) -> None:
         if stream["reason"]:
             advice = "Acknowledged." if stream["acknowledged"] else f"Decide with `tidemark show {name}`."
             say(f"{name} is held as {stream['reason']}: {stream['explanation']}. {advice}", "yellow")
+        if held := ", ".join(stream["held_inputs"]):
+            say(f"{name} is behind the hold on {held}", "yellow")
+        for reader in stream["unfiltered_readers"]:
+            say(f"{reader} reads the tombstones of {name} too. Have it select from tidemark.live(ref(...)).", "yellow")
         for follower in stream["followers"]:
             behind = follower["batches_behind"]
             distance = f"{behind:,} batch{'es' * (behind > 1)} behind" if behind else "up to date with"

@@ -11,8 +11,9 @@ from markupsafe import Markup
 from tidemark._errors import TidemarkError
 from tidemark._report.chart import lay_out
 from tidemark._report.gather import Overview, is_fully_checked, troubles
+from tidemark._report.lineage import lineage
 from tidemark._running import needs_a_person
-from tidemark._terminal import count, duration, printable
+from tidemark._terminal import count, duration, position, printable
 
 _LONGEST_VALUE = 200
 
@@ -35,12 +36,13 @@ def render(overview: Overview) -> str:
         "count": count,
         "number": _number,
         "plain_times": lambda text: re.sub(r"(?<=\d)T([\d:]{8})\.0+Z", r" \1", text),
+        "position": position,
         "troubles": troubles,
         "utc": lambda time: f"{_instant(time):%Y-%m-%d %H:%M} UTC",
     }
     environment.tests["needing_a_person"] = needs_a_person
     environment.tests["fully_checked"] = is_fully_checked
-    environment.globals |= {"lay_out": lay_out, "overview": overview}
+    environment.globals |= {"lay_out": lay_out, "lineage": lineage(overview.streams), "overview": overview}
     return environment.get_template("page.html").render()
 
 
