@@ -71,7 +71,7 @@
 
 {#
     All that a held batch's verdict rests on. Only a run's first batch has an overlap, so what that merely reads again
-    is no part of it. Nor is the gate `rewound`, which judges no batch, or a `scope` or `static` that is not set.
+    is no part of it.
 #}
 {% macro _fingerprint(stream, state, batch) %}
     {% set window, unstamped = batch.window, tidemark._unstamped(stream, state, batch.staged) %}
@@ -83,18 +83,28 @@
         ) as news
         {%- else %}{{ batch.staged }}{% endif -%}
     {%- endset %}
-    {% set settings = dict(
-        stream.settings, gates=dict(stream.settings.gates.items() | rejectattr(0, 'equalto', 'rewound'))
-    ) %}
-    {% for name in ['scope', 'static'] if settings[name] is none %}
-        {% do settings.pop(name) %}
-    {% endfor %}
     {% set is_digested = batch.extract and unstamped.content == stream.content %}
     {{ return(local_md5(tojson([
         (batch.extract if is_digested else tidemark._digest(unstamped, rows)).digest,
-        settings,
+        tidemark._settings_in_fingerprint(stream.settings),
         not window.gap,
         window.expected_rows,
         window.unreadable_rows,
     ] + [tidemark._flaws(unstamped, rows)] | reject('equalto', 'none') | list, sort_keys=true))) }}
+{% endmacro %}
+
+
+{#
+    A hold outlives an upgrade, so a setting that format 1 lacks counts only where it is on. The gate `rewound` judges
+    no batch.
+#}
+{% macro _settings_in_fingerprint(settings) %}
+    {% set kept, gates = dict(settings), dict(settings.gates) %}
+    {% for name in ['scope', 'static'] if kept[name] is none %}
+        {% do kept.pop(name) %}
+    {% endfor %}
+    {% for name in ['rewound', 'max_stale_ratio'] if name == 'rewound' or gates[name] is false %}
+        {% do gates.pop(name) %}
+    {% endfor %}
+    {{ return(dict(kept, gates=gates)) }}
 {% endmacro %}

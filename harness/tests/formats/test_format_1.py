@@ -31,7 +31,7 @@ def test_streams_stay_held_and_their_followers_catch_up(project):
 
     after = stored_state(project)
     for stream, reason in {"readings": "gap", "parcels": "truncated", "prices": "retracted"}.items():
-        for table in (f"analytics.{stream}", f"analytics.{stream}__journal"):
+        for table in (f"analytics.{stream}", f"analytics.{stream}__journal", f"analytics.{stream}__batches"):
             assert after[table] == before[table]
         status = project.call("_status_report", name=stream)
         checkpoint = before[f"analytics.{stream}__batches"][-1]["cursor_to"]
