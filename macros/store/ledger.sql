@@ -1,5 +1,5 @@
 {% macro _format_version() %}
-    {{ return(1) }}
+    {{ return(2) }}
 {% endmacro %}
 
 
@@ -43,7 +43,18 @@
         'format_version': 'integer',
         '_fingerprint': 'text',
         '_layout': 'text',
+        'rows_erased': 'integer',
+        'rows_removed': 'integer',
     }, **tidemark._engine().commit.ledger_columns)) }}
+{% endmacro %}
+
+
+{# A ledger of an earlier format gets the columns that it lacks just before it is first written to. #}
+{% macro _upgrade_ledger(stream) %}
+    {% set existing = tidemark._columns_of(stream.ledger) | map(attribute='name') | list %}
+    {% for name, type in tidemark._ledger_columns().items() if name not in existing %}
+        {% do tidemark._alter(stream.ledger, 'add column ' ~ name ~ ' ' ~ tidemark._type(type)) %}
+    {% endfor %}
 {% endmacro %}
 
 
@@ -58,14 +69,21 @@
 {% macro _ledger_rows(stream, condition) %}
     {% set query %}
         select
-            {%- for name, type in tidemark._ledger_columns().items() %}
-            {{ tidemark._time_text(name) ~ ' as ' if type == 'timestamp' }}{{ name }}{{ ',' if not loop.last }}
+            ledger.*
+            {%- for name in ['copy_at', 'published_at', 'recorded_at'] %},
+            {{ tidemark._time_text(name) }} as {{ name }}_text
             {%- endfor %}
-        from {{ stream.ledger }}
+        from {{ stream.ledger }} as ledger
         where {{ condition }}
         order by batch
     {% endset %}
-    {{ return(tidemark._rows(query, 'Read from the ledger.')) }}
+    {% set rows = [] %}
+    {% for row in tidemark._rows(query, 'Read from the ledger.') %}
+        {% do rows.append(
+            dict(row, copy_at=row.copy_at_text, published_at=row.published_at_text, recorded_at=row.recorded_at_text)
+        ) %}
+    {% endfor %}
+    {{ return(rows) }}
 {% endmacro %}
 
 

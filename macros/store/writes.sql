@@ -1,7 +1,10 @@
 {#
     A step that changes a stream returns writes, and _commit has the engine's strategy carry out a list of them, all
     or none. Each has a `kind`, and says `why`:
-      append     adds `rows`, a query for `names` that reads only work tables, to `relation`
+      append     adds `rows`, a query for `names` that reads only work tables, to `relation`. Once it has, the condition
+                 `is_done` holds; by default, that `relation` has rows of this batch
+      remove     deletes the rows of `relation` for which `condition` holds. That reads only work tables, and knows the
+                 row by the relation's own name
       replace    gives the keys in the relation `replaced` the states in `rows`; a key without one leaves the table.
                  If `is_from_journal`, `rows` reads the journal, with what the commit appends to it.
                  Two states of a `key` are the same if they agree in the columns `telling`
@@ -58,6 +61,7 @@
         {% do tidemark._drop_work_tables(stream.relation) %}
         {{ return(none) }}
     {% endif %}
+    {% do tidemark._upgrade_ledger(stream) if state.format_version != tidemark._format_version() %}
     {% set rows = writes | selectattr('kind', 'equalto', 'record') | map(attribute='row') | list %}
     {% set unmoved = tidemark._record(stream, state, {
         'explanation': 'for batch ' ~ rows[0].batch ~ ', up to '

@@ -32,13 +32,20 @@
     {% set is_open = tidemark._is_newest_in(ledger.relation, claim.batch) %}
 
     {% set steps = [] %}
+    {% for write in writes if write.kind == 'remove' %}
+        {% do steps.append((
+            write.name, 'delete from ' ~ write.relation ~ ' where (' ~ write.condition ~ ') and ' ~ is_open
+        )) %}
+    {% endfor %}
     {% for name, appends in writes | selectattr('kind', 'equalto', 'append') | groupby('name') %}
         {% set relation = appends[0].relation %}
+        {% set is_done = appends[0].is_done
+            or 'exists (select 1 from ' ~ relation ~ ' where _tidemark_batch > ' ~ claim.batch ~ ')' %}
         {% do steps.append((name, tidemark._insert_once(
             relation,
             appends[0].names,
             appends | map(attribute='rows') | join('\nunion all\n'),
-            is_open ~ ' and not exists (select 1 from ' ~ relation ~ ' where _tidemark_batch > ' ~ claim.batch ~ ')'
+            is_open ~ ' and not ' ~ is_done
         ))) %}
     {% endfor %}
     {% for write in writes if write.kind == 'replace' %}

@@ -29,6 +29,8 @@
     {% for write in writes %}
         {% if write.kind == 'record' %}
             {% do tidemark._insert_rows(ledger.relation, ledger.types, [write.row], write.why) %}
+        {% elif write.kind == 'remove' %}
+            {% do tidemark._execute('delete from ' ~ write.relation ~ ' where ' ~ write.condition, write.why) %}
         {% else %}
             {% if write.kind == 'replace' %}
                 {% set delete %}
