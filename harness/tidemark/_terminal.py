@@ -54,7 +54,10 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 
 def position(cursor: str | None) -> str | None:
-    """A checkpoint for a person: of a derived stream's inputs, the batches without their times."""
+    """A checkpoint for a person: a derived stream's inputs without their times, and a few of many partitions."""
+    members = re.findall(r'("(?:[^"\\]|\\.)*": (?:"(?:[^"\\]|\\.)*"|\[[^]]*]|[^,}]+))', cursor or "")
+    if cursor and cursor.startswith("{") and len(members) > 8:
+        cursor = f"{{{', '.join(members[:4])} and {len(members) - 4:,} more}}"
     return cursor and re.sub(r'": \[(\d+), (null|"[^"]+Z")]', r'": \1', cursor)
 
 

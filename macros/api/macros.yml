@@ -16,6 +16,9 @@ macros:
       - name: manifest
         type: optional[relation]
         description: One row per complete extract, with the cursor and `extracted_at`.
+      - name: partition
+        type: any
+        description: The stream's `partition` as SQL, or a list with one expression for each of its columns.
 
   - name: active
     description: The stream's table without tombstones.

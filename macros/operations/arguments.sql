@@ -71,13 +71,51 @@
 
 {# A typed position as the ledger would spell it. A list of columns takes a list, or a JSON array. #}
 {% macro _typed_position(stream, position) %}
-    {% set parts = fromjson(position, [position]) if position is string and stream.cursor | length > 1 else position %}
+    {% if stream.partition %}
+        {% set typed = tidemark._typed_partitions(stream, position) %}
+        {{ return(tojson(dict(typed.items() | rejectattr(1, 'none') | list), sort_keys=true)) }}
+    {% endif %}
+    {{ return(tidemark._typed_text(stream, stream.cursor, position, 'cursor')) }}
+{% endmacro %}
+
+
+{# A typed position of a partitioned stream, a JSON object, as a dict in the ledger's spelling. None stays none. #}
+{% macro _typed_partitions(stream, position) %}
+    {% set given, typed = fromjson(position, none) if position is string else position, {} %}
+    {% set most = tidemark._most_partitions() %}
+    {% if given is not mapping or not given.values() | reject('none') | list or given | length > most %}
+        {% do tidemark._fail(stream.subject, 'it has partitions, so the position ' ~ tidemark._shown(position)[:100]
+            ~ ' does not fit. Give a JSON object with that of each, up to ' ~ tidemark._count(most)
+            ~ ', as in ' ~ tojson({'0': 50, '1': 7}) ~ '.') %}
+    {% endif %}
+
+    {# Whole numbers are spelled one way, which spares several queries for each partition. #}
+    {% set name_pattern = {'integer': '^(?:0|[1-9][0-9]{0,3})$', 'text': '^'}.get(stream.partition[0].kind)
+        if stream.partition | length == 1 else none %}
+    {% set is_integer = tidemark._is_one_integer(stream.cursor) %}
+    {% for name, at in given.items() %}
+        {% set name = name | string if name_pattern and modules.re.search(name_pattern, name | string)
+            else tidemark._typed_text(stream, stream.partition, name, 'partition') %}
+        {% if at is not none and not (is_integer and at is integer and at is not boolean and 0 <= at < 2 ** 31) %}
+            {% set text = tidemark._typed_text(stream, stream.cursor, at, 'cursor') %}
+            {% set at = fromjson(text) if is_integer or stream.cursor | length > 1 else text %}
+        {% endif %}
+        {% do typed.update({name: at}) %}
+    {% endfor %}
+    {{ return(typed) }}
+{% endmacro %}
+
+
+{% macro _typed_text(stream, columns, given, what) %}
+    {% set parts = fromjson(given, [given]) if given is string and columns | length > 1 else given %}
     {% set parts = parts if parts is sequence and parts is not string else [parts] %}
     {% set selected = [] %}
-    {% for literal in tidemark._typed_values(stream, stream.cursor, parts, 'cursor') %}
-        {% do selected.append(literal ~ ' as ' ~ stream.cursor[loop.index0].sql) %}
+    {% for literal in tidemark._typed_values(stream, columns, parts, what) %}
+        {% do selected.append(literal ~ ' as ' ~ columns[loop.index0].sql) %}
     {% endfor %}
-    {{ return(tidemark._value(tidemark._pick_position(stream, 'select ' ~ selected | join(', ')))) }}
+    {{ return(tidemark._value(
+        'select ' ~ tidemark._position_text(columns) ~ ' from (select ' ~ selected | join(', ') ~ ') as typed'
+    )) }}
 {% endmacro %}
 
 

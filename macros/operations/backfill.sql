@@ -9,7 +9,8 @@
 
     {% set state = tidemark._state(stream) %}
     {% set changes = tidemark._named_relation(stream, relation) %}
-    {% set rows = tidemark._stand_in(stream, changes, optional=stream.cursor | reject('in', stream.identity) | list) %}
+    {% set optional = stream.place | reject('in', stream.identity + stream.home) | list %}
+    {% set rows = tidemark._stand_in(stream, changes, optional) %}
     {% set staged = tidemark._stage_changes(stream, rows, tidemark._window(to=state.checkpoint)) %}
     {% set digest = tidemark._digest(stream, staged.staged).digest %}
 

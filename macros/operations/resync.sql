@@ -3,11 +3,17 @@
     {% if stream.cursor and position is none %}
         {% do tidemark._fail(stream.subject, 'resync needs the position at which the extract is consistent.') %}
     {% endif %}
-    {% set position = tidemark._typed_position(stream, position) if stream.cursor else none %}
+    {% set given, position = position, tidemark._typed_position(stream, position) if stream.cursor else none %}
     {% set mode, state = tidemark._mode(stream), tidemark._state(stream) %}
+    {% do tidemark._require_every_partition(stream, state, given) if stream.partition %}
 
+    {# A row that lacks a position gets that of its partition, if it has one. #}
+    {% set named = tidemark._named_columns('partition', stream.settings.partition, tidemark._columns_of(extract), [])
+        if stream.partition else [] %}
     {% set rows = tidemark._stand_in(
-        stream, extract, stream.cursor | reject('in', stream.key) | list, tidemark._position_values(stream, position)
+        stream, extract, stream.place | reject('in', stream.key + stream.home) | list,
+        tidemark._position_values(stream, position, 'given')
+            if named | length == stream.partition | length else {}
     ) %}
     {% set staged = mode.stage(stream, rows, tidemark._window(to=position)) %}
     {% do tidemark._require_consistent(stream, staged, extract, position) %}
@@ -22,6 +28,17 @@
 {% endmacro %}
 
 
+{# A partition that is left out by mistake would be read from its start, over the extract. #}
+{% macro _require_every_partition(stream, state, given) %}
+    {% set missing = tidemark._among(state.checkpoint, tidemark._typed_partitions(stream, given) | list, false) %}
+    {% if missing %}
+        {% do tidemark._fail(stream.subject, 'the position lacks '
+            ~ tidemark._named_partitions(fromjson(missing) | list)
+            ~ '. Give each that the checkpoint has, with null for one that is gone or is to be read from its start.') %}
+    {% endif %}
+{% endmacro %}
+
+
 {% macro _require_consistent(stream, batch, extract, position) %}
     {% set faults %}
         select
@@ -33,7 +50,11 @@
             ) as repeated_keys,
             (
                 select count(*) from {{ batch.staged }}
-                where {{ tidemark._cursor_is(stream, '>', position) if stream.cursor else 'false' }}
+                where
+                    {{ tidemark._cursor_is(stream, '>', position) if stream.cursor else 'false' }}
+                    {%- if stream.home %}
+                    or ({{ tidemark._none_null(stream.home) }} and not {{ tidemark._none_null(stream.cursor) }})
+                    {%- endif %}
             ) as later_rows
     {% endset %}
     {% set found = tidemark._row(faults) %}

@@ -3,15 +3,32 @@
     {% if not stream.cursor %}
         {{ return({}) }}
     {% endif %}
-    {% set declared = tidemark._declared_bounds(stream) %}
-    {% set window = tidemark._window(after=state.checkpoint, to=declared.complete_to, or_null=true) %}
-    {% set cursor = tidemark._list(stream.cursor) %}
     {% set is_future = 'false' %}
     {% if stream.cursor[0].is_time %}
         {% set is_future = tidemark._as_utc(stream.cursor[0])
             ~ ' > ' ~ tidemark._literal(state.now, tidemark._type('timestamp')) %}
     {% endif %}
+    {% set found = tidemark._bound_of_partitions(stream, state, is_future) if stream.partition
+        else tidemark._bound_of_cursor(stream, state, is_future, cuts_anywhere) %}
 
+    {% set names = stream.cursor | map(attribute='name') | join(', ') %}
+    {% if found.null_rows %}
+        {% do tidemark._fail(stream.subject, 'the cursor ' ~ names ~ ' is NULL in '
+            ~ tidemark._count(found.null_rows, 'row') ~ ', which no window would ever read. '
+            ~ 'Give those rows a position, or leave them out in the model.') %}
+    {% endif %}
+    {% if found.future_rows %}
+        {% do tidemark._warn(stream.subject, 'the cursor ' ~ names ~ ' is later than the clock in '
+            ~ tidemark._count(found.future_rows, 'row') ~ '. They wait until their time has come.') %}
+    {% endif %}
+    {{ return(dict(found.declared, to=found.highest)) }}
+{% endmacro %}
+
+
+{% macro _bound_of_cursor(stream, state, is_future, cuts_anywhere) %}
+    {% set declared = tidemark._declared_bounds(stream) %}
+    {% set window = tidemark._window(after=state.checkpoint, to=declared.complete_to, or_null=true) %}
+    {% set cursor = tidemark._list(stream.cursor) %}
     {% set query %}
         with waiting as (
             select {{ cursor }} from ({{ tidemark._read(stream, window) }}) as source
@@ -39,19 +56,7 @@
                 'desc'
             ) }}) as highest
     {% endset %}
-    {% set found = tidemark._row(query, 'Fix how far this run reads.') %}
-
-    {% set names = stream.cursor | map(attribute='name') | join(', ') %}
-    {% if found.null_rows %}
-        {% do tidemark._fail(stream.subject, 'the cursor ' ~ names ~ ' is NULL in '
-            ~ tidemark._count(found.null_rows, 'row') ~ ', which no window would ever read. '
-            ~ 'Give those rows a position, or leave them out in the model.') %}
-    {% endif %}
-    {% if found.future_rows %}
-        {% do tidemark._warn(stream.subject, 'the cursor ' ~ names ~ ' is later than the clock in '
-            ~ tidemark._count(found.future_rows, 'row') ~ '. They wait until their time has come.') %}
-    {% endif %}
-    {{ return(dict(declared, to=found.highest)) }}
+    {{ return(dict(tidemark._row(query, 'Fix how far this run reads.'), declared=declared)) }}
 {% endmacro %}
 
 
@@ -59,6 +64,8 @@
     {% set bounds = stream.query.bounds %}
     {% if not bounds %}
         {{ return({'retained_from': none, 'complete_to': none}) }}
+    {% elif stream.partition %}
+        {{ return(tidemark._bounds_of_partitions(stream)) }}
     {% endif %}
     {% set columns = tidemark._query_columns('select * from ' ~ bounds) %}
     {% set selected = [] %}
@@ -85,10 +92,8 @@
 
 {# The lowest position that the source can still replay; none if it is empty. #}
 {% macro _lowest_retained(stream, declared) %}
-    {% if declared.retained_from is not none %}
-        {{ return(declared.retained_from) }}
-    {% endif %}
-    {{ return(tidemark._value(
+    {% set lowest = tidemark._value(
         tidemark._pick_position(stream, tidemark._read(stream)), 'Find where the source starts.'
-    )) }}
+    ) if declared.retained_from is none or stream.partition else none %}
+    {{ return(tidemark._moved(stream, lowest, declared.retained_from)) }}
 {% endmacro %}

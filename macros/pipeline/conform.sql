@@ -22,7 +22,7 @@
             {%- for column in tidemark._problem_columns(columns) %}
             when {{ column.sql }} is not null then {{ tidemark._cast(column.sql, 'text') }}
             {%- endfor %}
-            {%- for column in stream.identity %}
+            {%- for column in stream.identity + stream.home %}
             when {{ column.sql }} is null then {{ tidemark._literal(column.name ~ ' is NULL') }}
             {%- endfor %}
             when {{ deleted }} then null

@@ -12,7 +12,8 @@
     {% do tidemark._create_table(seen, types) if not tidemark._columns_of(seen) %}
 
     {% set state = tidemark._state(stream) %}
-    {% set is_read = 'true' if stream.cursor[0].name | lower != '_tidemark_load' or state.checkpoint is none
+    {% set is_read = 'true'
+        if stream.cursor[0].name | lower != '_tidemark_load' or state.checkpoint is none or stream.partition
         else '_tidemark_load <= ' ~ tidemark._position_literals(stream, state.checkpoint)[0] %}
     {% set query %}
         select

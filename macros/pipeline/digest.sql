@@ -3,7 +3,7 @@
     and any other value goes in with its length. The columns go by name, so that their order does not count.
 #}
 {% macro _digest(stream, rows) %}
-    {% set dating = stream.cursor + stream.version if stream.version else [stream.published_at] | select | list %}
+    {% set dating = stream.place + stream.version if stream.version else [stream.published_at] | select | list %}
     {% set columns = (stream.key + dating + stream.content)
         | unique(case_sensitive=true, attribute='name')
         | sort(attribute='name') %}

@@ -6,7 +6,12 @@
         {{ return({'gap': none, 'to': to}) }}
     {% endif %}
 
-    {% if checkpoint is not none %}
+    {% if checkpoint is not none and stream.partition %}
+        {% set loss = tidemark._find_loss_in_partitions(stream, checkpoint, bound, to) %}
+        {% if loss %}
+            {{ return(loss) }}
+        {% endif %}
+    {% elif checkpoint is not none %}
         {% set needed = (checkpoint | int + 1) | string if is_integer else checkpoint %}
         {% set lowest = bound.retained_from %}
         {% if lowest is none and is_integer and stream.settings.lookback is none and to != checkpoint %}
@@ -37,6 +42,9 @@
 
 {# A batch that can, stops short of a hole. #}
 {% macro _find_hole(stream, checkpoint, to, cuts_anywhere) %}
+    {% if stream.partition %}
+        {{ return(tidemark._find_hole_in_partitions(stream, checkpoint, to)) }}
+    {% endif %}
     {% set cursor = stream.cursor[0].sql %}
     {% set span = tidemark._window(after=checkpoint, to=to) %}
     {% set query %}

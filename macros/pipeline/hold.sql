@@ -100,7 +100,7 @@
 #}
 {% macro _settings_in_fingerprint(settings) %}
     {% set kept, gates = dict(settings), dict(settings.gates) %}
-    {% for name in ['scope', 'static'] if kept[name] is none %}
+    {% for name in ['partition', 'scope', 'static'] if kept[name] is none %}
         {% do kept.pop(name) %}
     {% endfor %}
     {% for name in ['rewound', 'max_stale_ratio'] if name == 'rewound' or gates[name] is false %}

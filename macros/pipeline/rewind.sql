@@ -46,11 +46,9 @@
 
 {# Text puts '10' before '9'. Numbers that are padded, or as long as a date, outgrow their length only from a 9. #}
 {% macro _misordered_text(stream, state, bound) %}
-    {% for position in [state.checkpoint, bound.to] | select | unique if stream.cursor[0].kind == 'text' %}
+    {% for whole in [state.checkpoint, bound.to] | select | unique if stream.cursor[0].kind == 'text' %}
         {% set column = stream.cursor[0] %}
-        {% set text = position if stream.cursor | length == 1 else fromjson(position)[0] %}
-        {% set parts = modules.re.fullmatch('([^0-9]*)([1-9][0-9]{0,6}|9[0-9]*)([^0-9].*)?', text) %}
-        {% if parts %}
+        {% for text, parts, position in tidemark._numbered_texts(stream, whole) %}
             {% set digits = parts[2] | length + 1 %}
             {% set query %}
                 select min({{ column.sql }})
@@ -68,7 +66,23 @@
                     ~ "' comes before '" ~ tidemark._shown(text) ~ "'. Cast it to a number, and start over with "
                     ~ '`tidemark reset ' ~ stream.name ~ '`') }}
             {% endif %}
-        {% endif %}
+        {% endfor %}
     {% endfor %}
     {{ return(none) }}
+{% endmacro %}
+
+
+{# Where a position leads with such a number: that text, its match, and the position. Like partitions go together. #}
+{% macro _numbered_texts(stream, position) %}
+    {% set is_list, alike, found = stream.cursor | length > 1, {}, [] %}
+    {% set positions = fromjson(position) if stream.partition else {'': fromjson(position) if is_list else position} %}
+    {% for name, at in positions.items() %}
+        {% set text = at[0] if is_list else at %}
+        {% set parts = modules.re.fullmatch('([^0-9]*)([1-9][0-9]{0,6}|9[0-9]*)([^0-9].*)?', text) %}
+        {% do alike.setdefault(parts[1] ~ parts[2] | length, (parts, []))[1].append(name) if parts %}
+    {% endfor %}
+    {% for parts, names in alike.values() %}
+        {% do found.append((parts[0], parts, tidemark._among(position, names) if stream.partition else position)) %}
+    {% endfor %}
+    {{ return(found) }}
 {% endmacro %}

@@ -34,7 +34,7 @@
         select 1 from ({{ tidemark._entries(stream) }}) as entry
         where {{ tidemark._match(stream.identity, 'entry', 'aside') }} and (
             {{ tidemark._same(stream.content, 'entry', 'aside') }}
-            or (aside._tidemark_kept_out <> 'quarantined' and {{ tidemark._same(stream.cursor, 'entry', 'aside') }})
+            or (aside._tidemark_kept_out <> 'quarantined' and {{ tidemark._same(stream.place, 'entry', 'aside') }})
         )
     )
     -- What became of a row that was accepted later is told by that entry.
@@ -64,7 +64,7 @@
         {%- if state.old_logic_to %}
         or (
             aside._tidemark_kept_out = 'decided' and aside._tidemark_batch <= {{ state.old_logic_to }}
-            and {{ tidemark._same(stream.cursor, alias, 'aside') }}
+            and {{ tidemark._same(stream.place, alias, 'aside') }}
         )
         {%- endif %}
     )

@@ -98,13 +98,13 @@
 
 {# The columns of a tombstone for a key that is gone: its last values, at the position that showed it gone. #}
 {% macro _tombstone(stream, alias, position=none) %}
-    {% set at, selected = tidemark._position_values(stream, position), [] %}
+    {% set at, selected = tidemark._position_values(stream, position, alias), [] %}
     {% for column in stream.columns %}
         {% if column.name in at and column not in stream.key %}
             {% do selected.append(at[column.name] ~ ' as ' ~ column.sql) %}
         {% elif column == stream.deleted %}
             {% do selected.append('true as ' ~ column.sql) %}
-        {% elif column.name.startswith('_tidemark_') and column not in stream.identity + stream.cursor %}
+        {% elif column.name.startswith('_tidemark_') and column not in stream.identity + stream.place %}
             {% do selected.append(tidemark._literal(none, column.type) ~ ' as ' ~ column.sql) %}
         {% else %}
             {% do selected.append(alias ~ '.' ~ column.sql) %}

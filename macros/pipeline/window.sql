@@ -31,12 +31,12 @@
     {%- set window = window or tidemark._window() -%}
     {%- set query = namespace(sql=stream.query.sql) -%}
     {%- for scan in stream.query.scans -%}
-        {%- set expressions = [] -%}
-        {%- for expression in scan.expressions -%}
+        {%- set expressions, width = [], scan.expressions | length -%}
+        {%- for expression in scan.expressions + scan.get('partition', []) -%}
             {%- do expressions.append('(' ~ expression ~ ')') -%}
         {%- endfor -%}
         {%- set query.sql = query.sql | replace(
-            'true ' ~ scan.marker, tidemark._within(stream, window, expressions)
+            'true ' ~ scan.marker, tidemark._within(stream, window, expressions[:width], expressions[width:])
         ) -%}
     {%- endfor -%}
     select * from (
@@ -46,11 +46,21 @@
 {%- endmacro %}
 
 
-{% macro _within(stream, window, expressions) %}
-    {% set conditions = [] %}
+{# A condition: `expressions` for the cursor, and for the `partition` if not its own columns, lie in the window. #}
+{% macro _within(stream, window, expressions, partition=none) %}
+    {% set conditions, partition = [], partition or (stream.partition or []) | map(attribute='sql') | list %}
     {% for name, operator in {'after': '>', 'floor': '>', 'start': '>=', 'to': '<='}.items()
         if window[name] is not none %}
-        {% if name == 'after' and window.overlap %}
+        {% set looks_back = name == 'after' and window.overlap %}
+        {% if partition %}
+            {% do conditions.append(tidemark._may_reach(
+                stream, expressions, window[name], partition, looks_back,
+                takes_new=window.to is none or tidemark._has_others(window.to, window[name])
+            )) if name != 'to' %}
+            {% do conditions.append(
+                tidemark._is_in_partition(stream, expressions, operator, window[name], partition, none, looks_back)
+            ) %}
+        {% elif looks_back %}
             {% do conditions.append(expressions[0] ~ ' >= ' ~ tidemark._overlap_start(stream, window.after)) %}
         {% else %}
             {% do conditions.append(
@@ -60,23 +70,7 @@
     {% endfor %}
     {% set within = conditions | join(' and ') or 'true' %}
     {% if window.or_null and conditions %}
-        {{ return('((' ~ within ~ ') or ' ~ expressions | join(' is null or ') ~ ' is null)') }}
+        {{ return('((' ~ within ~ ') or ' ~ (partition + expressions) | join(' is null or ') ~ ' is null)') }}
     {% endif %}
     {{ return(within) }}
-{% endmacro %}
-
-
-{# The lowest value of the cursor's first column that the lookback reads again. #}
-{% macro _overlap_start(stream, checkpoint) %}
-    {% set start, lookback = tidemark._position_literals(stream, checkpoint)[0], stream.settings.lookback %}
-    {% if not lookback %}
-        {{ return(start) }}
-    {% elif lookback is string %}
-        {% set start = tidemark._cast(start, 'timestamp') if stream.cursor[0].kind == 'date' else start %}
-        {# In seconds, because a day's length depends on the connection's time zone. #}
-        {{ return(start ~ " - interval '" ~ tidemark._seconds(lookback) ~ "' second") }}
-    {% elif stream.cursor[0].is_unsigned %}
-        {{ return(start ~ ' - least(' ~ start ~ ', ' ~ lookback ~ ')') }}
-    {% endif %}
-    {{ return(start ~ ' - ' ~ lookback) }}
 {% endmacro %}

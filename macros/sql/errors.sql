@@ -52,8 +52,13 @@
 {% endmacro %}
 
 
-{# A position for a message, with an input's batch but not its time. It may hold the data's terminal codes. #}
+{# A position for a message: a few of its partitions, or its inputs' batches. It may hold the data's terminal codes. #}
 {% macro _shown(position) %}
     {% set text = modules.re.sub('": \\[(\\d+), (null|"[^"]+Z")]', '": \\1', position | string) %}
+    {% set members = fromjson(position, {}) if text.startswith('{"') and text | length > 100 else {} %}
+    {% if members | length > 8 %}
+        {% set first = tojson(dict((members.items() | list)[:4])) %}
+        {% set text = first[:-1] ~ ' and ' ~ tidemark._count(members | length - 4) ~ ' more}' %}
+    {% endif %}
     {{ return('start' if position is none else modules.re.sub('[\\x00-\\x1f\\x7f-\\x9f]', '?', text)) }}
 {% endmacro %}

@@ -62,6 +62,12 @@
                 ~ ' has no order. Cast it to text.') %}
         {% endfor %}
     {% endfor %}
+    {% for column in roles.partition if column in roles.cursor or column.equality not in ('exact', 'collated') %}
+        {% do problems.append("partition has '" ~ column.name ~ "', " ~ (
+            'which is in the cursor too. Take it out of the cursor.' if column in roles.cursor
+            else 'whose type ' ~ column.type ~ ' has several spellings of one value. Cast it to an integer or text.'
+        )) %}
+    {% endfor %}
     {% for column in roles.ignore_changes if column in roles.unique_key + roles.version + roles.deleted %}
         {% do problems.append("ignore_changes has '" ~ column.name
             ~ "', which is the key, version or deleted flag. Take it out.") %}

@@ -1,34 +1,10 @@
-{# In Jinja and in the ledger a position is lossless text. It is only ever compared in SQL, as typed values. #}
+{# Positions are only ever compared in SQL, as typed values. partitions.sql has the same for a stream with several. #}
 
-{% macro _position_text(cursor, alias=none) %}
-    {% if cursor | length == 1 %}
-        {{ return(tidemark._as_text(cursor[0], alias)) }}
-    {% endif %}
-    {% set parts = [] %}
-    {% for column in cursor %}
-        {% set text = tidemark._as_text(column, alias) %}
-        {% do parts.append(text if column.kind == 'integer' else tidemark._sql('json_string', text)) %}
-    {% endfor %}
-    {{ return("'[' || " ~ parts | join(" || ', ' || ") ~ " || ']'") }}
-{% endmacro %}
-
-
-{% macro _position_literals(stream, position) %}
-    {% set parts = [position] if stream.cursor | length == 1 else fromjson(position) %}
-    {% if parts is not sequence or parts is string or parts | length != stream.cursor | length %}
-        {% do tidemark._fail(stream.subject, 'the position ' ~ tojson(position) ~ ' does not fit its cursor. '
-            ~ 'Give a JSON array of ' ~ stream.cursor | map(attribute='name') | join(', ') ~ '.') %}
-    {% endif %}
-    {% set literals = [] %}
-    {% for column, part in zip(stream.cursor, parts) %}
-        {% do literals.append(tidemark._literal(part, column.type)) %}
-    {% endfor %}
-    {{ return(literals) }}
-{% endmacro %}
-
-
-{# A one-row query of the position, with the cursor's column names. #}
+{# A query of the position, with the stream's column names: one row, or one for each partition. #}
 {% macro _position_row(stream, position) -%}
+    {%- if stream.partition -%}
+        {{ return(tidemark._partition_rows(stream, position)) }}
+    {%- endif -%}
     select
     {%- for literal in tidemark._position_literals(stream, position) %}
         {{ literal }} as {{ stream.cursor[loop.index0].sql }}{{ ',' if not loop.last }}
@@ -36,26 +12,58 @@
 {%- endmacro %}
 
 
-{# A condition: the cursor of `alias` against a position. #}
-{% macro _cursor_is(stream, operator, position, alias=none) %}
-    {{ return(tidemark._compare(
-        tidemark._expressions(stream.cursor, alias), operator, tidemark._position_literals(stream, position)
-    )) }}
+{#
+    A condition: the cursor of `alias` against a position. A partition that the position lacks is wholly above it,
+    unless `otherwise` says what holds there.
+#}
+{% macro _cursor_is(stream, operator, position, alias=none, otherwise=none) %}
+    {% set cursor = tidemark._expressions(stream.cursor, alias) %}
+    {% if stream.partition %}
+        {{ return(tidemark._is_in_partition(
+            stream, cursor, operator, position, tidemark._expressions(stream.partition, alias), otherwise
+        )) }}
+    {% endif %}
+    {{ return(tidemark._compare(cursor, operator, tidemark._position_literals(stream, position))) }}
 {% endmacro %}
 
 
-{# None stands before every position. #}
+{# Whether `one` is behind `other`, in any partition. None stands before every position. #}
 {% macro _is_before(stream, one, other) %}
     {% if one is none or other is none or one == other %}
         {{ return(one is none and other is not none) }}
+    {% elif stream.partition %}
+        {{ return(tidemark._partitions_behind(stream, one, other) != []) }}
     {% endif %}
     {% set sides = tidemark._position_literals(stream, one), tidemark._position_literals(stream, other) %}
     {{ return(tidemark._value('select ' ~ tidemark._compare(sides[0], '<', sides[1]), 'Compare two positions.')) }}
 {% endmacro %}
 
 
+{% macro _lower_of(stream, one, other) %}
+    {% if stream.partition %}
+        {% set behind = tidemark._partitions_behind(stream, one, other) %}
+        {{ return(tidemark._moved(stream, tidemark._among(other, behind, false), tidemark._among(one, behind))) }}
+    {% endif %}
+    {{ return(one if tidemark._is_before(stream, one, other) else other) }}
+{% endmacro %}
+
+
+{# The position `base`, moved to `to` wherever that says anything. Either may be none. #}
+{% macro _moved(stream, base, to) %}
+    {% if to is none or not stream.partition %}
+        {{ return(base if to is none else to) }}
+    {% endif %}
+    {% set positions = fromjson(base or '{}') %}
+    {% do positions.update(fromjson(to)) %}
+    {{ return(tojson(positions, sort_keys=true)) }}
+{% endmacro %}
+
+
 {# A query for one position among `rows`: the lowest, the highest, or the one after `skip` rows. #}
 {% macro _pick_position(stream, rows, direction='asc', skip=0) -%}
+    {%- if stream.partition -%}
+        {{ return(tidemark._pick_in_partitions(stream, rows, direction, skip)) }}
+    {%- endif -%}
     select {{ tidemark._position_text(stream.cursor) }} as position
     from (
         select {{ tidemark._list(stream.cursor) }}
@@ -67,21 +75,18 @@
 {%- endmacro %}
 
 
-{# The typed parts of a position that is stored as text. #}
-{% macro _position_parts(stream, text) %}
-    {% set parts = [] %}
-    {% for column in stream.cursor %}
-        {% set part = text if loop.length == 1 else tidemark._sql('json_element', text, loop.index0) %}
-        {% do parts.append(tidemark._from_text(part, column.type)) %}
-    {% endfor %}
-    {{ return(parts) }}
+{# SQL for the position, as it bears on the row `alias`, by the names of the cursor's columns. Empty without one. #}
+{% macro _position_values(stream, position, alias=none) %}
+    {% if not stream.cursor or position is none %}
+        {{ return({}) }}
+    {% endif %}
+    {% set values = tidemark._in_partition(stream, position, tidemark._expressions(stream.partition, alias))
+        if stream.partition else tidemark._position_literals(stream, position) %}
+    {{ return(dict(zip(stream.cursor | map(attribute='name'), values))) }}
 {% endmacro %}
 
 
-{# The position's literals by the names of the cursor's columns; none at all if there is no position. #}
-{% macro _position_values(stream, position) %}
-    {{ return(
-        dict(zip(stream.cursor | map(attribute='name'), tidemark._position_literals(stream, position)))
-        if stream.cursor and position is not none else {}
-    ) }}
+{# SQL for the lowest value of the cursor's first column that the lookback reads again. #}
+{% macro _overlap_start(stream, checkpoint) %}
+    {{ return(tidemark._looked_back(stream, tidemark._position_values(stream, checkpoint)[stream.cursor[0].name])) }}
 {% endmacro %}

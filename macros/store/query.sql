@@ -2,7 +2,8 @@
     What a model's compiled SQL declares:
       sql, returned       the query, and its columns
       columns             those of them that are stored, in the types that a table can have
-      scans               its calls of in_window, each with the `expressions` of the cursor and its own `marker`
+      scans               its calls of in_window, each with the `expressions` of the cursor, its own `marker`,
+                          and those of the `partition` if it was given any
       bounds, manifest    the relations given there, or none; and `listed`, the columns of the manifest
       follows             its calls of `follow`, each with its `input` stream's id, its `groups` and its `marker`
       problems            what does not fit the stream's settings
@@ -36,6 +37,13 @@
         and (cursor or not rules.needs_cursor) %}
         {% do problems.append('in_window is given ' ~ tojson(scan.expressions) ~ ', but cursor is '
             ~ tojson(cursor or none) ~ '. Give it one expression for each column of the cursor.') %}
+    {% endfor %}
+    {% set partition = stream.settings.partition or [] %}
+    {% for scan in query.scans
+        if scan.get('partition', []) | length != (1 if partition is string else partition | length) %}
+        {% do problems.append("in_window's partition is " ~ tojson(scan.get('partition')) ~ ', but the setting is '
+            ~ tojson(partition or none) ~ '. Give one expression for each column of the setting, '
+            ~ "as in in_window('offs', partition='part').") %}
     {% endfor %}
     {% for name in ['bounds', 'manifest'] if '__dbt__cte__' in (query[name] or '') %}
         {% do problems.append("in_window's " ~ name

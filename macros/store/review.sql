@@ -8,6 +8,12 @@
             ~ 'them in a derived stream. If it only combines rows of one position, or of another table, '
             ~ 'it is right as it is.') %}
     {% endif %}
+    {% set like_a_partition = '(?i)(^|_)(partition|part|shard)(_?(id|no|num|number))?$' %}
+    {% for column in stream.cursor[:-1] if modules.re.search(like_a_partition, column.name) %}
+        {% do tidemark._warn(stream.subject, 'its cursor has ' ~ column.name ~ ', which looks like a partition. '
+            ~ 'A cursor has one order, so once it has reached the highest, new rows in the others are never read. '
+            ~ "Move it to the setting `partition`, and to in_window's.") %}
+    {% endfor %}
     {% for parent in tidemark._parents(stream.node) if parent.config.materialized == 'incremental_versioned' %}
         {% do tidemark._warn(stream.subject, 'it reads the stream ' ~ parent.name ~ ' by a cursor, and so will miss '
             ~ "its retractions, resyncs and rebuilds. Set mode to 'derived', and read it through tidemark.follow.") %}

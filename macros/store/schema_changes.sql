@@ -100,7 +100,7 @@
 
 
 {% macro _require_alterable(stream, widened, retyped) %}
-    {% set ordering = (stream.key + stream.cursor + stream.version) | map(attribute='name') | map('lower') | list %}
+    {% set ordering = (stream.key + stream.place + stream.version) | map(attribute='name') | map('lower') | list %}
     {% for column in retyped if column.name | lower in ordering %}
         {% do tidemark._fail(stream.subject, tidemark._change_of_type(column)
             ~ ', but what is stored is keyed or ordered by it. Cast it back, or start over with `tidemark reset '

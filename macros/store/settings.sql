@@ -2,6 +2,7 @@
     {{ return({
         'mode': 'changes',
         'cursor': none,
+        'partition': none,
         'version': none,
         'deleted': none,
         'valid_from': none,
@@ -28,7 +29,7 @@
 #}
 {% macro _mode_rules(mode) %}
     {% set only_derived = {'static': 'nothing is followed'} %}
-    {% set by_batch = {'version': "a row's version is its batch"} %}
+    {% set by_batch = {'version': "a row's version is its batch", 'partition': 'there is no log to divide'} %}
     {% set by_inputs = "its inputs' batches say what is new" %}
     {{ return({
         'changes': {
@@ -124,6 +125,7 @@
     {% set is_right, expected = {
         'mode': (value in ('changes', 'extracts', 'derived'), "'changes', 'extracts' or 'derived'"),
         'cursor': columns,
+        'partition': columns,
         'version': columns,
         'scope': columns,
         'static': (is_text or is_list, "the names of models, seeds or sources, such as ['rates', 'shop.regions']"),

@@ -65,8 +65,9 @@
 
 
 {% macro _require_same_layout(stream) %}
-    {% set current = fromjson(stream.layout) %}
-    {% for setting, was in fromjson(tidemark._stored_layout(stream) or '{}').items() if was != current[setting] %}
+    {% set current = dict({'partition': []}, **fromjson(stream.layout)) %}
+    {% set stored = dict({'partition': []}, **fromjson(tidemark._stored_layout(stream) or stream.layout)) %}
+    {% for setting, was in stored.items() if was != current[setting] %}
         {% do tidemark._fail(stream.subject, setting ~ ' was ' ~ tojson(was) ~ ' and is now ' ~ tojson(current[setting])
             ~ ', so what is stored would be misread. '
             ~ 'Change it back, or start over with `tidemark reset ' ~ stream.name ~ '`.') %}

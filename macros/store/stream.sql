@@ -14,10 +14,12 @@
     From _with_columns, each a column or a list of them:
       columns                 the model's, as they are stored
       key, cursor, version, scope, deleted, valid_from, published_at      by their settings. Only a log has a version
+      partition, place        by its setting; and that with the cursor, which say where in the source a row is
+      home                    the partition, if a key must stay in one since only the cursor orders its versions
       identity                the key and the version
       order                   what ranks a key's entries: the version, then the batch
       payload, content        the columns whose change is a change; and those with _tidemark_deleted and the
-                              key's columns that can be spelled in several ways
+                              key's columns that can be spelled in several ways, and `home`
       row                     `columns` with _tidemark_deleted
       unsendable              those in which the source may say "not sent"
     and:
@@ -64,6 +66,7 @@
     {% set problems = stream.problems + (query.problems if query else []) %}
     {% for setting in [
         'unique_key', 'cursor', 'version', 'scope', 'deleted', 'valid_from', 'published_at', 'ignore_changes',
+        'partition',
     ] %}
         {% do roles.update({setting: tidemark._named_columns(setting, settings[setting], columns, problems)}) %}
     {% endfor %}
@@ -72,12 +75,15 @@
     {% do tidemark._fail_on(stream.subject, problems + tidemark._problems_of_roles(stream, columns, roles)) %}
 
     {# `deleted` is compared as _tidemark_deleted, in which NULL is false. #}
-    {% set uncompared = key + cursor + version + roles.deleted + roles.published_at + roles.ignore_changes %}
+    {% set home = [] if roles.version else roles.partition %}
+    {% set uncompared = key + roles.partition + cursor + version + roles.deleted + roles.published_at
+        + roles.ignore_changes %}
     {% set payload = [] %}
     {% for column in columns
         if column not in uncompared and not column.is_absent and not column.name.startswith('_tidemark_') %}
         {% do payload.append(column) %}
     {% endfor %}
+    {% set partition_names = roles.partition | map(attribute='name') | map('lower') | list %}
     {% set deleted_flag = tidemark._column('_tidemark_deleted', 'boolean') %}
 
     {{ return(dict(
@@ -85,6 +91,9 @@
         columns=columns,
         key=key,
         cursor=cursor,
+        partition=roles.partition,
+        place=roles.partition + cursor,
+        home=home,
         version=version,
         scope=roles.scope,
         deleted=roles.deleted | first | default(none),
@@ -93,15 +102,15 @@
         identity=key + version | reject('in', key) | list,
         order=version + [tidemark._column('_tidemark_batch', 'integer')],
         payload=payload,
-        content=payload + [deleted_flag] + tidemark._loosely_matched(key),
+        content=payload + [deleted_flag] + tidemark._loosely_matched(key) + home,
         row=columns + [deleted_flag],
         unsendable=tidemark._unsendable(settings.unavailable, payload + roles.ignore_changes),
-        layout=tojson({
+        layout=tojson(dict({
             'mode': stream.mode,
             'unique_key': key | map(attribute='name') | map('lower') | sort,
             'cursor': cursor | map(attribute='name') | map('lower') | list,
             'version': version | map(attribute='name') | map('lower') | list,
-        }),
+        }, **({'partition': partition_names} if partition_names else {}))),
         query=query
     )) }}
 {% endmacro %}

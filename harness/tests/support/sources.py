@@ -68,13 +68,16 @@ class Log(_Stream):
         super().__init__(project, name)
         self.settings, self.key, self.config = settings or CHANGE_SETTINGS, key, config
         tables = {name: columns or CHANGE_COLUMNS}
+        partition = self.settings.get("partition")
         if bounded:
-            tables[f"{name}_bounds"] = {"retained_from": "bigint", "complete_to": "bigint"}
+            named = {partition: "integer"} if partition else {}
+            tables[f"{name}_bounds"] = named | {"retained_from": "bigint", "complete_to": "bigint"}
         self._declare(tables)
-        if bounded:
+        if bounded and not partition:
             self.bound(None, None)
         bounds = f", bounds={self._source('_bounds')}" if bounded else ""
-        self._window = f"{{{{ tidemark.in_window({self.settings['cursor']!r}{bounds}) }}}}"
+        partitioned = f", partition={partition!r}" if partition else ""
+        self._window = f"{{{{ tidemark.in_window({self.settings['cursor']!r}{bounds}{partitioned}) }}}}"
         self.define()
 
     def add(self, *rows):
@@ -88,8 +91,11 @@ class Log(_Stream):
         self.project.sql(f"delete from {self.source} where {predicate}")
 
     def bound(self, retained_from, complete_to):
+        self.bound_partitions((retained_from, complete_to))
+
+    def bound_partitions(self, *rows):
         self.project.sql(f"delete from {self.source}_bounds")
-        self.project.insert(f"{self.source}_bounds", [(retained_from, complete_to)])
+        self.project.insert(f"{self.source}_bounds", rows)
 
 
 class Extracts(_Stream):

@@ -8,7 +8,11 @@ from tidemark._running import ensure_built
 @click.command()
 @click.argument("stream")
 @from_option
-@click.option("--position", metavar="P", help="Where the extract is consistent. A JSON array for a list of columns.")
+@click.option(
+    "--position",
+    metavar="P",
+    help="Where the extract is consistent. A JSON array for a list of columns, and a JSON object for partitions.",
+)
 @signed
 @json_option
 @with_project

@@ -44,6 +44,6 @@
             '(' ~ tidemark._same([column], 'offered', 'entry') ~ ' or entry._tidemark_batch < ' ~ first_used ~ ')'
         ) if first_used %}
     {% endfor %}
-    {% set others = tidemark._same(stream.cursor + stream.content | reject('in', added) | list, 'offered', 'entry') %}
+    {% set others = tidemark._same(stream.place + stream.content | reject('in', added) | list, 'offered', 'entry') %}
     {{ return((conditions + [others]) | join(' and ') if added else none) }}
 {% endmacro %}

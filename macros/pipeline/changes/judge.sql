@@ -11,7 +11,7 @@
 
 
 {% macro _is_under_new_logic(stream, state) -%}
-    entry._tidemark_batch <= {{ state.old_logic_to or 0 }} and {{ tidemark._same(stream.cursor, 'offered', 'entry') }}
+    entry._tidemark_batch <= {{ state.old_logic_to or 0 }} and {{ tidemark._same(stream.place, 'offered', 'entry') }}
 {%- endmacro %}
 
 
@@ -21,6 +21,7 @@
       may_correct      a condition: the row `offered` may replace `entry`, which has its key and version
       is_correction    a condition: the row `compared` is new to the journal, and is a correction all the same
       late_verdict     for a version below the stored one
+      stays_home       a condition: the row `stored` keeps its key in its partition, wherever the batch has that
       is_rebuild       all that was read is being read again, so quarantined rows get another chance
 #}
 {% macro _judge_changes(stream, state, batch, rules={}) %}
@@ -28,6 +29,7 @@
         'may_correct': tidemark._is_under_new_logic(stream, state),
         'is_correction': none,
         'late_verdict': 'stale',
+        'stays_home': 'true',
         'is_rebuild': false,
     }, **rules) %}
     {% set judged = tidemark._with_verdicts(stream, batch, tidemark._change_verdicts(stream, state, batch, rules)) %}
@@ -73,6 +75,12 @@
         compared as (
             {{ tidemark._compared_with_table(stream, batch.staged, has_set_aside) }}
         ),
+        {%- if stream.home %}
+
+        strays as (
+            {{ tidemark._in_another_partition(stream, rules.stays_home) }}
+        ),
+        {%- endif %}
 
         seen as (
             {{ tidemark._compared_with_journal(stream, rules.may_correct) }}
@@ -83,7 +91,7 @@
         ),
 
         verdicts as (
-            {{ tidemark._verdicts_on_changes(rules) }}
+            {{ tidemark._verdicts_on_changes(stream, rules) }}
         )
 
         select
@@ -161,6 +169,9 @@
             where
                 _tidemark_problem is null and not _tidemark_stays_out
                 and {{ tidemark._is_among(stream.key, repeated, 'compared') }}
+                {%- if stream.home %}
+                and not exists (select 1 from strays where strays._tidemark_row = compared._tidemark_row)
+                {%- endif %}
         )
     {%- endset -%}
     select
@@ -169,11 +180,11 @@
         count(case when _tidemark_turn = 'first' then 1 end) over (
             partition by {{ tidemark._list(stream.key) }} order by {{ tidemark._list(stream.version, suffix=' desc') }}
         ) > 1 as _tidemark_is_outranked
-    from ({{ tidemark._with_turns(stream, sharing, stream.cursor, ['_tidemark_row']) }}) as in_turn
+    from ({{ tidemark._with_turns(stream, sharing, stream.place, ['_tidemark_row']) }}) as in_turn
 {%- endmacro %}
 
 
-{% macro _verdicts_on_changes(rules) -%}
+{% macro _verdicts_on_changes(stream, rules) -%}
     select
         compared.*,
         seen._tidemark_valid_from as _tidemark_seen_valid_from,
@@ -184,6 +195,7 @@
             when compared._tidemark_problem is not null
                 then case when compared._tidemark_is_known then 'duplicate' else 'invalid' end
             when not seen._tidemark_may_correct or turns._tidemark_turn = 'conflict'
+                {{- ' or strays._tidemark_row is not null' if stream.home }}
                 then case when compared._tidemark_is_known then 'duplicate' else 'conflict' end
             when turns._tidemark_turn = 'repeat' then 'duplicate'
             when seen._tidemark_may_correct{{ ' or ' ~ rules.is_correction if rules.is_correction }} then 'corrected'
@@ -193,4 +205,7 @@
     from compared
     left join seen on compared._tidemark_row = seen._tidemark_row
     left join turns on compared._tidemark_row = turns._tidemark_row
+    {%- if stream.home %}
+    left join strays on compared._tidemark_row = strays._tidemark_row
+    {%- endif %}
 {%- endmacro %}

@@ -17,6 +17,7 @@
     ) %}
     {% set judged = tidemark._judge_changes(stream, state, staged, {
         'is_rebuild': true,
+        'stays_home': tidemark._is_from_elsewhere(stream, state, 'stored'),
         'may_correct': '(not ' ~ tidemark._is_from_elsewhere(stream, state, 'entry')
             ~ ' or (entry._tidemark_batch <= ' ~ (state.old_logic_to or 0) ~ ' and not entry._tidemark_deleted))',
         'is_correction': state.checkpoint is not none
@@ -41,7 +42,7 @@
         select count(*) from {{ stream.table }} as stored
         where
             not stored._tidemark_deleted
-            and {{ 'true' if lowest is none else tidemark._cursor_is(stream, '<', lowest, 'stored') }}
+            and {{ 'true' if lowest is none else tidemark._cursor_is(stream, '<', lowest, 'stored', otherwise=true) }}
             and not {{ tidemark._is_from_elsewhere(stream, state, 'stored') }}
             and not {{ tidemark._batch_has(stream, batch, 'stored', '>') }}
     {% endset %}
@@ -70,7 +71,7 @@
         )
     {% endset %}
     {% set undone %}
-        {{ 'false' if lowest is none else tidemark._cursor_is(stream, '>=', lowest, 'entry') }}
+        {{ 'false' if lowest is none else tidemark._cursor_is(stream, '>=', lowest, 'entry', otherwise=false) }}
         and not {{ tidemark._is_from_elsewhere(stream, state, 'entry') }}
         and not {{ tidemark._batch_has(stream, batch, 'entry', '>=') }}
         and {{ remains }}

@@ -11,7 +11,9 @@
     {% set before = tidemark._as_if(stream, state.next_batch, undone + [tidemark._replace(stream, state.next_batch)])
         if undone and undone[0].entries else stream %}
 
-    {% set judged = tidemark._judge_changes(before, state, batch, {'may_correct': 'true', 'late_verdict': 'applied'}) %}
+    {% set judged = tidemark._judge_changes(before, state, batch, {
+        'may_correct': 'true', 'late_verdict': 'applied', 'stays_home': 'false',
+    }) %}
     {% set outranking = tidemark._withdrawal(
         stream, state, tidemark._batch_has(stream, judged, 'entry', '<'), before
     ) %}

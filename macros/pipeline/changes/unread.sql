@@ -1,5 +1,6 @@
 {% macro _unread_changes(stream, state, bound) %}
-    {% set unread = tidemark._restart_of_log(stream, state) %}
+    {% set unread = tidemark._restart_of_partitions(stream, state) if stream.partition
+        else tidemark._restart_of_log(stream, state) %}
     {% do tidemark._warn_of_a_stray_position(stream, state) if bound.to is none and not unread %}
     {{ return(unread) }}
 {% endmacro %}
@@ -12,8 +13,7 @@
 #}
 {% macro _restart_of_log(stream, state) %}
     {% set checkpoint = state.checkpoint %}
-    {% set newest = tidemark._window(start=checkpoint, to=checkpoint) if stream.settings.lookback is none
-        else tidemark._window(after=checkpoint, overlap=true, to=checkpoint) %}
+    {% set newest = tidemark._newest_read(stream, checkpoint) %}
     {% set lately = tidemark._recognised(stream, state, newest, since=state.last_applied or 0) %}
     {% set is_new_logic = (state.old_logic_to or 0) >= (state.last_applied or 1) %}
     {% if lately.same or (lately.found and (is_new_logic or tidemark._recognised(stream, state, newest).same)) %}
@@ -38,6 +38,46 @@
 {% endmacro %}
 
 
+{# The same steps for all partitions at once. Each leaves fewer `suspects`, a position. #}
+{% macro _restart_of_partitions(stream, state) %}
+    {% set is_new_logic = (state.old_logic_to or 0) >= (state.last_applied or 1) %}
+    {% set left = namespace(suspects=state.checkpoint) %}
+    {% for since in [state.last_applied or 0, none] if left.suspects %}
+        {% set newest = tidemark._recognised(stream, state, tidemark._newest_read(stream, left.suspects), since) %}
+        {% set left.suspects = tidemark._among(left.suspects, newest.found if is_new_logic else newest.same, false) %}
+    {% endfor %}
+
+    {% set passed = left.suspects
+        and tidemark._passed_rows(stream, state, tidemark._should_be_read(stream, left.suspects)) %}
+    {% set last = passed
+        and tidemark._value(tidemark._pick_position(stream, passed, 'desc'), 'Find the last positions passed.') %}
+    {% set at_last = last and tidemark._recognised(stream, state, tidemark._window(start=last, to=last)) %}
+    {% set changed = last and tidemark._among(last, at_last.same, false) %}
+    {% if not changed %}
+        {{ return(none) }}
+    {% endif %}
+
+    {% set unknown = tidemark._among(changed, at_last.known, false) %}
+    {% if not unknown %}
+        {% set first = tidemark._value(tidemark._pick_position(stream, passed), 'Find the first.') %}
+        {% set at_first = tidemark._recognised(stream, state, tidemark._window(start=first, to=first)) %}
+        {% set changed = tidemark._among(
+            tidemark._among(changed, tidemark._partitions_behind(stream, first, left.suspects)), at_first.same, false
+        ) %}
+    {% endif %}
+    {% set odd = unknown or changed %}
+    {{ return(odd and 'the checkpoint is ' ~ tidemark._shown(tidemark._among(state.checkpoint, fromjson(odd) | list))
+        ~ ", but the source's rows at " ~ tidemark._shown(odd)
+        ~ (' were never read' if unknown else ' are not the ones that were read')) }}
+{% endmacro %}
+
+
+{% macro _newest_read(stream, checkpoint) %}
+    {{ return(tidemark._window(start=checkpoint, to=checkpoint) if stream.settings.lookback is none
+        else tidemark._window(after=checkpoint, overlap=true, to=checkpoint)) }}
+{% endmacro %}
+
+
 {# A query for the rows in a window that the lookback will not read again. #}
 {% macro _passed_rows(stream, state, window) -%}
     select * from ({{ tidemark._read(stream, window) }}) as source
@@ -50,17 +90,28 @@
 {#
     Of some rows in a window: how many were `found`, how many are `known` by key and version, and how many of those
     are the `same`. What a model may work out anew in each run, or had no column for, is not compared. `since` keeps
-    the search to the newest batches of the journal.
+    the search to the newest batches of the journal. With partitions, each figure is the names of those that have any.
 #}
 {% macro _recognised(stream, state, window, since=none) %}
+    {% set rows = tidemark._conformed(stream, tidemark._read(stream, window)) %}
+    {% set name = 'probed._tidemark_name, ' if stream.partition else '' %}
     {% set query %}
         with probed as (
-            select * from ({{ tidemark._conformed(stream, tidemark._read(stream, window)) }}) as conformed limit 1000
+            {%- if stream.partition %}
+            select * from (
+                select named.*, row_number() over (partition by _tidemark_name) as _tidemark_nth
+                from (select *, {{ tidemark._partition_name(stream) }} as _tidemark_name from ({{ rows }}) as conformed)
+                    as named
+            ) as numbered
+            where _tidemark_nth <= 1000
+            {%- else %}
+            select * from ({{ rows }}) as conformed limit 1000
+            {%- endif %}
         ),
 
         matches as (
             select
-                entry._tidemark_batch <= {{ state.old_logic_to or 0 }} or (
+                {{ name }}entry._tidemark_batch <= {{ state.old_logic_to or 0 }} or (
                     {%- for column in stream.content if not column.is_time %}
                     (
                         {{ tidemark._same([column], 'probed', 'entry') }} or entry.{{ column.sql }} is null
@@ -78,19 +129,30 @@
 
             union all
 
-            select true as is_same
+            select {{ name }}true as is_same
             from probed
             inner join {{ stream.quarantine }} as aside on {{ tidemark._has_identity_of_aside(stream, 'probed') }}
             {%- endif %}
         )
 
+        {% if stream.partition -%}
+        {{ tidemark._json_of_members('select _tidemark_name, max(grade) as _tidemark_member from ('
+            ~ "select _tidemark_name, case when is_same then '2' else '1' end as grade from matches "
+            ~ "union all select _tidemark_name, '0' from probed) as graded group by _tidemark_name") }}
+        {%- else -%}
         select
             (select count(*) from probed) as found,
             count(*) as known,
             count(case when is_same then 1 end) as same
         from matches
+        {%- endif %}
     {% endset %}
-    {{ return(tidemark._row(query, 'See that the source still has the rows that were read.')) }}
+    {% set figures = tidemark._row(query, 'See that the source still has the rows that were read.') %}
+    {% for figure in ['found', 'known', 'same'] if stream.partition %}
+        {% set grades = fromjson(figures.object_text or '{}').items() %}
+        {% do figures.update({figure: grades | selectattr(1, 'ge', loop.index0) | map('first') | list}) %}
+    {% endfor %}
+    {{ return(figures) }}
 {% endmacro %}
 
 
@@ -103,7 +165,8 @@
     {% set is_numbered = stream.cursor | length == 1 and stream.cursor[0].kind in ('integer', 'number') %}
     {% for last in (tidemark._ledger_rows(stream, 'batch = (' ~ moved ~ ')') if is_numbered else [])
         if last.outcome in ('published', 'rebuilt') and last.transform_version == stream.settings.transform_version
-        and last.cursor_to | float - (last.cursor_from or 0) | float > 1000 * last.rows_read %}
+        and tidemark._height(stream, last.cursor_to) - tidemark._height(stream, last.cursor_from)
+            > 1000 * last.rows_read %}
         {% set window = tidemark._window(
             after=state.resync_position if last.outcome == 'rebuilt' else last.cursor_from, to=last.cursor_to
         ) %}
@@ -117,4 +180,12 @@
             ~ '`tidemark retract ' ~ stream.name ~ ' --batch ' ~ last.batch ~ '`. If rows commit late, set lookback '
             ~ 'and run once with --full-refresh.') if unread > 0 %}
     {% endfor %}
+{% endmacro %}
+
+
+{# A numbered position as one number, over all its partitions. #}
+{% macro _height(stream, position) %}
+    {{ return(
+        fromjson(position or '{}').values() | map('float') | sum if stream.partition else (position or 0) | float
+    ) }}
 {% endmacro %}

@@ -52,7 +52,7 @@
         from {{ judged }} as staged
         left join lost
             on {{ tidemark._match(stream.identity, 'lost', 'staged') }}
-            and {{ tidemark._same(stream.cursor, 'lost', 'staged') }}
+            and {{ tidemark._same(stream.place, 'lost', 'staged') }}
     ) as staged
 {%- endmacro %}
 
@@ -75,7 +75,7 @@
             dense_rank() over (partition by {{ key }} order by {{ tidemark._list(stream.version) }}) as _tidemark_nth,
             case
                 when _tidemark_is_settled then 0
-                else dense_rank() over (partition by {{ key }} order by {{ tidemark._list(stream.cursor) }})
+                else dense_rank() over (partition by {{ key }} order by {{ tidemark._list(stream.place) }})
             end as _tidemark_at,
             max(_tidemark_batch) over (partition by {{ identity }}) as _tidemark_newest
         from known
@@ -180,5 +180,5 @@
 
 {# The columns that say where a change stands: its key, version and position. #}
 {% macro _placing(stream) %}
-    {{ return(stream.identity + stream.cursor | reject('in', stream.identity) | list) }}
+    {{ return(stream.identity + stream.place | reject('in', stream.identity) | list) }}
 {% endmacro %}

@@ -29,14 +29,14 @@
     {% endif %}
     {# A held window keeps its end, so that rows arriving behind it do not make it a new batch. #}
     {% if state.hold and state.hold.held_to is not none %}
-        {{ return(state.hold.held_to if tidemark._is_before(stream, state.hold.held_to, bound.to) else bound.to) }}
+        {{ return(tidemark._lower_of(stream, state.hold.held_to, bound.to)) }}
     {% endif %}
     {% if stream.settings.batch_size %}
         {% set waiting = tidemark._read(stream, tidemark._window(after=state.checkpoint, to=bound.to)) %}
         {% set end = tidemark._value(
             tidemark._pick_position(stream, waiting, skip=stream.settings.batch_size - 1), 'Find where the batch ends.'
         ) %}
-        {{ return(bound.to if end is none else end) }}
+        {{ return(tidemark._moved(stream, bound.to, end)) }}
     {% endif %}
     {{ return(bound.to) }}
 {% endmacro %}
@@ -55,7 +55,7 @@
             where
                 offered._tidemark_problem is null
                 and {{ tidemark._match(stream.identity, 'offered', 'held') }}
-                and {{ tidemark._same(stream.cursor + stream.content, 'offered', 'held') }}
+                and {{ tidemark._same(stream.place + stream.content, 'offered', 'held') }}
         )
     {% endset %}
     {{ return(tidemark._value(mended, 'See whether the source has mended what was retracted.') == 0) }}

@@ -68,7 +68,23 @@
     select 'the batch does not follow on from the one before', {{ batch }}
     from ledger
     where cursor_from is distinct from previous_checkpoint or recorded_at <= previous_time
-    {%- if stream.cursor %}
+    {%- if stream.partition %}
+    {%- set before = tidemark._sql('json_members', 'previous_checkpoint', 'ledger', 'batch, outcome, ') %}
+
+    union all
+
+    select distinct 'the checkpoint fell without a recorded cause', {{ batch }}
+    from (
+        select was.batch
+        from ({{ before }}) as was
+        left join ({{ tidemark._sql('json_members', 'cursor_to', 'ledger', 'batch, ') }}) as later
+            on was.batch = later.batch and was._tidemark_name = later._tidemark_name
+        where was.outcome not in ('retracted', 'resynced') and coalesce({{ tidemark._compare(
+            tidemark._position_parts(stream.cursor, 'later._tidemark_member'), '<',
+            tidemark._position_parts(stream.cursor, 'was._tidemark_member')
+        ) }}, true)
+    ) as fallen
+    {%- elif stream.cursor %}
 
     union all
 
@@ -77,7 +93,8 @@
     where
         outcome not in ('retracted', 'resynced') and previous_checkpoint is not null
         and (cursor_to is null or {{ tidemark._compare(
-            tidemark._position_parts(stream, 'cursor_to'), '<', tidemark._position_parts(stream, 'previous_checkpoint')
+            tidemark._position_parts(stream.cursor, 'cursor_to'), '<',
+            tidemark._position_parts(stream.cursor, 'previous_checkpoint')
         ) }})
     {%- endif %}
 {%- endmacro %}

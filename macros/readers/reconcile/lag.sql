@@ -23,15 +23,20 @@
             {{ 0 if is_read else extract.rows }} as lag_rows,
             {{ tidemark._literal(extract.digest, tidemark._type('text')) }} as source_position
     {%- else -%}
+        {#- A partition with nothing unread is where it was read to. -#}
+        {%- set reached = 'select * from unread' ~ (
+            ' union all ' ~ tidemark._position_row(stream, read_to) ~ ' where exists (select 1 from unread)'
+            if stream.partition and read_to is not none else ''
+        ) -%}
         with unread as (
-            select {{ tidemark._list(stream.cursor) }}
+            select {{ tidemark._list(stream.place) }}
             from ({{ tidemark._read(stream, tidemark._window(after=read_to)) }}) as source
         )
 
         select
             (select count(*) from unread) as lag_rows,
             coalesce(
-                ({{ tidemark._pick_position(stream, 'select * from unread', 'desc') }}),
+                ({{ tidemark._pick_position(stream, reached, 'desc') }}),
                 {{ tidemark._literal(read_to) }}
             ) as source_position
     {%- endif -%}

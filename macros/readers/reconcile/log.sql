@@ -1,18 +1,18 @@
 {% macro _against_log(stream, state) %}
     {% set window = tidemark._window(after=state.resync_position, to=state.checkpoint) %}
-    {% set lowest = tidemark._declared_bounds(stream).retained_from %}
+    {% set declared = tidemark._declared_bounds(stream) %}
 
     {# A polled table's lowest position says nothing of retention: its oldest row may have been deleted. #}
-    {% set infers_retention = lowest is none and stream.settings.lookback is none %}
-    {% set lowest = tidemark._lowest_retained(stream, {'retained_from': none}) if infers_retention else lowest %}
-    {% set is_discarded = tidemark._cursor_is(stream, '<', lowest, 'stored')
+    {% set infers_retention = stream.settings.lookback is none %}
+    {% set lowest = tidemark._lowest_retained(stream, declared) if infers_retention else declared.retained_from %}
+    {% set is_discarded = tidemark._cursor_is(stream, '<', lowest, 'stored', otherwise=infers_retention)
         if lowest is not none else infers_retention %}
     {% set ranked %}
         select
             counted.*,
             0 as _tidemark_batch,
             row_number() over (
-                partition by {{ tidemark._list(stream.identity) }} order by {{ tidemark._list(stream.cursor) }}
+                partition by {{ tidemark._list(stream.identity) }} order by {{ tidemark._list(stream.place) }}
             ) as _tidemark_nth
         from source_rows as counted
         where _tidemark_problem is null and not _tidemark_is_aside and not _tidemark_is_unread

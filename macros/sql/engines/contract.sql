@@ -85,6 +85,9 @@
           json_string(value)             JSON text of a value
           json_of_nested(value, type)    exact JSON text of a binary or nested value; none for another type
           json_element(text, index)      an element of a JSON array, as text
+          json_members(text, from, kept) a query over the FROM item `from`, for the columns `kept` (each ends in a
+                                         comma) and each member of an object: _tidemark_name and _tidemark_member, text
+          json_member(literal, name)     the same text for one name, if that is quicker than a join with all of them
           as_json(text)                  text as what the next two take
           json_field(object, name)       a field as text. `name` is what json_name makes of a field's name
           json_has(object, name)         whether the field is there, even as a null
@@ -98,6 +101,10 @@
         'json_string': 'cast(to_json({0}) as varchar)',
         'json_of_nested': none,
         'json_element': '(cast({0} as json) ->> {1})',
+        'json_members': 'select {2}unnest(map_keys(members)) as _tidemark_name, '
+            ~ 'unnest(map_values(members)) as _tidemark_member '
+            ~ 'from (select {2}cast(cast({0} as json) as map(varchar, varchar)) as members from {1}) as parsed',
+        'json_member': false,
         'as_json': 'cast({0} as json)',
         'json_field': '({0} ->> {1})',
         'json_has': '(({0} -> {1}) is not null)',

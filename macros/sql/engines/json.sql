@@ -48,3 +48,27 @@
 {% macro _json_has(object, name) %}
     {{ return(tidemark._sql('json_has', object, tidemark._sql('json_name', name) or tidemark._literal(name))) }}
 {% endmacro %}
+
+
+{# A query for the members of the JSON object `text`: _tidemark_name, and the value as text, _tidemark_member. #}
+{% macro _json_members(text) %}
+    {{ return(tidemark._sql(
+        'json_members', 'object_text', '(select ' ~ tidemark._literal(text) ~ ' as object_text) as object_row', ''
+    )) }}
+{% endmacro %}
+
+
+{# The value, as text, that the JSON object `text` has for the expression `name`. It may have very many. #}
+{% macro _json_member(text, name) %}
+    {{ return(tidemark._sql('json_member', tidemark._literal(text), name) or
+        '(select _tidemark_value from (' ~ tidemark._json_members(text)
+        ~ ') as _tidemark_members (_tidemark_key, _tidemark_value) where _tidemark_key = ' ~ name ~ ')') }}
+{% endmacro %}
+
+
+{# A query for the text of one object, from `rows` of _tidemark_name and JSON in _tidemark_member. NULL for none. #}
+{% macro _json_of_members(rows) -%}
+    {%- set member = tidemark._sql('json_string', '_tidemark_name') ~ " || ': ' || _tidemark_member" -%}
+    select '{' || nullif({{ tidemark._sql('joined', member, '_tidemark_name', "', '") }}, '') || '}' as object_text
+    from ({{ rows }}) as members
+{%- endmacro %}

@@ -63,6 +63,9 @@
         'hash_sums': hash_sums,
 
         'json_of_nested': tidemark._postgres_json_of_nested,
+        'json_members': 'select {2}_tidemark_name, _tidemark_member from {1} '
+            ~ 'cross join jsonb_each_text(cast({0} as jsonb)) as members (_tidemark_name, _tidemark_member)',
+        'json_member': '(cast({0} as jsonb) ->> {1})',
         'from_epoch_micros': "timestamp '1970-01-01' + cast({0} || ' microseconds' as interval)",
         'base64_as_hex': "encode(decode({0}, 'base64'), 'hex')",
         'signed_128': signed_128,

@@ -7,6 +7,10 @@
     {% endfor %}
     {% set is_wanted = conditions | join(' and ') %}
 
+    {% set position = tidemark._position_text(stream.cursor) if stream.cursor else 'null' %}
+    {% set position = "'{' || " ~ tidemark._sql('json_string', tidemark._partition_name(stream)) ~ " || ': ' || "
+        ~ tidemark._position_json(stream.cursor) ~ " || '}'" if stream.partition else position %}
+
     {% set query %}
         with revisions as (
             select
@@ -25,7 +29,7 @@
         described as (
             select
                 {{ tidemark._as_texts(stream.columns, 'value') }},
-                {{ tidemark._position_text(stream.cursor) if stream.cursor else 'null' }} as position,
+                {{ position }} as position,
                 {{ tidemark._position_text(stream.version) if stream.version
                     else tidemark._cast('_tidemark_batch', 'text') }} as version,
                 _tidemark_deleted as deleted,
@@ -40,7 +44,7 @@
                         and stored._tidemark_batch = revisions._tidemark_batch
                 ) as is_current,
                 row_number() over (
-                    order by _tidemark_batch, {{ tidemark._list(stream.cursor + stream.identity, 'revisions') }}
+                    order by _tidemark_batch, {{ tidemark._list(stream.place + stream.identity, 'revisions') }}
                 ) as nth
             from revisions
         )

@@ -6,6 +6,8 @@
             cast(sum(cast(from_big_endian_64(substr(row_hash, 9, 8)) as decimal(38, 0))) as varchar) as low
         from (select md5(to_utf8({0})) as row_hash from {1}) as hashed
     {% endset %}
+    {% set members = 'transform_values(cast(json_parse({0}) as map(varchar, json)), '
+        ~ "(_key, _value) -> coalesce(json_extract_scalar(_value, '$'), json_format(_value)))" %}
 
     {#
         with_zone      `at time zone` would take it for a time in the connection's zone.
@@ -42,6 +44,9 @@
         'json_string': 'json_format(cast({0} as json))',
         'json_of_nested': tidemark._trino_json_of_nested,
         'json_element': "json_extract_scalar({0}, '$[{1}]')",
+        'json_members': 'select {2}_tidemark_name, _tidemark_member from {1} '
+            ~ 'cross join unnest(' ~ members ~ ') as members (_tidemark_name, _tidemark_member)',
+        'json_member': 'element_at(' ~ members ~ ', {1})',
         'as_json': '{0}',
         'json_field': "coalesce(json_extract_scalar({0}, {1}), nullif(json_format(json_extract({0}, {1})), 'null'))",
         'json_has': '(json_extract({0}, {1}) is not null)',
