@@ -96,6 +96,24 @@ def test_the_mode_is_chosen_in_one_place_of_a_layer():
 
 
 @pytest.mark.parametrize(
+    ("form", "instead"),
+    [
+        (r"\| *default\(none\)", "_first"),
+        (r"\.format\(", "_fill"),
+        (r"modules\.re\.(full)?match|\.lastgroup", "_full_match, or modules.re.search"),
+        (r"\.(encode|decode|bit_length|to_bytes)\(", "_bytes"),
+        (r"\| *(sum|min|max)\((attribute|case)|\| *unique\(true", "map(attribute=...) first, and named arguments"),
+        (r"\b(context|model)\.(update|setdefault|pop)\(|not in context", "_memory"),
+        (r"md5\(tojson|tojson\(.*sort_keys", "_json"),
+        (r"\.isoformat\(", "_iso_text"),
+    ],
+)
+def test_no_macro_uses_jinja_that_differs_on_dbt_2(form, instead):
+    only_on_dbt_1 = ("sql/jinja.sql", "sql/engines/postgres.sql", "sql/engines/trino/", "command/")
+    assert files_matching(form, outside=only_on_dbt_1) == [], f"use {instead}"
+
+
+@pytest.mark.parametrize(
     "knowledge",
     [
         r"\b(varchar|bigint|hugeint|bytea|varbinary)\b|with time zone",

@@ -14,7 +14,7 @@
 {% macro _named_relation(stream, name) %}
     {% set part = '"(?:[^"]|"")+"|[^\\s."\';()]+' %}
     {% set parts = [] %}
-    {% if modules.re.fullmatch('(?:' ~ part ~ ')(?:\\.(?:' ~ part ~ ')){0,2}', name | string) %}
+    {% if tidemark._full_match('(?:' ~ part ~ ')(?:\\.(?:' ~ part ~ ')){0,2}', name | string) %}
         {% for text in modules.re.findall(part, name | string) %}
             {% do parts.append(text[1:-1] if text.startswith('"') else text | lower) %}
         {% endfor %}
@@ -73,7 +73,7 @@
 {% macro _typed_position(stream, position) %}
     {% if stream.partition %}
         {% set typed = tidemark._typed_partitions(stream, position) %}
-        {{ return(tojson(dict(typed.items() | rejectattr(1, 'none') | list), sort_keys=true)) }}
+        {{ return(tidemark._json(dict(typed.items() | rejectattr(1, 'none') | list), sort_keys=true)) }}
     {% endif %}
     {{ return(tidemark._typed_text(stream, stream.cursor, position, 'cursor')) }}
 {% endmacro %}

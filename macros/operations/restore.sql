@@ -11,7 +11,8 @@
         {% for table in tables %}
             {% do tidemark._put_originals_back(table.relation, table.unchecked) %}
         {% endfor %}
-        {% set columns = journal.unchecked | map(attribute='of') | unique(true, 'name') | list %}
+        {% set columns = journal.unchecked | map(attribute='of')
+            | unique(case_sensitive=true, attribute='name') | list %}
         {% for column in columns %}
             {% do tidemark._restore_copies(stream, column) %}
         {% endfor %}

@@ -22,7 +22,7 @@
     {% endfor %}
     {% if status.checkpoint_moved_at %}
         {% do report.update({
-            'checkpoint_moved_at': status.checkpoint_moved_at.isoformat(timespec='microseconds') ~ 'Z',
+            'checkpoint_moved_at': tidemark._iso_text(status.checkpoint_moved_at),
             'idle_seconds': [(status.now - status.checkpoint_moved_at).total_seconds() | int, 0] | max,
         }) %}
     {% endif %}

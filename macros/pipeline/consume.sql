@@ -62,7 +62,7 @@
     {% endif %}
 
     {% set batch = tidemark._gated(stream, state, judged) %}
-    {% set failed = batch.findings | selectattr('fired') | first | default(none) %}
+    {% set failed = tidemark._first(batch.findings | selectattr('fired')) %}
     {{ return(tidemark._hold(stream, state, batch, failed) if failed else tidemark._publish(stream, state, batch)) }}
 {% endmacro %}
 

@@ -20,8 +20,9 @@
     {% endfor %}
 
     {% set sums = tidemark._row(tidemark._sql('hash_sums', tidemark._concatenated(parts), rows), 'Digest the rows.') %}
+    {% set names = columns | map(attribute='name') | list %}
     {{ return({
-        'digest': local_md5(tojson([columns | map(attribute='name') | list, sums.row_count, sums.high, sums.low])),
+        'digest': local_md5(tidemark._json([names, sums.row_count, sums.high, sums.low])),
         'rows': sums.row_count,
     }) }}
 {% endmacro %}

@@ -16,7 +16,7 @@
 {% macro _require_groups_of(stream, groups, subject) %}
     {% set names = stream.columns | map(attribute='name') | list %}
     {% for sql in groups.values()
-        if modules.re.fullmatch('[A-Za-z_]\\w*', sql) and not tidemark._find_column(stream.columns, sql) %}
+        if tidemark._full_match('[A-Za-z_]\\w*', sql) and not tidemark._find_column(stream.columns, sql) %}
         {% do tidemark._fail(subject, 'it follows ' ~ stream.name ~ " by '" ~ sql ~ "', which is no column of that "
             ~ 'stream.' ~ tidemark._suggestion(sql, names) ~ ' Columns: ' ~ names | join(', ') ~ '.') %}
     {% endfor %}

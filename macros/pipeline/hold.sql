@@ -84,7 +84,7 @@
         {%- else %}{{ batch.staged }}{% endif -%}
     {%- endset %}
     {% set is_digested = batch.extract and unstamped.content == stream.content %}
-    {{ return(local_md5(tojson([
+    {{ return(local_md5(tidemark._json([
         (batch.extract if is_digested else tidemark._digest(unstamped, rows)).digest,
         tidemark._settings_in_fingerprint(stream.settings),
         not window.gap,

@@ -6,7 +6,7 @@
 {% macro _publish(stream, state, batch, fields={}) %}
     {% set counts, number = batch.counts, state.next_batch %}
     {% set accepted = counts.rows_applied + counts.rows_stale %}
-    {% set retracted = batch.withdrawals | sum(attribute='entries') %}
+    {% set retracted = batch.withdrawals | map(attribute='entries') | sum %}
     {% set writes = batch.withdrawals | selectattr('entries') | list %}
 
     {% do writes.append(tidemark._journal_entries(stream, state, batch)) if accepted %}
@@ -42,7 +42,9 @@
 {# What the ledger keeps of a judged batch, published or held. #}
 {% macro _batch_facts(state, batch) %}
     {% set facts = dict(
-        batch.counts, published_at=batch.published_at, gates=none if batch.findings is none else tojson(batch.findings)
+        batch.counts,
+        published_at=batch.published_at,
+        gates=none if batch.findings is none else tidemark._json(batch.findings)
     ) %}
     {{ return(dict(
         facts,

@@ -2,7 +2,7 @@
 {% macro _store_result(stream, batches) %}
     {% set state = tidemark._state(stream) %}
     {% set stored = batches | rejectattr('outcome', 'equalto', 'held') | list %}
-    {% set quarantined = stored | sum(attribute='rows_quarantined') %}
+    {% set quarantined = stored | map(attribute='rows_quarantined') | sum %}
     {% set show = 'See `tidemark show ' ~ stream.name ~ '`.' %}
 
     {% set parts = [tidemark._summary(stored)] if stored else [] %}
@@ -22,7 +22,7 @@
         'main',
         message=parts | join('; '),
         code='HELD' if state.hold else 'PUBLISHED' if stored else 'UNCHANGED',
-        rows_affected=stored | sum(attribute='rows_applied')
+        rows_affected=stored | map(attribute='rows_applied') | sum
     ) %}
 
     {% if quarantined %}
@@ -46,7 +46,7 @@
 
     {% set counts = [] %}
     {% for verdict in ['applied', 'stale', 'duplicate', 'quarantined', 'retracted'] %}
-        {% set rows = batches | sum(attribute='rows_' ~ verdict) %}
+        {% set rows = batches | map(attribute='rows_' ~ verdict) | sum %}
         {% do counts.extend([tidemark._count(rows) ~ ' ' ~ verdict] if rows else []) %}
     {% endfor %}
     {% set outcome = (batches | rejectattr('outcome', 'equalto', 'unchanged') | first | default(first)).outcome %}

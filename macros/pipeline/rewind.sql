@@ -78,7 +78,7 @@
     {% set positions = fromjson(position) if stream.partition else {'': fromjson(position) if is_list else position} %}
     {% for name, at in positions.items() %}
         {% set text = at[0] if is_list else at %}
-        {% set parts = modules.re.fullmatch('([^0-9]*)([1-9][0-9]{0,6}|9[0-9]*)([^0-9].*)?', text) %}
+        {% set parts = tidemark._full_match('([^0-9]*)([1-9][0-9]{0,6}|9[0-9]*)([^0-9].*)?', text) %}
         {% do alike.setdefault(parts[1] ~ parts[2] | length, (parts, []))[1].append(name) if parts %}
     {% endfor %}
     {% for parts, names in alike.values() %}

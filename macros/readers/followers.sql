@@ -41,7 +41,7 @@
     What a follower's pre-hook hands to its post-hook: for each stream's id, the stream and the batch it is taken `to`.
 #}
 {% macro _following() %}
-    {{ return(context.setdefault('_tidemark_following', {})) }}
+    {{ return(tidemark._memory().setdefault('_tidemark_following', {})) }}
 {% endmacro %}
 
 

@@ -17,13 +17,13 @@
 
 {# Under --warn-error a warning is raised, so in a run it waits until what it is about has been committed. #}
 {% macro _warn(subject, message) %}
-    {% do context.setdefault('_tidemark_warnings', []).append('tidemark: ' ~ subject ~ ': ' ~ message) %}
-    {% do tidemark._give_warnings() if _tidemark_statements is not defined %}
+    {% do tidemark._memory().setdefault('_tidemark_warnings', []).append('tidemark: ' ~ subject ~ ': ' ~ message) %}
+    {% do tidemark._give_warnings() if '_tidemark_statements' not in tidemark._memory() %}
 {% endmacro %}
 
 
 {% macro _give_warnings() %}
-    {% for warning in context.pop('_tidemark_warnings', []) %}
+    {% for warning in tidemark._memory().pop('_tidemark_warnings', []) %}
         {% do exceptions.warn(warning) %}
     {% endfor %}
 {% endmacro %}
@@ -48,7 +48,8 @@
 
 
 {% macro _count(number, noun=none) %}
-    {{ return('{:,}'.format(number) ~ (' ' ~ noun ~ ('' if number == 1 else 's') if noun else '')) }}
+    {% set digits = modules.re.sub('(?<=\\d)(?<![.]\\d)(?=(?:\\d{3})+(?:[.]|$))', ',', number | string) %}
+    {{ return(digits ~ (' ' ~ noun ~ ('' if number == 1 else 's') if noun else '')) }}
 {% endmacro %}
 
 

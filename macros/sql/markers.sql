@@ -5,7 +5,7 @@
 
 {% macro _marker(kind, facts) %}
     {# Escaped so that no text in it can end the comment. #}
-    {{ return('/* tidemark:' ~ kind ~ ' ' ~ tojson(facts) | replace('*', '\\u002a') ~ ' */') }}
+    {{ return('/* tidemark:' ~ kind ~ ' ' ~ tidemark._json(facts) | replace('*', '\\u002a') ~ ' */') }}
 {% endmacro %}
 
 

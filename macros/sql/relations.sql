@@ -11,17 +11,19 @@
         schema=relation.schema,
         identifier=prefix ~ relation.identifier ~ suffix,
         type='table',
-        quote_policy=relation.quote_policy.to_dict()
+        quote_policy=relation.quote_policy.to_dict() if relation.quote_policy else none
     )) }}
 {% endmacro %}
 
 
 {# A name of at most `room` bytes that still differs from other long names. #}
 {% macro _shortened(name, room) %}
-    {% if name.encode() | length <= room %}
+    {% if tidemark._bytes(name) | length <= room %}
         {{ return(name) }}
     {% endif %}
-    {{ return(name.encode()[:room - 9].decode(errors='ignore') ~ '_' ~ local_md5(name)[:8]) }}
+    {% for length in range(room - 9, 0, -1) if tidemark._bytes(name[:length]) | length <= room - 9 %}
+        {{ return(name[:length] ~ '_' ~ local_md5(name)[:8]) }}
+    {% endfor %}
 {% endmacro %}
 
 

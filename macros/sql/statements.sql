@@ -5,18 +5,26 @@
 {% macro _execute(sql, why=none, fetch=false) %}
     {% if not sql %}
         {{ return(none) }}
-    {% elif _tidemark_statements is defined %}
-        {% do _tidemark_statements.append('-- ' ~ why ~ '\n' ~ sql.strip().rstrip(';') ~ ';\n') %}
-        {% do write(_tidemark_statements | join('\n')) %}
+    {% endif %}
+    {% set kept = tidemark._memory().get('_tidemark_statements') %}
+    {% if kept is not none %}
+        {% do kept.append('-- ' ~ why ~ '\n' ~ sql.strip().rstrip(';') ~ ';\n') %}
+        {% do write(kept | join('\n')) %}
     {% endif %}
     {% set response, table = adapter.execute(sql, auto_begin=true, fetch=fetch) %}
     {{ return(table if fetch else response) }}
 {% endmacro %}
 
 
+{# The statements in the block take effect together, or not at all. A query in it may not see them yet. #}
+{% macro _together() %}
+    {% do caller() %}
+{% endmacro %}
+
+
 {# Starts the model's file in target/run afresh, with the statements that follow. #}
 {% macro _keep_statements() %}
-    {% do context.update({'_tidemark_statements': []}) %}
+    {% do tidemark._memory().update({'_tidemark_statements': []}) %}
 {% endmacro %}
 
 

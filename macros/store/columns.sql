@@ -121,7 +121,7 @@
 {# The columns in which a query says why a row is invalid. They are read, and not stored. #}
 {% macro _problem_columns(columns) %}
     {% set found = [] %}
-    {% for column in columns if modules.re.match('_tidemark_invalid($|_)', column.name) %}
+    {% for column in columns if modules.re.search('^_tidemark_invalid($|_)', column.name) %}
         {% do found.append(column) %}
     {% endfor %}
     {{ return(found) }}

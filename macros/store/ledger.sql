@@ -127,7 +127,7 @@
             and taken.outcome <> 'backfilled' and taken.held_batch is null
             {{- " and taken.outcome <> 'rebuilt'" if not rebuilds }}
     {% endset %}
-    {{ return(tidemark._ledger_rows(stream, 'batch = (' ~ newest ~ ')') | first | default(none)) }}
+    {{ return(tidemark._first(tidemark._ledger_rows(stream, 'batch = (' ~ newest ~ ')'))) }}
 {% endmacro %}
 
 

@@ -1,14 +1,10 @@
 {# A model with the ephemeral ones that are compiled into it. #}
 {% macro _inlined(node) %}
-    {# The list grows as the loop walks it. #}
     {% set nodes = [node] %}
-    {% for inlined in nodes %}
-        {% for id in inlined.depends_on.nodes
-            if id in graph.nodes and graph.nodes[id].config.materialized == 'ephemeral' %}
-            {% do nodes.append(graph.nodes[id]) if graph.nodes[id] not in nodes %}
-        {% endfor %}
+    {% for id in node.depends_on.nodes if id in graph.nodes and graph.nodes[id].config.materialized == 'ephemeral' %}
+        {% do nodes.extend(tidemark._inlined(graph.nodes[id])) %}
     {% endfor %}
-    {{ return(nodes) }}
+    {{ return(nodes | unique(case_sensitive=true, attribute='unique_id') | list) }}
 {% endmacro %}
 
 
@@ -49,6 +45,6 @@
 
 {# The model's checksum; with more code than its own, a digest of that and the rest. #}
 {% macro _version_of_logic(node) %}
-    {% set others = tidemark._logic(node)[1:] %}
-    {{ return(local_md5(tojson([node.checksum.checksum] + others | sort)) if others else node.checksum.checksum) }}
+    {% set own, others = node.checksum.checksum, tidemark._logic(node)[1:] %}
+    {{ return(local_md5(tidemark._json([own] + others | sort)) if others else own) }}
 {% endmacro %}

@@ -87,5 +87,5 @@
         {% do tidemark._fail(none, relation ~ ' may be any of ' ~ left.nodes | map(attribute='unique_id') | join(', ')
             ~ '. Give it as a ref(), or give those models different aliases.') %}
     {% endif %}
-    {{ return(left.nodes | first | default(none)) }}
+    {{ return(tidemark._first(left.nodes)) }}
 {% endmacro %}

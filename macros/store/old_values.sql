@@ -13,11 +13,11 @@
 #}
 {% macro _unchecked_columns(columns) %}
     {% set found = [] %}
-    {% for kept in columns if modules.re.match('_tidemark_was_\\d+_', kept.name) %}
+    {% for kept in columns if modules.re.search('^_tidemark_was_\\d+_', kept.name) %}
         {% set name = kept.name.split('_', 4)[4] %}
         {# The engine may have cut the name short. #}
         {% set column = tidemark._find_column(columns, name)
-            or columns | selectattr('name', 'ge', name) | min(attribute='name', case_sensitive=true) %}
+            or columns | selectattr('name', 'ge', name) | sort(attribute='name', case_sensitive=true) | first %}
         {% set older = tidemark._expressions(found | selectattr('of', 'equalto', column)) %}
         {% do found.append(dict(
             kept, of=column, is_original=(older + [kept.sql]) | join(' is null and ') ~ ' is not null'

@@ -110,7 +110,7 @@
     {% for pair in fromjson(position or '{}').items() if (pair[0] in named) == are_kept %}
         {% do kept.append(pair) %}
     {% endfor %}
-    {{ return(tojson(dict(kept), sort_keys=true) if kept else none) }}
+    {{ return(tidemark._json(dict(kept), sort_keys=true) if kept else none) }}
 {% endmacro %}
 
 

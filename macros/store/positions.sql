@@ -55,7 +55,7 @@
     {% endif %}
     {% set positions = fromjson(base or '{}') %}
     {% do positions.update(fromjson(to)) %}
-    {{ return(tojson(positions, sort_keys=true)) }}
+    {{ return(tidemark._json(positions, sort_keys=true)) }}
 {% endmacro %}
 
 

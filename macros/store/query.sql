@@ -15,8 +15,8 @@
         'returned': returned,
         'scans': scans,
         'follows': tidemark._markers('follow', sql) | unique(case_sensitive=true, attribute='marker') | list,
-        'bounds': scans | map(attribute='bounds') | select | first | default(none),
-        'manifest': scans | map(attribute='manifest') | select | first | default(none),
+        'bounds': tidemark._first(scans | map(attribute='bounds') | select),
+        'manifest': tidemark._first(scans | map(attribute='manifest') | select),
     } %}
     {% set problems = tidemark._problems_of_query(stream, query) + tidemark._problems_of_follows(stream, query) %}
     {% set stored = returned | reject('in', tidemark._problem_columns(returned)) | list %}
@@ -81,10 +81,12 @@
         {{ return(none) }}
     {% endif %}
 
-    {% do tidemark._execute('delete from ' ~ stream.saved_query, 'Forget it.') %}
-    {% do tidemark._insert_rows(
-        stream.saved_query, tidemark._saved_query_columns(), [current], 'Keep the query, for tests and commands.'
-    ) %}
+    {% call tidemark._together() %}
+        {% do tidemark._execute('delete from ' ~ stream.saved_query, 'Forget it.') %}
+        {% do tidemark._insert_rows(
+            stream.saved_query, tidemark._saved_query_columns(), [current], 'Keep the query, for tests and commands.'
+        ) %}
+    {% endcall %}
     {% set is_changed = saved and saved.transform_version != current.transform_version %}
     {% if not saved or is_changed or not saved.query.startswith(reviewed) %}
         {% do tidemark._review_casts_above(stream) %}

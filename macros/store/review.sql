@@ -25,7 +25,7 @@
 {% macro _combines_rows(node) %}
     {% set code = modules.re.sub("(?s){#.*?#}|--[^\\n]*|/[*].*?[*]/", ' ', tidemark._logic(node) | join('\n')) %}
     {% set found = modules.re.search('(?i)\\b(group\\s+by|over\\s*[(]|window\\s+\\w+\\s+as|distinct\\s+on)', code) %}
-    {{ return(found[1] | lower if found else none) }}
+    {{ return(found.group(1) | lower if found else none) }}
 {% endmacro %}
 
 

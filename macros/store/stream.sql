@@ -32,7 +32,7 @@
 
     {# First, since an adapter may refuse to even name such a relation. #}
     {% set longest = tidemark._engine().longest_name - '__quarantine' | length %}
-    {% if relation.identifier.encode() | length > longest %}
+    {% if tidemark._bytes(relation.identifier) | length > longest %}
         {% do tidemark._fail('model ' ~ name, "the name '" ~ relation.identifier ~ "' leaves no room for the suffix "
             ~ '__quarantine on this engine. Give it an alias of at most ' ~ longest ~ ' bytes.') %}
     {% endif %}
@@ -96,16 +96,16 @@
         home=home,
         version=version,
         scope=roles.scope,
-        deleted=roles.deleted | first | default(none),
-        valid_from=roles.valid_from | first | default(none),
-        published_at=roles.published_at | first | default(none),
+        deleted=tidemark._first(roles.deleted),
+        valid_from=tidemark._first(roles.valid_from),
+        published_at=tidemark._first(roles.published_at),
         identity=key + version | reject('in', key) | list,
         order=version + [tidemark._column('_tidemark_batch', 'integer')],
         payload=payload,
         content=payload + [deleted_flag] + tidemark._loosely_matched(key) + home,
         row=columns + [deleted_flag],
         unsendable=tidemark._unsendable(settings.unavailable, payload + roles.ignore_changes),
-        layout=tojson(dict({
+        layout=tidemark._json(dict({
             'mode': stream.mode,
             'unique_key': key | map(attribute='name') | map('lower') | sort,
             'cursor': cursor | map(attribute='name') | map('lower') | list,

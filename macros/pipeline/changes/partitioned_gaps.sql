@@ -37,7 +37,7 @@
     {{ return({
         'gap': 'the checkpoint is ' ~ tidemark._shown(tidemark._among(checkpoint, lost))
             ~ ', but the source starts at ' ~ tidemark._shown(tidemark._among(begun, lost)),
-        'to': tojson(ends, sort_keys=true),
+        'to': tidemark._json(ends, sort_keys=true),
     }) }}
 {% endmacro %}
 

@@ -28,7 +28,7 @@
     {% for input in inputs.values() %}
         {% do position.update({input.stream.name: [input.batch, input.recorded_at]}) %}
     {% endfor %}
-    {{ return(tojson(position, sort_keys=true)) }}
+    {{ return(tidemark._json(position, sort_keys=true)) }}
 {% endmacro %}
 
 

@@ -5,13 +5,15 @@
             ~ 'and must not stand inside `if is_incremental()`: it is true by itself on a first build.') %}
     {% endif %}
 
-    {% set table = 'groups_' ~ local_md5(tojson([stream.schema, stream.identifier, groups]))[:8] %}
+    {% set table = 'groups_' ~ local_md5(tidemark._json([stream.schema, stream.identifier, groups]))[:8] %}
     {% set marker = tidemark._following_marker('groups', stream, {'groups': groups, 'table': table}) %}
     {% if not is_incremental() %}
         {{ return('(true ' ~ marker ~ ')') }}
     {% endif %}
+    {# In the order in which the pre-hook will read them. #}
+    {% set expressions = tidemark._markers('groups', marker)[0].groups.values() %}
     {{ return(
-        '(' ~ tidemark._is_in_groups(tidemark._sql('work_table_name', this, table), groups.values())
+        '(' ~ tidemark._is_in_groups(tidemark._sql('work_table_name', this, table), expressions)
         ~ ' ' ~ marker ~ ')'
     ) }}
 {% endmacro %}

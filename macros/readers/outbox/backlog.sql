@@ -51,7 +51,7 @@
             'name': subscriber.name,
             'state': 'lost' if subscriber.is_lost else 'failing' if subscriber.error else 'behind' if since else 'ok',
             'waiting_events': backlog.waiting_events,
-            'waiting_since': since.isoformat(timespec='microseconds') ~ 'Z' if since else none,
+            'waiting_since': tidemark._iso_text(since) if since else none,
             'waiting_seconds': [(backlog.now - since).total_seconds() | int, 0] | max if since else none,
             'dead_letters': backlog.dead_letters,
             'delivered_events': subscriber.delivered,

@@ -6,7 +6,7 @@
     ]) -%}
     {%- set event = tidemark._concatenated([
         "'{\"specversion\":\"1.0\",\"id\":\"'", 'id',
-        tidemark._literal('","source":' ~ tojson(tidemark._event_source(stream)) ~ ',"type":"'), 'event_type',
+        tidemark._literal('","source":' ~ tidemark._json(tidemark._event_source(stream)) ~ ',"type":"'), 'event_type',
         "'\",\"subject\":'", tidemark._sql('json_string', 'event_key'),
         "',\"time\":\"'", tidemark._time_text('recorded_at'),
         "'\",\"datacontenttype\":\"application/json\",\"data\":{\"batch\":'", tidemark._cast('batch', 'text'),

@@ -11,13 +11,13 @@
 #}
 {% macro _checked_cast(column, alias, nulls, value, expected) %}
     {% if alias is none and column is string %}
-        {% set alias = modules.re.findall('^(?:\\w+[.])?(\\w+|"[^"]+")$', column) | first | default(none) %}
+        {% set alias = tidemark._first(modules.re.findall('^(?:\\w+[.])?(\\w+|"[^"]+")$', column)) %}
     {% endif %}
     {% if alias is not string %}
         {% do tidemark._fail(none, "the cast of " ~ column ~ " needs a name for its result. Add alias='...'.") %}
     {% endif %}
     {% set name = alias.strip('"') %}
-    {% set is_plain = modules.re.fullmatch('[a-z0-9_]{1,45}', name) %}
+    {% set is_plain = tidemark._full_match('[a-z0-9_]{1,45}', name) %}
     {% set problem = '_tidemark_invalid_' ~ (name if is_plain else local_md5(name)) %}
     {% set missing = ["''"] %}
     {% for text in tidemark._one_or_many(nulls) %}

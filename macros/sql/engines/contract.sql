@@ -165,16 +165,20 @@
 
 {# The table of the engine that dbt is running on. It is made once for each node. #}
 {% macro _engine() %}
-    {% if '_tidemark_engine' not in context %}
+    {% if _tidemark_engine %}
+        {{ return(_tidemark_engine) }}
+    {% endif %}
+    {% set memory = tidemark._memory() %}
+    {% if '_tidemark_engine' not in memory %}
         {% set engine = dict(tidemark._contract(), **adapter.dispatch('_engine', 'tidemark')()) %}
         {# An error while dbt parses would stop every model of the project. This way only what uses Tidemark fails. #}
         {% if execute and (engine.name != adapter.type() or engine.unfit_service) %}
             {% do tidemark._fail(none, (engine.unfit_service or "the adapter '" ~ adapter.type() ~ "'")
                 ~ ' is not supported. Use one of: duckdb on a local file, postgres, trino.') %}
         {% endif %}
-        {% do context.update({'_tidemark_engine': engine}) %}
+        {% do memory.update({'_tidemark_engine': engine}) %}
     {% endif %}
-    {{ return(context['_tidemark_engine']) }}
+    {{ return(memory['_tidemark_engine']) }}
 {% endmacro %}
 
 
@@ -186,5 +190,5 @@
 {# The engine's fragment `name`, with these arguments put in. #}
 {% macro _sql(name) %}
     {% set fragment = (_tidemark_engine or tidemark._engine())[name] or '' %}
-    {{ return(fragment.format(*varargs) if fragment is string else fragment(*varargs)) }}
+    {{ return(tidemark._fill(fragment, varargs) if fragment is string else fragment(*varargs)) }}
 {% endmacro %}

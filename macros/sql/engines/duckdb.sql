@@ -44,7 +44,7 @@
 {% macro _writes_to_motherduck() %}
     {% set databases = [target.database | lower] + ([model.database | lower] if model and model.database else []) %}
     {% for place in [{'path': target.path, 'alias': target.database}] + (target.attach or []) %}
-        {% set remote = modules.re.match('(?i)(?:ducklake:)?(?:md|motherduck):([^?]*)', place.path) %}
+        {% set remote = tidemark._full_match('(?is)(?:ducklake:)?(?:md|motherduck):([^?]*).*', place.path or '') %}
         {% if remote and (place.alias or remote[1]) | lower in databases %}
             {{ return(true) }}
         {% endif %}
@@ -96,8 +96,8 @@
 
 
 {% macro _duckdb_json_of_nested(value, type) %}
-    {% set list = modules.re.fullmatch('(?s)(.*)\\[\\d*\\]', type) %}
-    {% set nested = modules.re.fullmatch('(?si)(struct|map)\\((.*)\\)', type) %}
+    {% set list = tidemark._full_match('(?s)(.*)\\[\\d*\\]', type) %}
+    {% set nested = tidemark._full_match('(?si)(struct|map)\\((.*)\\)', type) %}
     {% if type | lower == 'blob' %}
         {{ return(tidemark._sql('json_string', 'to_base64(' ~ value ~ ')')) }}
     {% elif list %}
@@ -112,7 +112,7 @@
     {% elif nested %}
         {% set name_and_type, fields = '(?s)(?:"((?:[^"]|"")*)"|(\\S+)) (.*)', [] %}
         {% for field in tidemark._type_arguments(nested[2]) %}
-            {% set quoted, bare, field_type = modules.re.fullmatch(name_and_type, field).groups() %}
+            {% set quoted, bare, field_type = tidemark._full_match(name_and_type, field)[1:] %}
             {% do fields.append(tidemark._column(bare or quoted | replace('""', '"'), field_type)) %}
         {% endfor %}
         {{ return(tidemark._json_object(fields, '(' ~ value ~ ')')) }}

@@ -3,7 +3,7 @@
 {% macro _json_object(columns, alias, trim_zeros=false) %}
     {% set parts = [] %}
     {% for column in columns %}
-        {% do parts.append(tidemark._literal(('{' if loop.first else ',') ~ tojson(column.name) ~ ':')) %}
+        {% do parts.append(tidemark._literal(('{' if loop.first else ',') ~ tidemark._json(column.name) ~ ':')) %}
         {% do parts.append(tidemark._json_value(alias ~ '.' ~ column.sql, column.type, trim_zeros)) %}
     {% endfor %}
     {{ return(tidemark._concatenated(parts + ["'}'"])) }}
@@ -14,9 +14,9 @@
     {% set column, name = dict(tidemark._column('', type), sql=value), type | lower %}
     {% set text = tidemark._cast(value, 'text') %}
 
-    {% if modules.re.fullmatch('boolean|u?(tiny|small|big)?int(eger)?', name) %}
+    {% if tidemark._full_match('boolean|u?(tiny|small|big)?int(eger)?', name) %}
         {% set json = text %}
-    {% elif modules.re.fullmatch('real|float|double( precision)?', name) %}
+    {% elif tidemark._full_match('real|float|double( precision)?', name) %}
         {% set json %}
             case lower({{ text }})
                 when 'nan' then '"NaN"' when '-nan' then '"NaN"'

@@ -29,12 +29,7 @@
         ('other', ''),
     ] %}
     {# Nested types have no order on Trino, which alone spells them in lower case. #}
-    {% set unordered = '(?i:json|xml|point|polygon|path|line|lseg|box|circle)\\b|(array|map|row)\\(' %}
-    {% set equalities = '(?P<float>(?i:real|float|double|double precision)$)|(?P<scaled>numeric$)'
-        ~ '|(?P<collated>(text|character varying[(\\d)]*)\\[]$)'
-        ~ '|(?P<exact>(?i:(u?(tiny|small|big|huge)?int(eger)?|(decimal|numeric)\\(.*\\)|boolean|date|uuid|blob|bytea'
-        ~ '|varbinary|time(stamp)?([ (_].*)?|enum\\(.*\\))(\\[\\d*])*$))'
-        ~ '|(?P<nested>(STRUCT|MAP|UNION)\\(|[A-Z]+(\\[\\d*])+$|VARIANT$)|(?P<unknown>)' %}
+    {% set unordered = '^(?i:json|xml|point|polygon|path|line|lseg|box|circle)\\b|^(array|map|row)\\(' %}
     {% for kind, pattern in kinds if modules.re.search(pattern, lowered) %}
         {{ return({
             'name': name,
@@ -43,10 +38,25 @@
             'kind': kind,
             'is_time': kind in ('zoned', 'timestamp', 'date'),
             'is_unsigned': kind == 'integer' and lowered.startswith('u'),
-            'lacks_equality': modules.re.match(unordered, type) is not none,
-            'equality': modules.re.match(equalities, type).lastgroup if kind in ('number', 'other')
+            'lacks_equality': modules.re.search(unordered, type) is not none,
+            'equality': tidemark._equality(type) if kind in ('number', 'other')
                 else 'collated' if kind == 'text' else 'exact',
         }) }}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro _equality(type) %}
+    {% for equality, pattern in [
+        ('float', '(?i:real|float|double|double precision)$'),
+        ('scaled', 'numeric$'),
+        ('collated', '(text|character varying[(\\d)]*)\\[]$'),
+        ('exact', '(?i:(u?(tiny|small|big|huge)?int(eger)?|(decimal|numeric)\\(.*\\)|boolean|date|uuid|blob|bytea'
+            ~ '|varbinary|time(stamp)?([ (_].*)?|enum\\(.*\\))(\\[\\d*])*$)'),
+        ('nested', '(STRUCT|MAP|UNION)\\(|[A-Z]+(\\[\\d*])+$|VARIANT$'),
+        ('unknown', ''),
+    ] if modules.re.search('^(?:' ~ pattern ~ ')', type) %}
+        {{ return(equality) }}
     {% endfor %}
 {% endmacro %}
 
@@ -78,19 +88,19 @@
     {% set integer_digits = {'tinyint': 3, 'smallint': 5, 'integer': 10, 'bigint': 19, 'hugeint': 39} %}
     {% set second_digits = {'timestamp_s': 0, 'timestamp_ms': 3} %}
     {% if column.kind == 'text' %}
-        {% set is_padded = modules.re.match('char(acter)?\\(', type) %}
+        {% set is_padded = modules.re.search('^char(acter)?\\(', type) %}
         {% set capacity = ('padded' if is_padded else 'text', given[0] if given else unlimited, 0) %}
     {% elif type in integer_digits %}
         {# The half digit: an integer type holds only some of the numbers of its length. #}
         {% set capacity = ('exact', integer_digits[type] - 0.5, 0) %}
-    {% elif modules.re.fullmatch('(decimal|numeric)(\\(.*\\))?', type) %}
+    {% elif tidemark._full_match('(decimal|numeric)(\\(.*\\))?', type) %}
         {% set capacity = ('exact', given[0] - given[1], given[1]) if given else ('exact', unlimited, unlimited) %}
     {% elif column.equality == 'float' %}
         {% set capacity = ('float', 2 if 'double' in type else 1, 0) %}
     {% elif column.kind in ('timestamp', 'zoned') and type != 'timestamp_ns' %}
         {# Nanoseconds reach over fewer years, so they are a family of their own. #}
         {% set capacity = (column.kind, 0, given[0] if given else second_digits.get(type, 6)) %}
-    {% elif modules.re.fullmatch('(?s)enum\\(.*\\)', type) %}
+    {% elif tidemark._full_match('(?s)enum\\(.*\\)', type) %}
         {{ return({'family': 'labels', 'labels': modules.re.findall("'(?:[^']|'')*'", column.type)}) }}
     {% else %}
         {% set capacity = (column.type, 0, 0) %}

@@ -53,7 +53,7 @@
 {# ISO 8601 text of a date, or of a UTC timestamp without a zone. #}
 {% macro _time_text(expression, type='timestamp') %}
     {% set fragments = tidemark._engine().time_text %}
-    {{ return((fragments[type | lower] or fragments.timestamp or '').format(expression)) }}
+    {{ return(tidemark._fill(fragments[type | lower] or fragments.timestamp or '', [expression])) }}
 {% endmacro %}
 
 

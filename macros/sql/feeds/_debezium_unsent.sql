@@ -3,7 +3,7 @@
     `nested` ones, as JSON without its quotes and spaces.
 #}
 {% macro _debezium_unsent_spellings(marker) %}
-    {% set bytes, hash = marker.encode() | list, local_md5(marker) %}
+    {% set bytes, hash = tidemark._bytes(marker), local_md5(marker) %}
     {% set uuid = [
         hash[:8], hash[8:12], '3' ~ hash[13:16], '89ab'[hash[16] | int(base=16) % 4] ~ hash[17:20], hash[20:],
     ] | join('-') %}
@@ -15,8 +15,11 @@
     {% for scale in range(13) %}
         {% set elements = [] %}
         {% for byte in bytes[:3] %}
-            {% set digits = byte * 10 ** scale %}
-            {% do elements.append(tidemark._base64(digits.to_bytes(digits.bit_length() // 8 + 1, 'big'))) %}
+            {% set number, signed = byte * 10 ** scale, [] %}
+            {% for place in range(7, -1, -1) if place == 0 or 2 * number >= 256 ** place %}
+                {% do signed.append(number // 256 ** place % 256) %}
+            {% endfor %}
+            {% do elements.append(tidemark._base64(signed)) %}
         {% endfor %}
         {% do decimals.append(modules.re.escape(elements | join(','))) %}
         {% if scale == 0 %}
@@ -56,8 +59,11 @@
 {% macro _base64(bytes) %}
     {% set alphabet = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/' %}
     {% set letters = [] %}
-    {% for bits in ('{:08b}' * bytes | length).format(*bytes) | batch(6, '0') %}
-        {% do letters.append(alphabet[bits | join | int(base=2)]) %}
+    {% for three in bytes | batch(3) %}
+        {% set first, second, third = (three | list + [0, 0])[:3] %}
+        {% for place in [64 ** 3, 64 ** 2, 64, 1][:three | length + 1] %}
+            {% do letters.append(alphabet[(first * 65536 + second * 256 + third) // place % 64]) %}
+        {% endfor %}
     {% endfor %}
-    {{ return(letters | join ~ '=' * (-(letters | length) % 4)) }}
+    {{ return(letters | join ~ '=' * ((4 - letters | length % 4) % 4)) }}
 {% endmacro %}

@@ -15,7 +15,7 @@
 {# The text in `column` as its type, or NULL. Beside SQL's types are those that name one of Debezium's encodings. #}
 {% macro _debezium_value(feed, column) %}
     {% set text, type = '_texts.' ~ column.sql, column.type | lower %}
-    {% set packed = modules.re.fullmatch('base64_(decimal\\(\\d+, ?(\\d+)\\))', type) %}
+    {% set packed = tidemark._full_match('base64_(decimal\\(\\d+, ?(\\d+)\\))', type) %}
     {% if column.is_time or type in ('epoch_millis', 'epoch_micros', 'epoch_nanos') %}
         {{ return(tidemark._debezium_time(text, type)) }}
     {% elif packed %}
