@@ -80,6 +80,11 @@ def test_every_macro_that_is_named_exists_and_every_private_one_is_used():
     assert {name for name in defined if name.startswith("_")} - named - set(typing.get_args(Macro)) == set()
 
 
+def test_no_macro_of_the_command_takes_the_place_of_another():
+    defined = DEFINITION.findall("".join(CODE.values()))
+    assert {name for name in defined if defined.count(name) > 1} == set()
+
+
 def test_the_public_macros_are_those_in_api():
     assert files_matching(r"{%-? (macro|test|materialization) (?!\w*___)[a-z]", outside="api/") == []
     assert [path for path in files_matching(r"{%-? macro _") if path.startswith("api/")] == []

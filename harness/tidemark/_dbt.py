@@ -85,6 +85,17 @@ class Project:
                 node.extra_ctes, node.extra_ctes_injected, node.compiled = [], False, False
         return self._invoke(arguments, self.manifest, on_event).result
 
+    @contextmanager
+    def after(self, arguments: Sequence[str], manifest: Any) -> Iterator[Any]:
+        """Runs a dbt command on another manifest, and lends out the adapter as that command has set it up."""
+        self._invoke(arguments, manifest)
+        adapter = self._adapter()
+        try:
+            yield adapter
+        finally:
+            Project._last_invoked = None
+            adapter.cleanup_connections()
+
     @property
     def root(self) -> Path:
         return Path(self._adapter().config.project_root)

@@ -55,9 +55,23 @@ _Delivery = Literal[
     "_due_alert",
     "_record_alert",
 ]
+_Testing = Literal[
+    "_create_scratch",
+    "_drop_scratch",
+    "_first_existing",
+    "_shape_of",
+    "_typed_columns",
+    "_create_inputs",
+    "_fill_input",
+    "_table_as_text",
+    "_scenario_rows",
+    "_respelled",
+    "_newest_batch",
+    "_ledger_columns",
+]
 _Setup = Literal["_propose_stream", "_is_name_taken"]
 
-Macro = Literal[_Operation, _Inspection, _Landing, _Pulling, _Delivery, _Setup]
+Macro = Literal[_Operation, _Inspection, _Landing, _Pulling, _Delivery, _Testing, _Setup]
 
 
 def with_command_macros(manifest: Any) -> Any:

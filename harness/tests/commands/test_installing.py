@@ -49,6 +49,14 @@ def test_examples_build_twice(project, tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("arguments", [[]], ids=["scenarios"])
+def test_examples_pass_their_tests(tmp_path, arguments):
+    for name in (*PACKAGE_FILES, "profiles.yml"):
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copyfile)(ROOT / name, tmp_path / name)
+    assert " 0 failed, 0 errors" in run(sys.executable, "-m", "tidemark", "test", *arguments, cwd=tmp_path)
+
+
+@pytest.mark.slow
 def test_dbt_deps_from_git_adds_no_example(new_project, repository):
     project = new_project("duckdb")
     (project.folder / "dbt_packages/tidemark").unlink()

@@ -29,6 +29,7 @@ def create_project(folder: Folder, adapter: str, database: Path | None) -> None:
     folder.create("dbt_project.yml", as_yaml(settings))
     folder.create("profiles.yml", as_yaml({name: {"target": "dev", "outputs": {"dev": output}}}))
     folder.create(".gitignore", _IGNORED)
+    folder.create(".dbtignore", "tests/scenarios/\n")
 
 
 def add_starter(folder: Folder) -> None:

@@ -1,0 +1,1 @@
+"""`tidemark conformance`: whether the guarantees hold on the engine of a profile."""

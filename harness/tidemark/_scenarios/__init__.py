@@ -1,0 +1,1 @@
+"""`tidemark test`: a model played over several runs, in a scratch schema."""

@@ -1,0 +1,182 @@
+"""The columns of a scenario's inputs, and the rows of the seeds that it names."""
+
+import re
+import threading
+from collections.abc import Callable
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from tidemark._errors import MacroError, TidemarkError
+from tidemark._scenarios.graph import Node, is_source, is_stream
+from tidemark._scenarios.scenario import Bare, Name, Place, Row, Rows, choose_from
+from tidemark._scenarios.session import Scratch, Session
+
+Column = dict[str, Any]  # As the macro _column makes it.
+
+_TIME = r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?Z?)?"
+_GUESSES = {"date": r"\d{4}-\d\d-\d\d", "timestamp": _TIME, "zoned": rf"{_TIME}([+-]\d\d(:?\d\d)?)?"}
+_BARE_GUESSES = {"boolean": "(?i)true|false", "bigint": r"-?(0|[1-9]\d{0,17})"}
+
+
+class Inputs:
+    """Asks the warehouse about each node once."""
+
+    def __init__(self, session: Session) -> None:
+        self._session, self._graph = session, session.graph
+        self._known: dict[tuple[str, str], Any] = {}
+        self._lock = threading.RLock()
+
+    def columns(self, node: Node, declared: dict[str, str], feeds: list[Rows]) -> list[Column]:
+        """The node's own, with the `declared` over them. If its own are not known, the rows tell the rest."""
+        own = self._own_columns(node)
+        types = {column["name"]: column["type"] for column in own}
+        if not types and not declared:
+            names = dict.fromkeys(name.lower() for feed in feeds for name in feed.columns)
+            rows = [{name.lower(): value for name, value in row.items()} for feed in feeds for row in feed.rows]
+            documented = {name.lower(): column.data_type for name, column in node.columns.items()}
+            types = {
+                name: documented.get(name) or _guess([row.get(name) for row in rows]) for name in documented | names
+            }
+        if not types and not declared:
+            raise TidemarkError(
+                f"{self._graph.name(node)} is not in the warehouse, so its columns are not known. "
+                "Give it rows, or declare them under `columns`."
+            )
+        spelled = {name.lower(): name for name in types}
+        types |= {spelled.get(name.lower(), name): kind for name, kind in declared.items()}
+        return self._typed(types) if declared or not own else own
+
+    def rows(self, given: Rows) -> Rows:
+        """With those of its seed, if it names one."""
+        if not given.seed:
+            return given
+        seed = self._graph.find(given.seed)
+        if seed.resource_type != "seed":
+            raise given.place.error(f"{given.seed} is not a seed.")
+        table = self._once("rows", seed, lambda: self._built(seed, self._read))
+        if not table:
+            raise given.place.error(f"the seed {seed.name} cannot be loaded. `dbt seed` says why.")
+        bare = {column["name"] for column in table["columns"] if column["kind"] in ("integer", "number", "boolean")}
+        rows = [
+            {name: Bare(value) if name in bare and value is not None else value for name, value in row.items()}
+            for row in as_rows(table)
+        ]
+        return Rows(rows, {column["name"]: given.place for column in table["columns"]}, given.place)
+
+    def _own_columns(self, node: Node) -> list[Column]:
+        """By today's code if that can be built without rows, else as the warehouse has them, else as documented."""
+
+        def look() -> list[Column]:
+            maker = self._graph.seed_behind(node) or (None if is_source(node) else node)
+            found = (maker and self._built(maker, self._describe)) or self._stored_columns(node)
+            types = {name: column.data_type for name, column in node.columns.items()}
+            found = found or (self._typed(types) if types and all(types.values()) else [])
+            added = ("_tidemark_deleted", "_tidemark_batch") if is_stream(node) else ()
+            return [column for column in found if column["name"] not in added]
+
+        return list(self._once("columns", node, look))
+
+    def _stored_columns(self, node: Node) -> list[Column]:
+        facts = {**node.meta, **node.config.extra}
+        # A plugin would load the real table.
+        if "plugin" in facts or not node.schema or getattr(node, "is_ephemeral_model", False):
+            return []
+        adapter = self._session.adapter
+        relation = adapter.Relation.create_from(_NoQuoting if is_source(node) else adapter.config, node)
+        try:
+            return list(self._session.call("_shape_of", relation=relation, is_file="external_location" in facts))
+        except MacroError:  # Its database or file is not there.
+            return []
+
+    def _built(self, node: Node, look: Callable[[Scratch, Node], Any]) -> Any:
+        """What `look` finds once the node has been built over empty sources; or None if it cannot be."""
+        if node.is_ephemeral_model:
+            node = type(node).from_dict(node.to_dict())
+            node.config.materialized = "view"
+        try:
+            cast = self._graph.cast([node])
+        except TidemarkError:
+            return None
+        shapes = {each: self._own_columns(cast.nodes[each]) for each in cast.inputs}
+        if not all(shapes.values()):
+            return None
+        with self._session.scratch(cast) as scratch:
+            create_inputs(scratch, shapes)
+            return None if scratch.run() else look(scratch, node)
+
+    @staticmethod
+    def _describe(scratch: Scratch, node: Node) -> Any:
+        return scratch.call("_shape_of", relation=scratch.layout.relation(node.unique_id))
+
+    @staticmethod
+    def _read(scratch: Scratch, node: Node) -> Any:
+        return scratch.call("_table_as_text", relation=scratch.layout.relation(node.unique_id))
+
+    def _typed(self, types: dict[str, str]) -> list[Column]:
+        return list(self._once(repr(types), None, lambda: self._session.call("_typed_columns", types=types)))
+
+    def _once(self, what: str, node: Node, look: Callable[[], Any]) -> Any:
+        key = (what, node.unique_id if node else "")
+        with self._lock:
+            if key not in self._known:
+                self._known[key] = look()
+            return self._known[key]
+
+
+class _NoQuoting:
+    """dbt keeps a project's quoting from its sources."""
+
+    quoting: dict[str, bool] = {}  # noqa: RUF012
+
+
+def create_inputs(scratch: Scratch, shapes: dict[str, list[Column]]) -> None:
+    tables = {scratch.layout.input_table(unique_id): columns for unique_id, columns in shapes.items()}
+    scratch.call("_create_inputs", tables=list(tables.items()))
+
+
+def as_rows(table: dict[str, Any]) -> list[Row]:
+    """Of what the macro _table_as_text gives."""
+    names = [column["name"] for column in table["columns"]]
+    return [dict(zip(names, values, strict=True)) for values in table["rows"]]
+
+
+def find_column(name: str, columns: list[Column], place: Place, owner: Name) -> Column:
+    same = [each for each in columns if each["name"] == name]
+    if found := same or [each for each in columns if each["name"].lower() == name.lower()]:
+        return found[0]
+    raise place.error(f"{owner} has no column {name}. {choose_from(name, [each['name'] for each in columns])}")
+
+
+def spelled_as(rows: Rows, columns: list[Column], owner: Name) -> list[Row]:
+    """The rows under the columns' own names."""
+    own = {name: find_column(name, columns, place, owner)["name"] for name, place in rows.columns.items()}
+    return [{own[name]: value for name, value in row.items()} for row in rows.rows]
+
+
+def refuse_rounding(rows: list[Row], columns: list[Column], place: Place) -> None:
+    """A cast would round such a number, and the model would see another than the one that was typed."""
+    for column in columns:
+        scale = re.fullmatch(r"(?i)(?:decimal|numeric)\(\d+, ?(\d+)\)", column["type"])
+        places = int(scale[1]) if scale else 0 if column["kind"] == "integer" else None
+        for text in {row.get(column["name"]) for row in rows} if places is not None else ():
+            if len((text or "").partition(".")[2].rstrip("0")) > (places or 0) and as_number(text) is not None:
+                raise place.error(f"{column['name']} is {column['type']}, which cannot hold {text}.")
+
+
+def as_number(text: str | None) -> Decimal | None:
+    try:
+        number = Decimal(text or "")
+    except InvalidOperation:
+        return None
+    return None if number.is_nan() else number
+
+
+def _guess(values: list[str | None]) -> str:
+    given = [value for value in values if value is not None]
+    is_bare = bool(given) and all(isinstance(value, Bare) for value in given)
+    for kind, pattern in ((_BARE_GUESSES if is_bare else {}) | (_GUESSES if given else {})).items():
+        if all(re.fullmatch(pattern, value) for value in given):
+            return kind
+    if is_bare and all(re.fullmatch(r"-?(0|[1-9]\d*)(\.\d{1,18})?", value) for value in given):
+        return f"decimal(38, {max(len(value.partition('.')[2]) for value in given)})"
+    return "text"
