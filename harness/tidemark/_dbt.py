@@ -31,6 +31,10 @@ class DbtOptions:
     select: Sequence[str] = ()
     exclude: Sequence[str] = ()
     selector: str | None = None
+    state: str | None = None
+    defer: bool | None = None
+    favor_state: bool = False
+    threads: int | None = None
 
     def flags(self) -> list[str]:
         named = {
@@ -44,6 +48,12 @@ class DbtOptions:
     def selection(self) -> list[str]:
         named = {"--select": self.select, "--exclude": self.exclude, "--selector": filter(None, [self.selector])}
         return [part for flag, values in named.items() for value in values for part in (flag, value)]
+
+    def comparison(self) -> list[str]:
+        """The earlier project that a selection compares with, and whether refs may go there."""
+        flags = ["--state", self.state] if self.state else []
+        flags += [] if self.defer is None else ["--defer" if self.defer else "--no-defer"]
+        return flags + ["--favor-state"] * self.favor_state
 
 
 class Warehouse:
@@ -135,9 +145,12 @@ class Project:
             return None
         unmatched: list[str] = []
         listing = ["ls", "--output", "json", "--output-keys", "unique_id", "--no-write-json"]
-        if not (listed := self.invoke([*listing, *selection], on_event)):
+        listed = self.invoke([*listing, *selection, *self.options.comparison()], on_event)
+        # That nothing has changed since an earlier project is an answer, and no mistake.
+        misspelt = [criterion for criterion in unmatched if "state:" not in criterion]
+        if not listed and (misspelt or not self.options.state):
             raise TidemarkError(f"nothing matches {' '.join(selection)}. `dbt ls` lists the names.")
-        for criterion in unmatched:
+        for criterion in misspelt:
             warn(f"nothing matches {criterion}.")
         return {json.loads(line)["unique_id"] for line in listed}
 

@@ -21,6 +21,7 @@ class Round:
     streams: list[Report]
     nodes: list[Report]
     reconciliations: list[Report] = field(default_factory=list)
+    is_selection: bool = False
 
     def failures(self) -> list[Report]:
         return [node for node in self.nodes if node["status"] in ("error", "fail")]
@@ -69,20 +70,21 @@ def run_round(
 ) -> Round:
     """A `resident` round writes none of dbt's artifacts, and no receipt if it found nothing to do."""
     started_at = datetime.now(UTC)
-    flags = ["--full-refresh"] * full_refresh + ["--no-write-json"] * resident
+    flags = ["--full-refresh"] * full_refresh + ["--no-write-json"] * resident + project.options.comparison()
+    flags += ["--threads", str(project.options.threads)] if project.options.threads else []
     names = project.streams()
     with project.keeping_open():
         before = {name: checkpoint(project, name) for name in names}
         selection = project.options.selection()
         build = project.invoke(["build", *selection, *flags], on_event)
-        if not build.results and selection:
+        if not build.results and selection and not project.options.state:
             raise TidemarkError(f"nothing matches {' '.join(selection)}. `dbt ls` lists the names.")
 
         nodes = _node_reports(project, build.results)
         streams = problems_first([_stream_report(project, earlier, nodes) for earlier in before.values()])
         built = [stream["name"] for stream in streams if stream["result"] == "success"]
         reconciliations = reconciled(project, built) if reconcile else []
-        done = Round(_invocation_id(), started_at, streams, list(nodes.values()), reconciliations)
+        done = Round(_invocation_id(), started_at, streams, list(nodes.values()), reconciliations, bool(selection))
 
         moved = any(stream["batch"] != before[stream["name"]]["batch"] for stream in streams)
         if moved or done.exit_code() == Exit.FAILED or not resident:

@@ -1,3 +1,7 @@
 {% macro active(stream) -%}
-    (select * from {{ stream }} where not _tidemark_deleted)
+    {%- if execute and not tidemark._is_stored(stream) -%}
+        {{ tidemark._live_fixture(stream) }}
+    {%- else -%}
+        (select * from {{ stream }} where not _tidemark_deleted)
+    {%- endif -%}
 {%- endmacro %}

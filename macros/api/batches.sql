@@ -1,3 +1,3 @@
 {% macro batches(stream) %}
-    {{ return(tidemark._beside(stream, '__batches')) }}
+    {{ return(tidemark._ledger_behind(stream)) }}
 {% endmacro %}

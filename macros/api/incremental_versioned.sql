@@ -4,6 +4,7 @@
 
     {{ run_hooks(pre_hooks, inside_transaction=false) }}
     {% do tidemark._lock(declared.table) %}
+    {% do tidemark._complete_clone(declared) %}
     {{ run_hooks(pre_hooks, inside_transaction=true) }}
     {% do tidemark._execute(config.get('sql_header'), "The model's sql_header.") %}
 

@@ -51,8 +51,23 @@ macros:
         description: A batch that has been recorded, or 0 for before the first.
 
   - name: status
-    description: One row with the stream's state, checkpoint and counts, so that readers can flag held data.
-    arguments: [*stream_ref]
+    description: >
+      One row with the stream's state, checkpoint and counts, so that readers can flag held data. As an operation, it
+      prints them.
+    arguments:
+      - name: stream
+        type: any
+        description: In a query, a `ref()` of the stream. In an operation, its name; by default, every stream.
+
+  - name: show
+    description: An operation that prints what is held or quarantined, why, and the commands that would resolve it.
+    arguments:
+      - name: stream
+        type: string
+        description: The stream's name.
+      - name: batch
+        type: optional[integer]
+        description: Any batch. By default the held one, else the newest.
 
   - name: batches
     description: The stream's ledger, with a row for each thing that happened to it.

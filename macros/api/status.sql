@@ -1,3 +1,11 @@
-{% macro status(stream) -%}
-    ({{ tidemark._status(tidemark._beside(stream), tidemark.batches(stream)) }})
-{%- endmacro %}
+{% macro status(stream=none) %}
+    {% if stream is not none and stream is not string %}
+        {% set query = tidemark._status(tidemark._beside(stream), tidemark._ledger_behind(stream)) %}
+        {{ return('(' ~ query ~ ')') }}
+    {% elif model.resource_type in ('model', 'snapshot', 'test') %}
+        {% do tidemark._fail(model.name, 'in a query, status takes the ref() of a stream.') %}
+    {% endif %}
+    {% for name in ([stream] if stream else tidemark._stream_nodes() | map(attribute='unique_id') | sort) %}
+        {% do tidemark._print_lines(tidemark._status_lines(tidemark._status_report(name))) %}
+    {% endfor %}
+{% endmacro %}

@@ -41,7 +41,7 @@
     {% for parent in (tidemark._parents(node) if tidemark._is_derived(node) else [])
         if parent.config.materialized == 'incremental_versioned'
         and parent.name not in ([static] if static is string else static) %}
-        {% do inputs.append(tidemark._stream(parent, tidemark._relation_of(parent))) %}
+        {% do inputs.append(tidemark._through_clone(tidemark._stream(parent, tidemark._relation_of(parent)))) %}
     {% endfor %}
     {{ return(inputs) }}
 {% endmacro %}

@@ -3,7 +3,7 @@
     {% set state = tidemark._state(stream) %}
     {% set stored = batches | rejectattr('outcome', 'equalto', 'held') | list %}
     {% set quarantined = stored | map(attribute='rows_quarantined') | sum %}
-    {% set show = 'See `tidemark show ' ~ stream.name ~ '`.' %}
+    {% set show = 'See `tidemark show ' ~ stream.name ~ '`, or `' ~ tidemark._operation('show', stream.name) ~ '`.' %}
 
     {% set parts = [tidemark._summary(stored)] if stored else [] %}
     {% if state.hold %}

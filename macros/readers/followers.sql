@@ -63,6 +63,7 @@
 
 {# The post-hook. It forgets any other input, and one whose `to` is none, so that the next run covers everything. #}
 {% macro _record_progress() %}
+    {% do tidemark._copy_follower(this, defer_relation) if execute and flags.WHICH == 'clone' %}
     {% if not execute or not tidemark._following() %}
         {{ return('') }}
     {% endif %}
@@ -76,6 +77,21 @@
     {% endfor %}
     {% do tidemark._drop_work_tables(this, sweep=true) %}
     {% do tidemark._following().clear() %}
+{% endmacro %}
+
+
+{#
+    `dbt clone` has just made `follower` a view on `original`, to which no run could add. Its progress is copied first:
+    where that is older than the rows, a run only covers some batches again.
+#}
+{% macro _copy_follower(follower, original) %}
+    {% set progress, copy = tidemark._progress_table(follower), tidemark._beside(follower, '__dbt_tmp') %}
+    {% do tidemark._lock(original, shared=true) %}
+    {% do tidemark._copy_table(progress, tidemark._progress_table(original))
+        if tidemark._columns_of(tidemark._progress_table(original))
+        else tidemark._execute('drop table if exists ' ~ progress) %}
+    {% do tidemark._copy_table(copy, original) %}
+    {% do tidemark._swap_in(follower.incorporate(type='view'), copy) %}
 {% endmacro %}
 
 
@@ -128,7 +144,7 @@
 
 {# As _progress, for a derived stream, whose checkpoint tells it. #}
 {% macro _progress_of_derived(node, stream) %}
-    {% set derived = tidemark._stream(node, tidemark._relation_of(node)) %}
+    {% set derived = tidemark._through_clone(tidemark._stream(node, tidemark._relation_of(node))) %}
     {% set checkpoint = tidemark._state(derived).checkpoint if tidemark._columns_of(derived.ledger) else none %}
     {{ return({'batch': tidemark._covered_batch(checkpoint, stream), 'is_current': true}) }}
 {% endmacro %}

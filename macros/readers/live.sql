@@ -1,6 +1,8 @@
 {# A subquery of a stream's live rows that meet `condition`, in the model's own columns. `relation` is its ref(). #}
 {% macro _live_rows(relation, condition) %}
-    {# A unit test's rows stand in for the table, and need not say that they are live. #}
+    {% if execute and not tidemark._is_stored(relation) %}
+        {{ return(tidemark._live_fixture(relation)) }}
+    {% endif %}
     {% set stream, selected = tidemark._open_for_reading(relation), [] %}
     {% for column in (stream.columns if stream else [])
         if column in stream.key or not column.name.startswith('_tidemark_') %}
@@ -8,7 +10,17 @@
     {% endfor %}
     {{ return(
         '(select ' ~ (selected | join(', ') or '*') ~ ' from ' ~ relation
-        ~ ' where ' ~ ('not _tidemark_deleted' if stream else '_tidemark_deleted is distinct from true')
+        ~ ' where not _tidemark_deleted'
         ~ ('' if condition == 'true' else ' and (' ~ condition ~ ')') ~ ')'
     ) }}
 {% endmacro %}
+
+
+{# A unit test's rows need not say that they are live. Where they lack the column, SQL finds the outer one. #}
+{% macro _live_fixture(rows) -%}
+    (
+        select given.*
+        from (select false as _tidemark_deleted) as unless_given
+        cross join lateral (select * from {{ rows }} where _tidemark_deleted is distinct from true) as given
+    )
+{%- endmacro %}

@@ -63,3 +63,10 @@
     {% endif %}
     {{ return('start' if position is none else modules.re.sub('[\\x00-\\x1f\\x7f-\\x9f]', '?', text)) }}
 {% endmacro %}
+
+
+{# The dbt command that calls a public macro on a stream. `arguments` are any others, as YAML. #}
+{% macro _operation(name, stream_name, arguments=none) %}
+    {{ return('dbt run-operation tidemark.' ~ name ~ " --args '{stream: " ~ stream_name
+        ~ (', ' ~ arguments if arguments else '') ~ "}'") }}
+{% endmacro %}

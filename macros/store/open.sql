@@ -22,7 +22,9 @@
 #}
 {% macro _open_stream(wanted, lock='shared', optional=false) %}
     {% set declared = tidemark._find_stream(wanted) %}
+    {% set declared = declared if lock == 'exclusive' else tidemark._through_clone(declared) %}
     {% do tidemark._lock(declared.table, shared=lock == 'shared') if lock %}
+    {% do tidemark._complete_clone(declared) if lock == 'exclusive' %}
 
     {% set stored = tidemark._stored(declared) %}
     {% if not (stored.ledger and stored.table) %}
@@ -39,7 +41,7 @@
 
     {% do tidemark._require_readable(declared, stored) %}
     {% do tidemark._refuse_foreign_table(declared) if tidemark._is_foreign(stored) %}
-    {% do tidemark._finish_commit(declared, stored) if lock %}
+    {% do tidemark._finish_commit(declared, stored) if lock and not tidemark._is_borrowed(declared) %}
     {% set stream = tidemark._with_columns(dict(declared, is_built=true), tidemark._stored_columns(stored)) %}
     {% do tidemark._require_same_layout(stream) %}
     {{ return(stream) }}
@@ -53,10 +55,4 @@
     {% endif %}
     {% set stream = tidemark._open_stream(relation, lock=none, optional=true) %}
     {{ return(stream if stream.is_built else none) }}
-{% endmacro %}
-
-
-{# Whether a ref() stands for a table, as it does not while dbt parses, or in a unit test. #}
-{% macro _is_stored(relation) %}
-    {{ return(execute and '__dbt__cte__' not in relation | string) }}
 {% endmacro %}

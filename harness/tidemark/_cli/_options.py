@@ -14,6 +14,7 @@ Command = Callable[..., None]
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
+defer_option = click.option("--defer/--no-defer", default=None, envvar="DBT_DEFER", help="As in dbt.")
 from_option = click.option(
     "--from", "relation", required=True, metavar="RELATION", help="SCHEMA.TABLE, or a model or seed."
 )
@@ -29,6 +30,12 @@ def with_project(command: Command) -> Command:
     @click.option("--select", "-s", multiple=True, help="As in dbt.")
     @click.option("--exclude", multiple=True, help="As in dbt.")
     @click.option("--selector", metavar="NAME", help="As in dbt.")
+    @click.option(
+        "--state",
+        type=click.Path(exists=True, file_okay=False, resolve_path=True),
+        envvar="DBT_STATE",
+        help="As in dbt.",
+    )
     @functools.wraps(command)
     def run(project: Project, **arguments: Any) -> None:
         if project.options.selector and (project.options.select or project.options.exclude):

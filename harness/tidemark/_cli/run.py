@@ -6,7 +6,7 @@ from typing import Any
 import click
 from rich.text import Text
 
-from tidemark._cli._options import json_option, with_project
+from tidemark._cli._options import defer_option, json_option, with_project
 from tidemark._cli.reconcile import print_reconciliation
 from tidemark._dbt import EventHandler, Project
 from tidemark._errors import Exit, TidemarkError
@@ -22,6 +22,9 @@ _RESULT_EVENTS = {"LogModelResult", "LogSeedResult", "LogSnapshotResult", "LogTe
 @click.command()
 @click.option("--reconcile", is_flag=True, help="Afterwards, reconcile each stream with its source.")
 @click.option("--full-refresh", is_flag=True, help="As in dbt.")
+@defer_option
+@click.option("--favor-state", is_flag=True, help="As in dbt.")
+@click.option("--threads", type=click.IntRange(min=1), help="As in dbt.")
 @click.option(
     "--every",
     type=click.FloatRange(min=0),
@@ -121,7 +124,9 @@ def _print_round(done: Round, streams: list[Report], as_json: bool, one_line: bo
         print_json({"run_id": done.run_id, "ok": done.exit_code() == Exit.DONE} | parts, one_line)
         return
 
-    if not done.nodes:
+    if not done.nodes and done.is_selection:
+        say("Nothing is selected, so nothing was built.")
+    elif not done.nodes:
         say("The project has nothing to build. `tidemark init --from TABLE` writes a first stream.")
     for node in done.failures():
         subject = f"{node['kind']} {node['name']}: "

@@ -9,7 +9,7 @@
     {% set known = tidemark._subscribers(stream) if stream else [] %}
     {% set names = known | map(attribute='name') | list %}
     {% set wanted = tidemark._one_or_many(subscribers) or names %}
-    {% for name in wanted if stream and name not in names %}
+    {% for name in wanted if stream and name not in names and not tidemark._cloned_from(stream) %}
         {% do tidemark._fail(stream.subject, 'nothing has been delivered to a subscriber ' ~ tojson(name) ~ '.'
             ~ (tidemark._suggestion(name, names) or ' Run `tidemark deliver ' ~ stream.name ~ '` with that --name.')) %}
     {% endfor %}

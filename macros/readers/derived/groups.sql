@@ -24,7 +24,7 @@
     that a group which has become empty goes, and the model's query puts the others back.
 #}
 {% macro _clear_changed_groups() %}
-    {% if not execute or tidemark._following() %}
+    {% if not execute or flags.WHICH == 'clone' or tidemark._following() %}
         {{ return('') }}
     {% endif %}
     {% set is_locked = tidemark._lock(this) %}

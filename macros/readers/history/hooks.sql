@@ -1,6 +1,6 @@
 {# The snapshot's pre-hook. Under its lock, works out the beliefs that its query then hands to dbt. #}
 {% macro _prepare_beliefs() %}
-    {% if not execute %}
+    {% if not execute or flags.WHICH == 'clone' %}
         {{ return('') }}
     {% endif %}
     {% do tidemark._require_plain_snapshot() %}

@@ -4,7 +4,8 @@
 #}
 {% macro _outbox(stream) %}
     {% set room = tidemark._engine().longest_name - '__dead_letters' | length %}
-    {% set stem = stream.table.incorporate(path={'identifier': tidemark._shortened(stream.table.identifier, room)}) %}
+    {% set name = tidemark._shortened(stream.relation.identifier, room) %}
+    {% set stem = stream.relation.incorporate(path={'identifier': name}) %}
     {{ return({
         'subscribers': tidemark._beside(stem, '__subscribers'),
         'dead_letters': tidemark._beside(stem, '__dead_letters'),
@@ -28,13 +29,15 @@
 #}
 {% macro _subscribers(stream, named=none) %}
     {% set table = tidemark._outbox(stream).subscribers %}
-    {% set found = tidemark._catalog([table, stream.ledger]) %}
+    {% if not tidemark._columns_of(table) %}
+        {{ return([]) }}
+    {% endif %}
     {% set query %}
         select
             subscriber as name, queued_batch, queued, settled, delivered, error,
             {{ tidemark._time_text('delivered_at') }} as delivered_at,
             queued_batch > 0
-            {%- if stream.ledger.identifier in found %} and not exists (
+            {%- if tidemark._columns_of(stream.ledger) %} and not exists (
                 select 1 from {{ stream.ledger }} as ledger
                 where ledger.batch = subscribers.queued_batch and ledger.recorded_at = subscribers.queued_batch_at
             )
@@ -43,7 +46,7 @@
         where {{ 'true' if named is none else tidemark._of_subscriber(named) }}
         order by subscriber
     {% endset %}
-    {{ return(tidemark._rows(query) if table.identifier in found else []) }}
+    {{ return(tidemark._rows(query)) }}
 {% endmacro %}
 
 

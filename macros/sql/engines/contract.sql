@@ -119,11 +119,13 @@
         Fragments that are statements, or parts of them.
           lock(name, '' or '_shared')    holds a name until the commit. Shared holders keep only writers out
           catalog(relations)             a query for `table_name`, `column_name` and `data_type`, in column order
+          view_query(relation)           a query for the text of a view; no row if it is none, and no clone is seen
           work_table_name(owner, name)   where a run keeps rows while it works on the relation `owner`
           work_table(table, query)       makes or replaces such a table
           primary_key(column)            follows the last column of a new table
           table_properties(subject)      follows the columns of a stream's table, journal and quarantine
           index(table, columns, '' or 'unique ')
+          analyze(table)                 after it has been filled
           before_convert(type)           what `convert` needs, once in a transaction
           update_from(table, source, assignments, condition)     with the aliases `target` and `source`
           prefer_indexes(), usual_costs()     around a batch, so that a small one does not read a large table
@@ -132,11 +134,13 @@
     {% set statements = {
         'lock': '',
         'catalog': none,
+        'view_query': '',
         'work_table_name': '_tidemark_{1}',
         'work_table': none,
         'primary_key': ', primary key ({0})',
         'table_properties': '',
         'index': '',
+        'analyze': '',
         'before_convert': '',
         'update_from': 'update {0} as target set {2}\nfrom {1} as source\nwhere {3}',
         'prefer_indexes': '',
@@ -149,6 +153,7 @@
           describe(query)                returns its `column_name` and `data_type`, a row each
           storable(columns)              returns a query's columns in the types that a table can have
           can_alter(old, new)            returns whether a column can be given another type
+          create_like(table, original)   makes an empty table with the same constraints, and returns whether it could
           before_rename(relation)
           drop_work_tables(owner, sweep) where they do not go by themselves. `sweep` takes those of dead runs too
     #}
@@ -156,6 +161,7 @@
         'describe': none,
         'storable': false,
         'can_alter': false,
+        'create_like': false,
         'before_rename': false,
         'drop_work_tables': false,
     } %}

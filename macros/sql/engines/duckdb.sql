@@ -34,6 +34,8 @@
 
         'catalog': tidemark._duckdb_catalog,
         'work_table': 'create or replace temporary table {0} as\n{1}',
+        'view_query': tidemark._duckdb_view_query,
+        'create_like': tidemark._duckdb_create_like,
         'describe': tidemark._duckdb_describe,
         'before_rename': tidemark._duckdb_drop_indexes,
     }) }}
@@ -130,3 +132,32 @@
     {% endfor %}
     {{ return(arguments | map('trim') | list) }}
 {% endmacro %}
+
+
+{% macro _duckdb_view_query(relation) -%}
+    select sql from duckdb_views() where {{ tidemark._duckdb_is_named(relation, 'view_name') }}
+{%- endmacro %}
+
+
+{# The ledger's key is what fails the second of two writers. A foreign key cannot leave its schema. #}
+{% macro _duckdb_create_like(table, original) %}
+    {% set definition = tidemark._value(
+        'select sql from duckdb_tables() where ' ~ tidemark._duckdb_is_named(original, 'table_name'),
+        'Read how the original is defined.'
+    ) %}
+    {% if 'FOREIGN KEY' in definition %}
+        {{ return(false) }}
+    {% endif %}
+    {% do tidemark._execute(
+        'create table ' ~ table ~ ' ' ~ modules.re.search('(?s)^(?:"[^"]*"|[^"(])*(.*)', definition).group(1),
+        'Make a table like it.'
+    ) %}
+    {{ return(true) }}
+{% endmacro %}
+
+
+{% macro _duckdb_is_named(relation, name_column) -%}
+    lower(database_name) = lower({{ tidemark._literal(relation.database) }})
+    and lower(schema_name) = lower({{ tidemark._literal(relation.schema) }})
+    and lower({{ name_column }}) = lower({{ tidemark._literal(relation.identifier) }})
+{%- endmacro %}

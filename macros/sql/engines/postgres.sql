@@ -73,7 +73,10 @@
 
         'lock': 'begin; select pg_advisory_xact_lock{1}(hashtextextended({0}, 0))',
         'catalog': tidemark._postgres_catalog,
+        'view_query': tidemark._postgres_view_query,
         'work_table': work_table,
+        'analyze': 'analyze {0}',
+        'create_like': tidemark._postgres_create_like,
         'index': 'create {2}index on {0} ({1})',
         'before_convert': tidemark._postgres_before_convert,
         'prefer_indexes': prefer_indexes,
@@ -210,4 +213,30 @@
         end
     {%- endset %}
     {{ return(json) }}
+{% endmacro %}
+
+
+{# PostgreSQL spells the star out, and leaves out a schema that is on the search path. #}
+{% macro _postgres_view_query(relation) -%}
+    select format('select * from %I.%I', shown_schema.nspname, shown.relname)
+    from parse_ident({{ tidemark._literal(relation.include(database=false).render()) }}) as wanted (path)
+    inner join pg_namespace as namespace on namespace.nspname = wanted.path[1]
+    inner join pg_class as class on class.relnamespace = namespace.oid and class.relname = cast(wanted.path[2] as name)
+    inner join pg_rewrite as rewrite on rewrite.ev_class = class.oid
+    inner join pg_depend as used
+        on used.classid = to_regclass('pg_rewrite') and used.objid = rewrite.oid and used.refobjid <> class.oid
+    inner join pg_class as shown on used.refclassid = to_regclass('pg_class') and used.refobjid = shown.oid
+    inner join pg_namespace as shown_schema on shown.relnamespace = shown_schema.oid
+    where
+        class.relkind = 'v'
+        and regexp_replace(pg_get_viewdef(class.oid), '"[^"]*"', 'x', 'g') ~ '^ SELECT [^()]* FROM [^ ]+;$'
+    limit 1
+{%- endmacro %}
+
+
+{% macro _postgres_create_like(table, original) %}
+    {% do tidemark._execute(
+        'create table ' ~ table ~ ' (like ' ~ original ~ ' including all)', 'Make a table like the original.'
+    ) %}
+    {{ return(true) }}
 {% endmacro %}

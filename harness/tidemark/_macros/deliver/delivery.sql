@@ -16,6 +16,7 @@
     {% set known = tidemark._subscribers(stream, name) %}
     {% if not known %}
         {% do tidemark._open_stream(stream.node.unique_id) if not stream.is_built %}
+        {% do tidemark._require_own_subscriber(stream, name) %}
         {% do tidemark._create_outbox(outbox) if not tidemark._columns_of(outbox.subscribers) %}
         {% set insert %}
             insert into {{ outbox.subscribers }} (subscriber, queued_batch, queued, settled, delivered)

@@ -26,3 +26,13 @@
     {% do tidemark._fail(stream.subject, 'it has no subscriber ' ~ tojson(name)
         ~ '. Subscribers: ' ~ (names | join(', ') or 'none') ~ '.') %}
 {% endmacro %}
+
+
+{# A clone has none of its origin's subscribers, so the command that serves one there would send it everything again. #}
+{% macro _require_own_subscriber(stream, name) %}
+    {% set origin = tidemark._cloned_from(stream) %}
+    {% if origin and tidemark._subscribers(tidemark._stream(stream.node, origin), name) %}
+        {% do tidemark._fail(stream.subject, 'it is a clone of ' ~ origin ~ ', whose subscriber ' ~ tojson(name)
+            ~ ' must not get its events. Give another --name, and a destination of its own.') %}
+    {% endif %}
+{% endmacro %}

@@ -1,6 +1,6 @@
 {# A stream's checkpoint and hold. It reads only the ledger, so it is quick, and works when the model is broken. #}
 {% macro _checkpoint_report(name) %}
-    {% set stream = tidemark._find_stream(name) %}
+    {% set stream = tidemark._through_clone(tidemark._find_stream(name)) %}
     {% set is_built = tidemark._columns_of(stream.ledger) %}
     {% do tidemark._require_known_format(stream) if is_built %}
     {% set state = tidemark._state(stream) if is_built else {} %}
@@ -20,7 +20,7 @@
 
 {# What a command must know to give a stream its first rows. #}
 {% macro _start_report(name) %}
-    {% set stream = tidemark._find_stream(name) %}
+    {% set stream = tidemark._through_clone(tidemark._find_stream(name)) %}
     {{ return({
         'is_built': true if tidemark._columns_of(stream.ledger) else false,
         'selector': tidemark._selector(stream.node),

@@ -74,3 +74,11 @@
         or (scales | length == 2 and scales[0] == scales[1] and tidemark._holds(new, old))
     ) }}
 {% endmacro %}
+
+
+{% macro _trino_view_query(relation) -%}
+    select view_definition from {{ tidemark._quote(relation.database) }}.information_schema.views
+    where
+        table_schema = {{ tidemark._literal(relation.schema | lower) }}
+        and table_name = {{ tidemark._literal(relation.identifier | lower) }}
+{%- endmacro %}

@@ -57,6 +57,7 @@
         'signed_128': tidemark._trino_signed_128,
 
         'catalog': tidemark._trino_catalog,
+        'view_query': tidemark._trino_view_query,
         'work_table_name': tidemark._trino_work_table_name,
         'work_table': 'drop table if exists {0};\ncreate table {0} as\n{1}',
         'primary_key': '',

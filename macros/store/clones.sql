@@ -1,0 +1,126 @@
+{#
+    `dbt clone` leaves a view on the table of a stream, its origin, and nothing of the tables beside it. Until the clone
+    is first written to, it is read at its origin. Then it gets copies of its own, and goes on from their checkpoint.
+#}
+
+{# The table of the stream that `relation` is still only a view of, or none. A view on a model here is no clone. #}
+{% macro _viewed_stream(relation) %}
+    {% set viewed = tidemark._viewed_table(relation) %}
+    {% if not viewed or not tidemark._columns_of(tidemark._beside(viewed, '__batches')) %}
+        {{ return(none) }}
+    {% endif %}
+    {% for node in tidemark._stream_nodes() if tidemark._is_same_relation(tidemark._relation_of(node), viewed) %}
+        {{ return(none) }}
+    {% endfor %}
+    {{ return(viewed) }}
+{% endmacro %}
+
+
+{% macro _is_same_relation(one, other) %}
+    {{ return([one.database, one.schema, one.identifier] | map('lower') | list
+        == [other.database, other.schema, other.identifier] | map('lower') | list) }}
+{% endmacro %}
+
+
+{# The stream for reading: that of a clone has its origin's tables, and still its own `relation`. #}
+{% macro _through_clone(stream) %}
+    {% set origin = tidemark._viewed_stream(stream.relation) %}
+    {{ return(dict(tidemark._stream(stream.node, origin), relation=stream.relation) if origin else stream) }}
+{% endmacro %}
+
+
+{# The ledger behind a ref(). #}
+{% macro _ledger_behind(relation) %}
+    {% set origin = tidemark._is_stored(relation) and tidemark._viewed_stream(tidemark._beside(relation)) %}
+    {{ return(tidemark._beside(origin or relation, '__batches')) }}
+{% endmacro %}
+
+
+{# Whether the stream's tables are another environment's, as under --defer or behind a clone. Those are only read. #}
+{% macro _is_borrowed(stream) %}
+    {{ return(not tidemark._is_same_relation(stream.table, tidemark._relation_of(stream.node))) }}
+{% endmacro %}
+
+
+{# Gives a clone its own tables, in place of any from an earlier clone. Call it under the lock, before any write. #}
+{% macro _complete_clone(stream) %}
+    {% if tidemark._is_borrowed(stream) %}
+        {% do tidemark._fail(stream.subject, 'it is deferred to ' ~ stream.table ~ ', which is only read from here. '
+            ~ 'Give this target a copy of its own with `dbt clone`.') %}
+    {% endif %}
+    {% set origin = tidemark._viewed_stream(stream.relation) %}
+    {% if not origin %}
+        {{ return(none) }}
+    {% endif %}
+    {# A write to the view could reach the origin, so it stays a clone until the last step. #}
+    {% set copy = dict(stream, table=tidemark._beside(stream.relation, '__rebuilt')) %}
+    {% do tidemark._copy_stream(copy, tidemark._stream(stream.node, origin)) %}
+
+    {% set record, types = tidemark._origin_record(stream), {'database': 'text', 'schema': 'text', 'alias': 'text'} %}
+    {% do tidemark._execute('drop table if exists ' ~ record, 'Forget an earlier origin.') %}
+    {% do tidemark._create_table(record, types) %}
+    {% do tidemark._insert_rows(record, types, [
+        {'database': origin.database, 'schema': origin.schema, 'alias': origin.identifier},
+    ], 'Remember what it is a clone of.') %}
+    {% do tidemark._swap_in(stream.table.incorporate(type='view'), copy.table) %}
+    {% do log('tidemark: ' ~ stream.subject ~ ': copied from ' ~ origin ~ ', and goes on from there.', info=true) %}
+{% endmacro %}
+
+
+{% macro _origin_record(stream) %}
+    {{ return(tidemark._beside(stream.relation, '__origin', prefix='_')) }}
+{% endmacro %}
+
+
+{# The table that a stream was cloned from, whether or not it has its own by now; or none. #}
+{% macro _cloned_from(stream) %}
+    {% set origin, record = tidemark._viewed_stream(stream.relation), tidemark._origin_record(stream) %}
+    {% if origin or not tidemark._columns_of(record) %}
+        {{ return(origin) }}
+    {% endif %}
+    {{ return(tidemark._relation_of(tidemark._row('select * from ' ~ record))) }}
+{% endmacro %}
+
+
+{# Gives the stream `copy` all that decides what a run of `original` does, as of one batch. Subscribers stay behind. #}
+{% macro _copy_stream(copy, original) %}
+    {% do tidemark._lock(original.table, shared=true) %}
+    {% set tables = zip(tidemark._copied_tables(copy), tidemark._copied_tables(original)) | list %}
+    {% set catalog = tidemark._catalog(tidemark._copied_tables(original)) %}
+    {% set before = tidemark._settled_batch(original) if original.ledger.identifier in catalog else none %}
+
+    {% for table, source in tables %}
+        {% if source.identifier not in catalog %}
+            {% do tidemark._execute('drop table if exists ' ~ table, 'Keep nothing of an earlier copy.') %}
+        {% else %}
+            {% do tidemark._copy_table(
+                table, source, 'batch <= ' ~ before if source.identifier == original.ledger.identifier else 'true'
+            ) %}
+        {% endif %}
+    {% endfor %}
+    {% if before is not none and tidemark._settled_batch(original) != before %}
+        {% do tidemark._fail(copy.subject, original.table ~ ' changed while it was copied. Run again.') %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro _copied_tables(stream) %}
+    {% set tables = stream.relations[1:] + [stream.saved_query, stream.table] %}
+    {% for suffix in ['__corrected', '__erased'] %}
+        {% do tables.append(tidemark._beside(stream.relation, suffix, prefix='_')) %}
+    {% endfor %}
+    {{ return(tables) }}
+{% endmacro %}
+
+
+{# The newest batch. An open claim is refused: whoever finished it in the copy would write to the original. #}
+{% macro _settled_batch(stream) %}
+    {% set newest = tidemark._row(
+        'select batch, outcome from ' ~ stream.ledger ~ ' order by batch desc limit 1', 'See where the original stands.'
+    ) %}
+    {% if newest and newest.outcome == 'claimed' %}
+        {% do tidemark._fail(stream.subject, stream.table ~ ' is in the middle of a batch, so it cannot be copied. '
+            ~ 'Run again when its own run has finished that.') %}
+    {% endif %}
+    {{ return(newest.batch if newest else 0) }}
+{% endmacro %}
