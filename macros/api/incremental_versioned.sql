@@ -22,6 +22,7 @@
 
     {% set consumed = [] if tidemark._reads_a_sample()
         else tidemark._follow_corrected_loads(stream, is_rebuilt=storage.renewed) + tidemark._consume(stream) %}
+    {% do tidemark._keep_history(stream) if stream.settings.keep_history and not tidemark._reads_a_sample() %}
     {% do tidemark._store_result(stream, rebuilt + consumed) %}
 
     {{ run_hooks(post_hooks, inside_transaction=true) }}

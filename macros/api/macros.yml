@@ -168,6 +168,36 @@ macros:
         description: In place of `batch`, the run whose batches to withdraw.
       - *dry_run
 
+  - name: erase
+    description: An operation that removes every version of some keys, here and downstream, and keeps them out.
+    arguments:
+      - name: stream
+        type: string
+        description: The stream's name, or a landed table as SCHEMA.TABLE.
+      - *by
+      - *note
+      - name: keys
+        type: optional[list[any]]
+        description: A value for each key, or a list of values if the key has several columns.
+      - name: where
+        type: optional[string]
+        description: In place of `keys`, a predicate. A key goes if any of its versions meets it.
+      - name: readmit
+        type: optional[boolean]
+        description: Lets the keys in again.
+      - *dry_run
+
+  - name: prune
+    description: An operation that drops the history that was superseded before a time.
+    arguments:
+      - *stream_name
+      - *by
+      - *note
+      - name: before
+        type: string
+        description: A date or time in UTC, or an age such as '400 days'.
+      - *dry_run
+
   - name: resync
     description: An operation that makes an extract the stream's state, and goes on after its position.
     arguments:

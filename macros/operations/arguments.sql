@@ -129,7 +129,7 @@
 
 {% macro _require_own_source(stream, operation) %}
     {% if tidemark._mode_rules(stream.mode).follows %}
-        {% do tidemark._fail(stream.subject, 'it is derived, and after a ' ~ operation ~ ' would no longer equal its '
-            ~ 'query. Do that to the stream that it follows, or run it with --full-refresh.') %}
+        {% do tidemark._fail(stream.subject, 'it is derived, and after the ' ~ operation ~ ' would no longer equal '
+            ~ 'its query. Do that to the stream that it follows, or run it with --full-refresh.') %}
     {% endif %}
 {% endmacro %}

@@ -14,9 +14,7 @@
     {% endif %}
 
     {% set relations = stream.relations + [stream.saved_query] %}
-    {% for node in tidemark._children(stream.node)
-        if node.resource_type == 'snapshot' and tidemark._is_follower(node) %}
-        {% set snapshot = tidemark._relation_of(node) %}
+    {% for snapshot in tidemark._snapshots_of(stream) %}
         {% do tidemark._lock(snapshot) %}
         {% do relations.extend([snapshot, tidemark._progress_table(snapshot)]) %}
     {% endfor %}

@@ -42,6 +42,8 @@
             'it has been retracted already.' if row.rows_applied + row.rows_stale else 'it stored no version.'
         )) %}
     {% endif %}
+    {% do tidemark._require_unpruned(stream, batches[0].batch - 1, 'batch ' ~ batches[0].batch
+        ~ ' cannot be retracted: what it replaced has gone. Resync from a good extract, or send corrections.') %}
     {{ return(batches) }}
 {% endmacro %}
 

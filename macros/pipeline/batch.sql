@@ -10,7 +10,8 @@
                        partial, the relation of the keys `in_scope`. Otherwise none
     Judging:
       judged, counts   a work table with each row's verdict (see verdicts.sql), and how many there are of each
-      unchanged_rows   the rows of an extract that are as they were, which are counted and left out of `judged`
+      erased_rows      how many rows were of erased keys. They are counted, and left out of `staged`
+      unchanged_rows   the rows that are as they were, or were pruned, which are counted and left out of `judged`
       changed          the staged rows without those
       withdrawals      writes that take entries back out of the journal
     The gates:
@@ -30,6 +31,7 @@
         'extract': none,
         'judged': none,
         'counts': none,
+        'erased_rows': none,
         'unchanged_rows': 0,
         'changed': staged,
         'withdrawals': [],

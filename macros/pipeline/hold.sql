@@ -4,7 +4,7 @@
 #}
 {% macro _hold(stream, state, batch, finding) %}
     {% set content = batch.extract or tidemark._digest(stream, batch.staged) %}
-    {% set evidence, rows = [batch.staged], content.rows %}
+    {% set evidence, rows = [batch.staged], content.rows - (batch.erased_rows if batch.extract else 0) %}
     {% if batch.extract and batch.extract.in_scope %}
         {% do evidence.append(batch.judged ~ " as judged where _tidemark_effect = 'delete' and not "
             ~ tidemark._is_among(stream.key, batch.staged, 'judged')) %}
@@ -30,6 +30,7 @@
             rows_corrected=0,
             rows_stale=0,
             rows_duplicate=0,
+            rows_erased=0,
             digest=content.digest,
             _fingerprint=tidemark._fingerprint(stream, state, batch)
         )),
@@ -95,14 +96,15 @@
 
 
 {#
-    A hold outlives an upgrade, so a setting that format 1 lacks counts only where it is on. The gate `rewound` judges
-    no batch.
+    A hold outlives an upgrade, so a setting that format 1 lacks counts only where it is on. The gate `rewound` and
+    keep_history judge no batch.
 #}
 {% macro _settings_in_fingerprint(settings) %}
     {% set kept, gates = dict(settings), dict(settings.gates) %}
     {% for name in ['partition', 'scope', 'static'] if kept[name] is none %}
         {% do kept.pop(name) %}
     {% endfor %}
+    {% do kept.pop('keep_history') %}
     {% for name in ['rewound', 'max_stale_ratio'] if name == 'rewound' or gates[name] is false %}
         {% do gates.pop(name) %}
     {% endfor %}

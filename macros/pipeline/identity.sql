@@ -44,7 +44,9 @@
     {% set newest = 'select max(batch) from ' ~ stream.ledger
         ~ " where held_batch is null and (copy_position is not null or decision = 'reject')" %}
     {% set judged = tidemark._ledger_rows(stream, 'batch = (' ~ newest ~ ')')[0] %}
-    {% if judged['_fingerprint'] %}
+    {% if (state.last_readmitted or 0) > judged.batch %}
+        {{ return(false) }}
+    {% elif judged['_fingerprint'] %}
         {{ return(judged['_fingerprint'] == extract.flaws) }}
     {% endif %}
     {# That row says only whether any were invalid. #}

@@ -32,11 +32,14 @@
 {% endmacro %}
 
 
-{# The positions up to `to` that should have been read: not those that a resync covers, or a person has given up. #}
+{#
+    The positions up to `to` whose rows should be stored: not those that a resync covers, that a person has given up,
+    or at which a key that has been readmitted since was left out.
+#}
 {% macro _should_be_read(stream, to) %}
     {% set floor %}
         select cursor_to from {{ stream.ledger }}
-        where outcome = 'resynced' or (reason = 'rewound' and decision = 'reject')
+        where outcome in ('resynced', 'readmitted') or (reason = 'rewound' and decision = 'reject')
         order by batch desc
         limit 1
     {% endset %}

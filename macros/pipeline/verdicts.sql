@@ -14,13 +14,14 @@
 
 
 {% macro _counted(batch) %}
+    {% set left_out = batch.unchanged_rows + batch.erased_rows %}
     {% set query %}
         select
-            {{ batch.unchanged_rows }} + count(*) as rows_read,
+            {{ left_out }} + count(*) as rows_read,
             count(case when _tidemark_verdict in ('applied', 'corrected') then 1 end) as rows_applied,
             count(case when _tidemark_verdict = 'corrected' then 1 end) as rows_corrected,
             count(case when _tidemark_verdict = 'stale' then 1 end) as rows_stale,
-            {{ batch.unchanged_rows }} + count(case when _tidemark_verdict = 'duplicate' then 1 end) as rows_duplicate,
+            {{ left_out }} + count(case when _tidemark_verdict = 'duplicate' then 1 end) as rows_duplicate,
             count(case when _tidemark_verdict in ('invalid', 'conflict') then 1 end) as rows_quarantined,
             count(
                 case when _tidemark_verdict in ('invalid', 'conflict') and not _tidemark_is_known then 1 end
@@ -30,7 +31,8 @@
             count(case when _tidemark_effect = 'delete' then 1 end) as deletes
         from {{ batch.judged }}
     {% endset %}
-    {{ return(dict(batch, counts=tidemark._row(query, 'Count the verdicts.'))) }}
+    {% set counts = tidemark._row(query, 'Count the verdicts.') %}
+    {{ return(dict(batch, counts=dict(counts, rows_erased=batch.erased_rows))) }}
 {% endmacro %}
 
 

@@ -116,6 +116,16 @@
 {% endmacro %}
 
 
+{% macro _snapshots_of(stream) %}
+    {% set snapshots = [] %}
+    {% for node in tidemark._children(stream.node)
+        if node.resource_type == 'snapshot' and tidemark._is_follower(node) %}
+        {% do snapshots.append(tidemark._relation_of(node)) %}
+    {% endfor %}
+    {{ return(snapshots) }}
+{% endmacro %}
+
+
 {# The snapshots and derived models that follow a stream, and how many of its changing batches each has yet to cover. #}
 {% macro _followers(stream) %}
     {% set followers = [] %}
@@ -124,7 +134,8 @@
             else tidemark._progress_of_derived(node, stream) %}
         {% set batch = progress.batch if progress and progress.is_current else none %}
         {% set behind = tidemark._value('select count(*) from ' ~ stream.ledger ~ ' where batch > ' ~ (batch or 0)
-            ~ ' and rows_applied + rows_stale + rows_retracted > 0') %}
+            ~ ' and (rows_applied + rows_stale + rows_retracted > 0'
+            ~ (')' if node.resource_type == 'snapshot' else " or outcome = 'erased')")) %}
         {% do followers.append({
             'name': tidemark._reader_name(node), 'kind': node.config.materialized,
             'batch': batch, 'batches_behind': behind,

@@ -45,6 +45,7 @@
         '_layout': 'text',
         'rows_erased': 'integer',
         'rows_removed': 'integer',
+        'pruned_before': 'text',
     }, **tidemark._engine().commit.ledger_columns)) }}
 {% endmacro %}
 
@@ -115,6 +116,12 @@
     and {{ row }}batch not in (
         select later.refers_to from {{ stream.ledger }} as later where later.outcome = 'retracted'
     )
+{%- endmacro %}
+
+
+{# A condition on ledger rows: they took entries out of the journal that one who has got to `batch` would need. #}
+{% macro _hides_changes_since(batch) -%}
+    ((outcome = 'erased' and batch > {{ batch }}) or (outcome = 'pruned' and refers_to > {{ batch }}))
 {%- endmacro %}
 
 

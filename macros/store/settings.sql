@@ -15,6 +15,7 @@
         'published_at': none,
         'scope': none,
         'static': none,
+        'keep_history': none,
         'gates': {},
         'transform_version': none,
     }) }}
@@ -141,6 +142,7 @@
             "names with SQL predicates, such as {'not_negative': 'value >= 0'}"
         ),
         'unavailable': (is_text, 'the text that the source puts in place of a value it did not send'),
+        'keep_history': (is_interval, "a length of time such as '400 days', in seconds, minutes, hours, days or weeks"),
         'gates': (value is mapping, "gates with thresholds, such as {'max_bad_ratio': 0.1}"),
         'transform_version': (is_text or is_number, 'text or a number'),
     }[name] %}

@@ -8,7 +8,7 @@
       resync_batch, resync_position       of the last resync
       old_logic_to        the last batch that another version of the model made
       last_applied, last_corrected, last_set_aside        the last batch with such rows; none spares looking for them
-      last_erased         the last erasure or readmission
+      last_readmitted     the last batch that let erased keys in again
       horizon             the last batch of which only what still counted has been kept; none if nothing was pruned
       format_version      the newest in the ledger
 #}
@@ -27,7 +27,7 @@
                 max(case when rows_applied > 0 then batch end) as last_applied,
                 max(case when rows_corrected > 0 then batch end) as last_corrected,
                 max(case when rows_quarantined > 0 or rows_retracted > 0 then batch end) as last_set_aside,
-                max(case when outcome in ('erased', 'readmitted') then batch end) as last_erased,
+                max(case when outcome = 'readmitted' then batch end) as last_readmitted,
                 max(case when outcome = 'pruned' then refers_to end) as horizon,
                 max(format_version) as format_version
             from {{ stream.ledger }}

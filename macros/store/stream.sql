@@ -7,7 +7,7 @@
       problems                what is wrong with them, until _with_columns raises it
       relation                the model's own relation
       table                   where its rows are read and written: `relation`, or what will replace it
-      journal, quarantine, ledger, saved_query      the tables beside it
+      journal, quarantine, ledger, saved_query, erased      the tables beside it
       relations               those of them that are public
       is_built                whether it was found stored, if it was opened
 
@@ -53,6 +53,7 @@
         problems=problems,
         relation=tables.table,
         saved_query=tidemark._beside(relation, '__query', prefix='_'),
+        erased=tidemark._beside(relation, '__erased', prefix='_'),
         relations=tables.values() | list,
         is_built=false,
         query=none

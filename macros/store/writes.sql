@@ -20,6 +20,16 @@
 {% endmacro %}
 
 
+{# With the number of `rows` that it would take now. #}
+{% macro _remove(relation, condition) %}
+    {% set query = 'select count(*) from ' ~ relation ~ ' where ' ~ condition %}
+    {{ return({
+        'kind': 'remove', 'name': 'removals', 'relation': relation, 'condition': condition,
+        'rows': tidemark._value(query, 'Count the rows that go.'), 'why': 'Remove them.',
+    }) }}
+{% endmacro %}
+
+
 {# Without `rows`, each key that the batch writes to gets the state that the journal then gives it. #}
 {% macro _replace(stream, batch, keys=none, rows=none) %}
     {% set keys = keys or tidemark._touched(stream, batch - 1, batch) %}

@@ -68,3 +68,11 @@ def test_lost_table(project):
     project.sql(f"drop table {log.table}")
     assert "stock: agrees with its source" in follow(project, "lost-table")
     assert (log.live(), len(log.ledger())) == ([("A", 1)], 1)
+
+
+def test_erasure(project):
+    log = Log(project, "customers")
+    log.feed((1, "C7", 1, False, 1), (2, "C8", 1, False, 1))
+    said = follow(project, "erasure")
+    assert ("ERASED 1 key" in said, "customers: agrees with its source" in said) == (True, True)
+    assert (log.live(), log.count("__journal")) == ([("C8", 1)], 1)

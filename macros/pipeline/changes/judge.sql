@@ -32,6 +32,9 @@
         'stays_home': 'true',
         'is_rebuild': false,
     }, **rules) %}
+    {% set batch = tidemark._without_erased(stream, batch) %}
+    {% set batch = tidemark._without_pruned(stream, state, batch, rules.is_rebuild)
+        if state.horizon and rules.late_verdict == 'stale' else batch %}
     {% set judged = tidemark._with_verdicts(stream, batch, tidemark._change_verdicts(stream, state, batch, rules)) %}
     {{ return(tidemark._with_unsent_judged(stream, state, judged, rules) if stream.unsendable else judged) }}
 {% endmacro %}

@@ -78,11 +78,12 @@
 {% endmacro %}
 
 
-{# A query for the rows in a window that the lookback will not read again. #}
+{# A query for the rows in a window that the lookback will not read again, but for erased ones. #}
 {% macro _passed_rows(stream, state, window) -%}
     select * from ({{ tidemark._read(stream, window) }}) as source
+    where not {{ tidemark._is_erased(stream, 'source') or 'false' }}
     {%- if stream.settings.lookback is not none %}
-    where {{ stream.cursor[0].sql }} < {{ tidemark._overlap_start(stream, state.checkpoint) }}
+    and {{ stream.cursor[0].sql }} < {{ tidemark._overlap_start(stream, state.checkpoint) }}
     {%- endif %}
 {%- endmacro %}
 

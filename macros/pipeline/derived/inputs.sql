@@ -16,7 +16,7 @@
     {% set query %}
         select coalesce(max(batch), 0) as batch, {{ tidemark._time_text('max(recorded_at)') }} as recorded_at
         from {{ stream.ledger }}
-        where rows_applied + rows_stale + rows_retracted > 0
+        where rows_applied + rows_stale + rows_retracted > 0 or outcome = 'erased'
     {% endset %}
     {{ return(tidemark._row(query, 'See how far an input has got.')) }}
 {% endmacro %}
@@ -32,9 +32,13 @@
 {% endmacro %}
 
 
-{# The batch of the stream `input` that a position has covered; none if it names no batch that the input still has. #}
+{#
+    The batch of the stream `input` that a position has covered. None if the journal cannot tell what has changed since:
+    the input has been reset, erased from, or pruned past it.
+#}
 {% macro _covered_batch(position, input) %}
     {% set batch, recorded_at = fromjson(position or '{}').get(input.name, [none, none]) %}
-    {% set rows = tidemark._ledger_rows(input, 'batch = ' ~ batch) if batch else [] %}
-    {{ return(batch if batch == 0 or (rows and rows[0].recorded_at == recorded_at) else none) }}
+    {% set rows = tidemark._ledger_rows(input, 'batch = ' ~ batch ~ ' or ' ~ tidemark._hides_changes_since(batch))
+        if batch else [] %}
+    {{ return(batch if batch == 0 or rows | map(attribute='recorded_at') | list == [recorded_at] else none) }}
 {% endmacro %}

@@ -1,5 +1,6 @@
 {# Most rows of an extract are as they were. Those are only counted, and the rest are judged. No key is in both. #}
 {% macro _judge_extract(stream, state, batch) %}
+    {% set batch = tidemark._without_erased(stream, batch) %}
     {% if not state.last_applied %}
         {{ return(tidemark._judge_whole_extract(stream, state, batch)) }}
     {% endif %}
@@ -19,13 +20,14 @@
     ) %}
     {% set rest = tidemark._value('select count(*) from ' ~ changed, 'Count the rest.') %}
     {{ return(tidemark._judge_whole_extract(
-        stream, state, dict(batch, changed=changed, unchanged_rows=batch.extract.rows - rest)
+        stream, state, dict(batch, changed=changed, unchanged_rows=batch.extract.rows - batch.erased_rows - rest)
     )) }}
 {% endmacro %}
 
 
 {# Gives each of the batch's `changed` rows a verdict, `accepted` if it differs, and each absent key a tombstone. #}
 {% macro _judge_whole_extract(stream, state, batch, accepted='applied') %}
+    {% set batch = tidemark._without_erased(stream, batch) %}
     {% set row = tidemark._list(stream.row) %}
     {% set valid = 'from ' ~ batch.changed ~ ' as staged where _tidemark_problem is null' %}
     {% set is_repeated = tidemark._is_among(stream.key, 'repeated', 'staged') %}

@@ -40,7 +40,8 @@
     {% for marker, stream in zip(markers, streams) %}
         {% set to = tidemark._state(stream).batch or 0 %}
         {% set progress = tidemark._progress(this, stream) if goes_on else none %}
-        {% set after = progress.batch if progress and progress.is_current else none %}
+        {% set after = progress.batch if progress and progress.is_current
+            and not tidemark._ledger_rows(stream, tidemark._hides_changes_since(progress.batch)) else none %}
         {% set is_sample = tidemark._reads_a_sample() %}
         {% do tidemark._following().update({
             stream.node.unique_id: {'stream': stream, 'to': after if is_sample else to},

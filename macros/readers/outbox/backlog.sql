@@ -15,6 +15,10 @@
         select ledger.recorded_at
         from ({{ tidemark._announced_changes(stream, subscriber.queued_batch, newest_batch) }}) as changes
         inner join {{ stream.ledger }} as ledger on changes._tidemark_moment = ledger.batch
+        {%- for erasures in [tidemark._announced_erasures(stream, subscriber.queued_batch, newest_batch)] if erasures %}
+        union all
+        select recorded_at from {{ erasures }} as erased
+        {%- endfor %}
         {%- endif %}
     ) as waiting
 {%- endmacro %}

@@ -1,5 +1,5 @@
-{# A query that numbers `changes`, and spells each as a CloudEvent. #}
-{% macro _as_events(stream, changes) -%}
+{# A query that numbers `changes` and any `erasures`, and spells each as a CloudEvent. #}
+{% macro _as_events(stream, changes, erasures=none) -%}
     {%- set retraction = tidemark._concatenated([
         "',\"withdrawn_batches\":['", 'withdrawn_batches',
         "'],\"withdrawn_events\":['", "coalesce(withdrawn_events, '')", "']'",
@@ -16,7 +16,10 @@
         "'}}'",
     ]) -%}
 
-    select ordinal, batch, id, event_type, event_key, recorded_at, {{ event }} as event
+    select
+        {{ 'row_number() over (order by batch, ordinal, event_key) as ' if erasures }}ordinal,
+        batch, id, event_type, event_key, recorded_at,
+        {{ event }} as event
     from (
         select parts.*, {{ tidemark._event_id(stream, 'batch', 'recorded_at', 'event_key') }} as id
         from (
@@ -48,6 +51,12 @@
                 ) as changes
                 inner join {{ stream.ledger }} as ledger on changes._tidemark_moment = ledger.batch
             ) as change
+            {%- if erasures %}
+
+            union all
+
+            select 0, batch, recorded_at, 'tidemark.erased', event_key, 'null', null, null from {{ erasures }} as erased
+            {%- endif %}
         ) as parts
     ) as identified
 {%- endmacro %}

@@ -4,7 +4,20 @@
 #}
 {% macro _events(stream, after, up_to) -%}
     {%- set stream = tidemark._open_stream(stream, lock=none) if stream is string else stream -%}
-    {{ tidemark._as_events(stream, tidemark._announced_changes(stream, after, up_to)) }}
+    {{ tidemark._as_events(
+        stream, tidemark._announced_changes(stream, after, up_to), tidemark._announced_erasures(stream, after, up_to)
+    ) }}
+{%- endmacro %}
+
+
+{# A subquery of the keys that those batches erased, or none. #}
+{% macro _announced_erasures(stream, after, up_to) -%}
+    {%- set erasures = tidemark._outbox(stream).erasures -%}
+    {{ return(
+        '(select batch, recorded_at, event_key from ' ~ erasures ~ ' inner join ' ~ stream.ledger
+        ~ ' on batch = _tidemark_batch where batch > ' ~ after ~ ' and batch <= ' ~ up_to ~ ')'
+        if tidemark._columns_of(erasures) else none
+    ) }}
 {%- endmacro %}
 
 

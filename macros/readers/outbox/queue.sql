@@ -22,7 +22,17 @@
         'queued_batch_at': '(select recorded_at from ' ~ stream.ledger ~ ' where batch = ' ~ next.batch ~ ')',
     }) %}
     {% do subscriber.update({'queued_batch': next.batch}) %}
+    {% do tidemark._forget_erasures(stream) %}
     {{ return(true) }}
+{% endmacro %}
+
+
+{# Forgets the erased keys that every subscriber has been queued, or `all` of them. #}
+{% macro _forget_erasures(stream, all=false) %}
+    {% set outbox = tidemark._outbox(stream) %}
+    {% do tidemark._execute('delete from ' ~ outbox.erasures ~ ('' if all else ' where _tidemark_batch <= coalesce('
+        ~ '(select min(queued_batch) from ' ~ outbox.subscribers ~ '), _tidemark_batch)'))
+        if tidemark._columns_of(outbox.erasures) %}
 {% endmacro %}
 
 
@@ -81,4 +91,5 @@
         {% endfor %}
         {% do tidemark._enqueue(old, subscriber, deletes, {'queued_batch': 0, 'queued_batch_at': 'null'}) %}
     {% endfor %}
+    {% do tidemark._forget_erasures(stream, all=true) %}
 {% endmacro %}

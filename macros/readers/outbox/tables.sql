@@ -1,6 +1,7 @@
 {#
     The outbox of a stream. Events are copied from the journal to the `queue` of each subscriber, once, so that a page
     costs the same anywhere in a large batch and a retry sends the same bytes. It is emptied once all are settled.
+    An erased key is not in the journal, so it waits in `erasures` until every subscriber has it queued.
 #}
 {% macro _outbox(stream) %}
     {% set room = tidemark._engine().longest_name - '__dead_letters' | length %}
@@ -10,6 +11,7 @@
         'subscribers': tidemark._beside(stem, '__subscribers'),
         'dead_letters': tidemark._beside(stem, '__dead_letters'),
         'queue': tidemark._beside(stem, '__outbox', prefix='_'),
+        'erasures': tidemark._beside(stem, '__erasures', prefix='_'),
         'alerts': tidemark._beside(stem, '__alerts', prefix='_'),
     }) }}
 {% endmacro %}

@@ -3,6 +3,9 @@
     {%- set text = tidemark._type('text') -%}
     {%- set batch = "'batch ' || " ~ tidemark._cast('batch', 'text') -%}
     {%- set every_column = stream.row | reject('in', stream.key) | list + stream.order[-1:] -%}
+    {%- set last_removal = tidemark._value(
+        'select max(batch) from ' ~ stream.ledger ~ " where outcome in ('erased', 'pruned')"
+    ) or 0 -%}
 
     with differences as (
         {{ tidemark._differences(
@@ -60,8 +63,24 @@
     full outer join stored on ledger.batch = stored.batch
     where
         {%- for verdict in ['applied', 'stale', 'retracted', 'quarantined'] %}
-        {{ 'or ' if not loop.first }}ledger.rows_{{ verdict }} is distinct from coalesce(stored.rows_{{ verdict }}, 0)
+        {{ 'or ' if not loop.first }}case
+            when ledger.batch < {{ last_removal }} then ledger.rows_{{ verdict }} < stored.rows_{{ verdict }}
+            else ledger.rows_{{ verdict }} is distinct from coalesce(stored.rows_{{ verdict }}, 0)
+        end
         {%- endfor %}
+    {%- if last_removal %}
+
+    union all
+
+    select 'the ledger does not count the rows that are stored', 'before batch {{ last_removal }}'
+    from ledger
+    left join stored on ledger.batch = stored.batch
+    where ledger.batch <= {{ last_removal }}
+    having
+        sum(ledger.rows_applied + ledger.rows_stale + ledger.rows_retracted + ledger.rows_quarantined)
+        - sum(ledger.rows_removed)
+        <> coalesce(sum(stored.rows_applied + stored.rows_stale + stored.rows_retracted + stored.rows_quarantined), 0)
+    {%- endif %}
 
     union all
 

@@ -81,7 +81,7 @@
     {% set flag = tidemark._find_column(available, '_tidemark_deleted')
         or (stream.deleted and tidemark._find_column(available, stream.deleted.name)) %}
 
-    {{ return({
+    {{ return(tidemark._leaving_out_erased(stream, {
         'columns': compared | map(attribute='name') | list,
         'query': tidemark._differences(
             paired[:stream.key | length],
@@ -90,5 +90,13 @@
                 ~ (' where not coalesce(' ~ flag.sql ~ ', false)' if flag else ''),
             actual='select * from ' ~ stream.table ~ ' where not _tidemark_deleted'
         ),
-    }) }}
+    })) }}
+{% endmacro %}
+
+
+{# The comparison, in whose `query` an erased key is not missed. #}
+{% macro _leaving_out_erased(stream, comparison) %}
+    {% set is_erased = tidemark._is_erased(stream, 'difference') %}
+    {{ return(dict(comparison, query='select * from (\n' ~ comparison.query ~ '\n) as difference\n'
+        ~ "where _tidemark_difference = 'extra' or not " ~ is_erased) if is_erased else comparison) }}
 {% endmacro %}

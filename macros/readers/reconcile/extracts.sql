@@ -35,7 +35,9 @@
     {% for id, input in tidemark._inputs(stream).items() %}
         {% set batch = tidemark._covered_batch(state.checkpoint, input.stream) %}
         {% if batch is none %}
-            {{ return(tidemark._uncovered(stream, input.stream.name ~ ' has been reset since the last run')) }}
+            {{ return(tidemark._uncovered(
+                stream, input.stream.name ~ ' has been reset or erased from since the last run'
+            )) }}
         {% elif batch < input.batch %}
             {% set query.sql = query.sql | replace(
                 ' from ' ~ (stream.query.follows | selectattr('input', 'equalto', id) | first).relation ~ ' where ',

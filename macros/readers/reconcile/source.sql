@@ -11,7 +11,7 @@
     {% if not stream.query or state.checkpoint is none %}
         {{ return(tidemark._uncovered(stream, 'nothing has been read from the source yet')) }}
     {% endif %}
-    {{ return({
+    {{ return(tidemark._leaving_out_erased(stream, {
         'changes': tidemark._against_log, 'extracts': tidemark._against_extract, 'derived': tidemark._against_query,
-    }[stream.mode](stream, state)) }}
+    }[stream.mode](stream, state))) }}
 {% endmacro %}

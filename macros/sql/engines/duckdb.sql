@@ -36,6 +36,7 @@
         'work_table': 'create or replace temporary table {0} as\n{1}',
         'view_query': tidemark._duckdb_view_query,
         'create_like': tidemark._duckdb_create_like,
+        'purge': "attach 'purged.duckdb'; copy from database " ~ target.database ~ ' to purged; -- Use that file.',
         'describe': tidemark._duckdb_describe,
         'before_rename': tidemark._duckdb_drop_indexes,
     }) }}

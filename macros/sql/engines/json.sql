@@ -26,15 +26,18 @@
             end
         {%- endset %}
     {% elif column.kind == 'number' and trim_zeros %}
-        {% set json = tidemark._sql('json_string',
-            tidemark._rewritten(text, [('([.][0-9]*[1-9])0+$', '\\1'), ('[.]0+$', '')])
-        ) %}
+        {% set json = tidemark._sql('json_string', tidemark._without_trailing_zeros(text)) %}
     {% elif column.is_time %}
         {% set json = tidemark._sql('json_string', tidemark._as_text(column)) %}
     {% else %}
         {% set json = tidemark._sql('json_of_nested', value, type) or tidemark._sql('json_string', text) %}
     {% endif %}
     {{ return('case when ' ~ value ~ " is null then 'null' else " ~ json | trim ~ ' end') }}
+{% endmacro %}
+
+
+{% macro _without_trailing_zeros(number_text) %}
+    {{ return(tidemark._rewritten(number_text, [('([.][0-9]*[1-9])0+$', '\\1'), ('[.]0+$', '')])) }}
 {% endmacro %}
 
 

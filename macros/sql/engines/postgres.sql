@@ -78,6 +78,7 @@
         'analyze': 'analyze {0}',
         'create_like': tidemark._postgres_create_like,
         'index': 'create {2}index on {0} ({1})',
+        'purge': 'vacuum (full, analyze) {0};',
         'before_convert': tidemark._postgres_before_convert,
         'prefer_indexes': prefer_indexes,
         'usual_costs': "select set_config('random_page_cost', current_setting('tidemark.random_page_cost'), true)",

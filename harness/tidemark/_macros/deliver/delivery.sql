@@ -41,6 +41,7 @@
     {% for table in [outbox.queue, outbox.dead_letters, outbox.subscribers] %}
         {% do tidemark._execute('delete from ' ~ table ~ ' where ' ~ tidemark._of_subscriber(name)) %}
     {% endfor %}
+    {% do tidemark._forget_erasures(stream) %}
     {{ return(tidemark._conclude(stream, 'removed the subscriber ' ~ name, {'subscriber': name})) }}
 {% endmacro %}
 
@@ -66,15 +67,18 @@
 {% macro _next_page(stream, name, size) %}
     {% set stream = tidemark._find_stream(stream) %}
     {% set queue, subscriber = tidemark._outbox(stream).queue, tidemark._open_subscriber(stream, name) %}
-    {% set after = subscriber.settled %}
+    {% set after = tidemark._pass_erased_events(stream, subscriber) %}
     {% set last_to_fit %}
         select max(ordinal)
         from (
-            select ordinal, sum(event_length) over (order by ordinal) - event_length as starts_at
+            select
+                ordinal,
+                row_number() over (order by ordinal) as place,
+                sum(event_length) over (order by ordinal) - event_length as starts_at
             from {{ queue }}
             where {{ tidemark._queued_between(name, after, [after + size, subscriber.queued] | min) }}
         ) as placed
-        where starts_at < 8000000
+        where starts_at < 8000000 and ordinal = {{ after }} + place
     {% endset %}
     {% set page = tidemark._queued_between(name, after, tidemark._value(last_to_fit) or after) %}
     {% set lines = tidemark._value(
@@ -82,6 +86,20 @@
     ) %}
     {% do adapter.commit() %}
     {{ return({'after': after, 'lines': lines or ''}) }}
+{% endmacro %}
+
+
+{# An erasure leaves holes in the queue. A page ends at one, and this moves the checkpoint over it and returns that. #}
+{% macro _pass_erased_events(stream, subscriber) %}
+    {% set queue, name = tidemark._outbox(stream).queue, subscriber.name %}
+    {% set next = subscriber.settled < subscriber.queued and tidemark._value('select min(ordinal) from ' ~ queue
+        ~ ' where ' ~ tidemark._queued_between(name, subscriber.settled, subscriber.queued)) %}
+    {% set settled = next - 1 if next else subscriber.queued %}
+    {% if settled > subscriber.settled %}
+        {% do tidemark._update_subscriber(stream, name, {'settled': settled}) %}
+        {% do tidemark._execute('delete from ' ~ queue ~ ' where ' ~ tidemark._of_subscriber(name)) if not next %}
+    {% endif %}
+    {{ return(settled) }}
 {% endmacro %}
 
 

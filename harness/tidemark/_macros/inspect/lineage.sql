@@ -24,14 +24,3 @@
 
 
 {# The sources above a node, however far. #}
-{% macro _upstream_sources(node) %}
-    {% set ids, sources = node.depends_on.nodes | list, [] %}
-    {% for id in ids %}
-        {% if id in graph.sources %}
-            {% do sources.append(graph.sources[id]) %}
-        {% elif id in graph.nodes %}
-            {% do ids.extend(graph.nodes[id].depends_on.get('nodes', []) | reject('in', ids) | list) %}
-        {% endif %}
-    {% endfor %}
-    {{ return(sources) }}
-{% endmacro %}

@@ -15,10 +15,3 @@
     {% do tidemark._insert_rows(table, types, rows) %}
     {% do adapter.commit() %}
 {% endmacro %}
-
-
-{% macro _receipts_table() %}
-    {{ return(tidemark._relation_of({
-        'database': target.database, 'schema': target.schema, 'alias': 'tidemark_receipts',
-    })) }}
-{% endmacro %}

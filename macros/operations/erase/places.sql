@@ -1,0 +1,75 @@
+{#
+    The tables that hold rows of a stream: its own, its snapshots, and those of either that were set aside. Each has its
+    `relation` and `columns`, and `is_counted` if the ledger counts its rows.
+#}
+{% macro _places(stream) %}
+    {% set own, places = [stream.table, stream.journal, stream.quarantine], [] %}
+    {% for relation in own + tidemark._snapshots_of(stream) %}
+        {% for found in [relation] + tidemark._put_aside_as(relation) %}
+            {% set columns = tidemark._columns_of(found) %}
+            {% do places.append({
+                'relation': found, 'columns': columns, 'is_counted': found.identifier in [
+                    stream.journal.identifier, stream.quarantine.identifier
+                ],
+            }) if columns %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(places) }}
+{% endmacro %}
+
+
+{% macro _put_aside_as(relation) %}
+    {% set stem = tidemark._shortened(relation.identifier, tidemark._engine().longest_name - 23) ~ '__old_' %}
+    {% set found = [] %}
+    {% for row in list_relations_without_caching(relation.without_identifier()).rows
+        if row[3] | lower != 'view' and row[1].lower().startswith(stem | lower)
+        and tidemark._full_match('\\d{17}', row[1][stem | length:]) %}
+        {% do found.append(tidemark._beside(relation.incorporate(path={'identifier': row[1]}))) %}
+    {% endfor %}
+    {{ return(found) }}
+{% endmacro %}
+
+
+{# The stream's key as a place has it, or none if it is from a time when the model lacked one of those columns. #}
+{% macro _key_in(stream, place) %}
+    {% set missing = [] %}
+    {% set key = tidemark._named_columns('key', stream.key | map(attribute='name') | list, place.columns, missing) %}
+    {{ return(none if missing else key) }}
+{% endmacro %}
+
+
+{# A subquery of every version in any of the `places`, in today's columns. What one lacks or cannot give is NULL. #}
+{% macro _versions(stream, places) %}
+    {% set queries = [] %}
+    {% for place in places if tidemark._key_in(stream, place) %}
+        {% set selected = [] %}
+        {% for column in stream.row %}
+            {% set given = tidemark._find_column(place.columns, column.name) %}
+            {% set value = 'false' if column.name == '_tidemark_deleted' and not given
+                else given.sql if given and given.type == column.type
+                else tidemark._as_type_of(given, column) if given and column.kind != 'other'
+                else tidemark._literal(none, column.type) %}
+            {% do selected.append(value ~ ' as ' ~ column.sql) %}
+        {% endfor %}
+        {% do queries.append('select ' ~ selected | join(', ') ~ ' from ' ~ place.relation) %}
+    {% endfor %}
+    {{ return('(\n' ~ queries | join('\nunion all\n') ~ '\n)') }}
+{% endmacro %}
+
+
+{% macro _as_type_of(given, column) %}
+    {% set text = tidemark._as_text(given) %}
+    {{ return(text if column.kind == 'text' else tidemark._try_cast(text, column.type)) }}
+{% endmacro %}
+
+
+{# A write that takes the `keys`, a work table, out of a place. #}
+{% macro _removal_of_keys(stream, place, keys) %}
+    {% set key, row = tidemark._key_in(stream, place), tidemark._quote(place.relation.identifier) %}
+    {{ return(tidemark._remove(
+        place.relation,
+        tidemark._is_among(key, keys, row) if key == stream.key
+        else tidemark._key_digest(key, row) ~ ' in (select ' ~ tidemark._key_digest(stream.key, 'wanted')
+            ~ ' from ' ~ keys ~ ' as wanted)'
+    )) }}
+{% endmacro %}

@@ -1,0 +1,136 @@
+{# What of a stream was superseded before a horizon, as `remove` writes. #}
+
+{#
+    The journal's rows that lie below a floor. An entry stays if a later batch withdraws it, or if it has a value that
+    the floors above it were not sent. A withdrawal at a floor's own version stays, to keep that row out.
+#}
+{% macro _superseded_entries(stream, state, horizon) %}
+    {% set identity = tidemark._list(stream.identity) %}
+    {% set fills = stream.unsendable if stream.version else [] %}
+    {% set query %}
+        with entries as (
+            select
+                entry.*,
+                coalesce(entry._tidemark_withdraws, entry._tidemark_batch) as _tidemark_origin,
+                withdrawal._tidemark_batch as _tidemark_withdrawn_by,
+                entry._tidemark_withdraws is null and withdrawal._tidemark_batch is null
+                and entry._tidemark_valid_from <= {{ horizon.time }} as _tidemark_is_floor
+            from {{ stream.journal }} as entry
+            left join {{ stream.journal }} as withdrawal
+                on entry._tidemark_withdraws is null and {{ tidemark._withdraws(stream) }}
+            where entry._tidemark_batch <= {{ horizon.batch }}
+        ),
+
+        ranked as (
+            select
+                entries.*,
+                {%- for column in fills %}
+                count(case when _tidemark_is_floor and not {{
+                    tidemark._lacks_a_value(dict(stream, unsendable=[column]), 'entries')
+                }} then 1 end) over above as _tidemark_senders_{{ loop.index }},
+                {%- endfor %}
+                {%- if fills %}
+                count(case when _tidemark_is_floor and not {{ tidemark._lacks_a_value(stream, 'entries') }} then 1 end)
+                    over above as _tidemark_wholes,
+                {%- endif %}
+                count(case when _tidemark_is_floor then 1 end) over above as _tidemark_floors
+            from entries
+            window above as (
+                partition by {{ tidemark._list(stream.key) }}
+                order by
+                    {%- for column in stream.version %} {{ column.sql }} desc,{% endfor %}
+                    {{ 'case when _tidemark_withdraws is null then 1 else 0 end,' if stream.version }}
+                    _tidemark_origin desc
+                rows between unbounded preceding and 1 preceding
+            )
+        )
+
+        select {{ identity }}, _tidemark_batch, _tidemark_origin
+        from ranked
+        where
+            _tidemark_floors > 0 and coalesce(_tidemark_withdrawn_by, 0) <= {{ horizon.batch }}
+            and {{ tidemark._is_behind_the_window(stream, state) }}
+            {%- if fills %}
+            and (_tidemark_wholes > 0 or (
+                {{ tidemark._lacks_a_value(stream, 'ranked') }}
+                {%- for column in fills %}
+                and (_tidemark_senders_{{ loop.index }} > 0 or {{ column.sql }} = {{
+                    tidemark._unsent_marker(stream, column)
+                }})
+                {%- endfor %}
+            ))
+            {%- endif %}
+    {% endset %}
+    {% set row = tidemark._quote(stream.journal.identifier) %}
+    {% set superseded = tidemark._work_table(stream.relation, 'superseded', query, 'Find the superseded entries.') %}
+    {{ return(tidemark._remove(stream.journal, 'exists (select 1 from ' ~ superseded ~ ' as gone where '
+        ~ tidemark._match(stream.identity + stream.order[-1:], 'gone', row) ~ ' and gone._tidemark_origin = coalesce('
+        ~ row ~ '._tidemark_withdraws, ' ~ row ~ '._tidemark_batch))')) }}
+{% endmacro %}
+
+
+{# A condition: no run will read the row again, neither by its lookback nor to see that the log has not started over. #}
+{% macro _is_behind_the_window(stream, state) %}
+    {% if not stream.version or state.checkpoint is none %}
+        {{ return('true') }}
+    {% endif %}
+    {{ return('coalesce(' ~ (
+        stream.cursor[0].sql ~ ' < ' ~ tidemark._overlap_start(stream, state.checkpoint) if stream.settings.lookback
+        else tidemark._cursor_is(stream, '<', state.checkpoint)
+    ) ~ ', true)') }}
+{% endmacro %}
+
+
+{# Old held copies, and rows for which something better has come. A log's rejected rows stay until then too. #}
+{% macro _superseded_quarantine(stream, state, horizon) %}
+    {% set row = tidemark._quote(stream.quarantine.identifier) %}
+    {% set floors = tidemark._work_table(stream.relation, 'floors', tidemark._highest(
+        tidemark._floors(stream, horizon, keys=stream.quarantine), stream.key, stream.order,
+        tidemark._list(stream.identity) ~ ', _tidemark_batch'
+    ), 'Find what has come since.') %}
+    {% set is_later = 'floor._tidemark_batch > ' ~ row ~ '._tidemark_batch' %}
+    {% set is_outranked = 'exists (select 1 from ' ~ floors ~ ' as floor where '
+        ~ tidemark._match(stream.key, 'floor', row) ~ ' and ' ~ (is_later if not stream.version else
+            '(' ~ tidemark._version_is(stream, 'floor', '>', row) ~ ' or (' ~ is_later ~ ' and ' ~ row
+            ~ '._tidemark_problem is not null and coalesce(' ~ tidemark._version_is(stream, 'floor', '>=', row)
+            ~ ', true)))'
+        ) ~ ')' %}
+
+    {% set rejected = tidemark._ledger_rows(stream, "decision = 'reject'") | map(attribute='refers_to') | list
+        if stream.version else [] %}
+    {% set is_whole = not (stream.version or stream.unsendable or tidemark._mode(stream).is_partial) %}
+    {% set replaced_below = tidemark._value(
+        'select max(batch) from (' ~ tidemark._standing_batches(stream) ~ ') as standing where batch <= '
+        ~ horizon.last, 'Find the last extract before the horizon.'
+    ) if is_whole else none %}
+    {% set condition %}
+        _tidemark_batch <= {{ horizon.last }} and _tidemark_batch <> {{ state.held_batch or 0 }} and (
+            (_tidemark_reason = 'held' and _tidemark_batch not in ({{ ([0] + rejected) | join(', ') }}))
+            or _tidemark_batch < {{ replaced_below or 0 }}
+            or ({{ is_outranked }} and {{ tidemark._is_behind_the_window(stream, state) }})
+        )
+    {% endset %}
+    {{ return(tidemark._remove(stream.quarantine, condition)) }}
+{% endmacro %}
+
+
+{# The beliefs that no question about the horizon or later needs, and the events that are done with. #}
+{% macro _superseded_downstream(stream, horizon) %}
+    {% set removals, outbox = [], tidemark._outbox(stream) %}
+    {% for snapshot in tidemark._snapshots_of(stream) if tidemark._columns_of(snapshot) %}
+        {% do tidemark._lock(snapshot) %}
+        {% do removals.append(tidemark._remove(snapshot, 'dbt_valid_to < ' ~ horizon.time
+            ~ ' or (_tidemark_valid_to <= ' ~ horizon.time ~ ' and dbt_valid_from < ' ~ horizon.time ~ ')')) %}
+    {% endfor %}
+    {% for subscriber in tidemark._subscribers(stream) %}
+        {% set is_old = ' and recorded_at < ' ~ horizon.time %}
+        {% do removals.extend([
+            tidemark._remove(outbox.queue, tidemark._queued_between(subscriber.name, 0, subscriber.settled) ~ is_old),
+            tidemark._remove(
+                outbox.dead_letters,
+                tidemark._of_subscriber(subscriber.name) ~ ' and superseded_by is not null' ~ is_old
+            ),
+        ]) %}
+    {% endfor %}
+    {{ return(removals) }}
+{% endmacro %}

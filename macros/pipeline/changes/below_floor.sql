@@ -1,0 +1,31 @@
+{#
+    The staged batch without the changes below their key's floor. Nothing tells any more whether one was read before,
+    and it could change neither the table nor history since the horizon, so it counts as a duplicate.
+    A rebuild withdraws a floor that it does not read again, and then needs what is below.
+#}
+{% macro _without_pruned(stream, state, batch, is_rebuild) %}
+    {% set pruning = tidemark._last_pruning(stream, state) %}
+    {% set horizon = {
+        'batch': pruning.refers_to, 'time': tidemark._literal(pruning.pruned_before, tidemark._type('timestamp')),
+    } %}
+    {% set query %}
+        select distinct staged._tidemark_row
+        from {{ batch.staged }} as staged
+        inner join ({{ tidemark._floors(stream, horizon, keys=none) }}) as floor
+            on {{ tidemark._match(stream.key, 'floor', 'staged') }}
+        where
+            {{ tidemark._version_is(stream, 'floor', '>', 'staged') }}
+            {{- ' and not ' ~ tidemark._lacks_a_value(stream, 'floor') if stream.unsendable }}
+            {%- if is_rebuild %}
+            and {{ tidemark._is_among(
+                stream.identity, '(select * from ' ~ batch.staged ~ ' where _tidemark_problem is null)', 'floor'
+            ) }}
+            {%- endif %}
+    {% endset %}
+    {% set below = tidemark._work_table(stream.relation, 'below_floor', query, 'Find the changes that were pruned.') %}
+    {% set count = tidemark._value('select count(*) from ' ~ below, 'Count them.') %}
+    {% set rest = tidemark._work_table(stream.relation, 'above_floor', 'select * from ' ~ batch.staged
+        ~ ' as staged where not ' ~ tidemark._is_among([tidemark._column('_tidemark_row', 'integer')], below, 'staged'),
+        'Leave those out.') if count else batch.staged %}
+    {{ return(dict(batch, staged=rest, changed=rest, unchanged_rows=count)) }}
+{% endmacro %}

@@ -1,0 +1,27 @@
+{#
+    Pruning leaves each key its floor: the highest entry that stood at the horizon, and was valid by then. What lay
+    below that has gone.
+#}
+
+{# The ledger row of the last pruning, or none. #}
+{% macro _last_pruning(stream, state) %}
+    {% set newest = 'select max(batch) from ' ~ stream.ledger ~ " where outcome = 'pruned'" %}
+    {{ return(none if state.horizon is none else tidemark._ledger_rows(stream, 'batch = (' ~ newest ~ ')')[0]) }}
+{% endmacro %}
+
+
+{# A query for the entries of `keys` that outrank all below them from the `horizon`, a `batch` and a `time`, on. #}
+{% macro _floors(stream, horizon, keys) -%}
+    select * from ({{ tidemark._entries(stream, keys) }}) as entry
+    where _tidemark_batch <= {{ horizon.batch }} and _tidemark_valid_from <= {{ horizon.time }}
+{%- endmacro %}
+
+
+{# `need` is what cannot be done, in words that follow "so". #}
+{% macro _require_unpruned(stream, batch, need) %}
+    {% set state = tidemark._state(stream) %}
+    {% if batch < (state.horizon or 0) %}
+        {% do tidemark._fail(stream.subject, 'it has been pruned up to batch ' ~ state.horizon ~ ', the last before '
+            ~ tidemark._last_pruning(stream, state).pruned_before ~ ', so ' ~ need) %}
+    {% endif %}
+{% endmacro %}
