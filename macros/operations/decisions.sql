@@ -146,7 +146,7 @@
 {% endmacro %}
 
 
-{# Rows for quarantine wait with the rest, so that a later accept does not store them twice. #}
+{# Truncates wait with the rest. So do rows for quarantine, so that a later accept does not store them twice. #}
 {% macro _without_reversals(stream, batch) %}
     {% set rest %}
         select * from {{ batch.judged }} as judged
@@ -154,5 +154,5 @@
             _tidemark_verdict not in ('invalid', 'conflict')
             and not {{ tidemark._is_among(stream.key, batch.reversals, 'judged') }}
     {% endset %}
-    {{ return(tidemark._with_verdicts(stream, batch, rest, 'rest')) }}
+    {{ return(tidemark._with_verdicts(stream, dict(batch, truncates=none), rest, 'rest')) }}
 {% endmacro %}

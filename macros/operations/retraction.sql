@@ -25,8 +25,11 @@
     {% endif %}
     {% set wanted = 'run_id = ' ~ tidemark._literal(run_id) if batch is none
         else 'batch = ' ~ tidemark._ledger_row(stream, batch).batch %}
+    {% set truncates = tidemark._truncates(stream, tidemark._state(stream)) %}
+    {% set truncating = truncates.values() | map(attribute='_tidemark_batch') | list %}
     {% set batches = tidemark._ledger_rows(stream, wanted ~ ' and ' ~ tidemark._still_stands(stream)
-        ~ " and outcome in ('published', 'backfilled') and rows_applied + rows_stale > 0") %}
+        ~ " and outcome in ('published', 'backfilled') and (rows_applied + rows_stale > 0"
+        ~ (' or batch in (' ~ truncating | join(', ') ~ '))' if truncating else ')')) %}
 
     {% if not batches and batch is none %}
         {% do tidemark._fail(stream.subject, 'run ' ~ tojson(run_id) ~ ' published nothing that still stands. '
@@ -99,17 +102,16 @@
     {% set holds = rewinds and not (state.hold and mode.reads_past_holds) %}
     {% set incident = state.hold.incident if state.hold and state.hold.reason == 'retracted' else state.next_batch %}
 
-    {% set withdrawal = tidemark._withdrawal(stream, state, '_tidemark_batch = ' ~ published.batch) %}
+    {% set withdrawal = tidemark._withdrawal_of_batch(stream, state, published) %}
     {% set record = tidemark._record(stream, state, dict(
-        signature,
+        dict(signature, **withdrawal.fields),
         outcome='retracted',
         refers_to=published.batch,
         transform_version=published.transform_version,
-        rows_retracted=withdrawal.entries,
         cursor_to=published.cursor_from if rewinds else state.checkpoint,
         **({'reason': 'retracted', 'incident': incident} if holds else {})
     )) %}
-    {% set writes = [withdrawal, tidemark._replace(stream, state.next_batch), record] %}
+    {% set writes = withdrawal.writes + [tidemark._replace(stream, state.next_batch), record] %}
 
     {% if holds %}
         {% set after = tidemark._state_after(state, record.row) %}

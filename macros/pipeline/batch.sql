@@ -13,6 +13,7 @@
       erased_rows      how many rows were of erased keys. They are counted, and left out of `staged`
       unchanged_rows   the rows that are as they were, or were pruned, which are counted and left out of `judged`
       changed          the staged rows without those
+      truncates        what the batch does to the stream's truncates (see changes/truncates.sql), or none
       withdrawals      writes that take entries back out of the journal
     The gates:
       reversals        a work table of the keys that go back to an earlier state, or none
@@ -34,6 +35,7 @@
         'erased_rows': none,
         'unchanged_rows': 0,
         'changed': staged,
+        'truncates': none,
         'withdrawals': [],
         'reversals': none,
         'findings': none,

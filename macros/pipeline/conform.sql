@@ -5,6 +5,8 @@
 {% macro _conformed(stream, rows, columns=none) -%}
     {%- set columns = columns or stream.query.returned -%}
     {%- set deleted = 'coalesce(' ~ stream.deleted.sql ~ ', false)' if stream.deleted else 'false' -%}
+    {%- set truncates = 'coalesce(' ~ stream.truncates.sql ~ ', false)' if stream.truncates else none -%}
+    {%- set deleted = '(' ~ deleted ~ ' or ' ~ truncates ~ ')' if truncates else deleted -%}
     select
         {%- for column in stream.columns %}
         {%- set given = tidemark._find_column(columns, column.name) %}
@@ -23,7 +25,8 @@
             when {{ column.sql }} is not null then {{ tidemark._cast(column.sql, 'text') }}
             {%- endfor %}
             {%- for column in stream.identity + stream.home %}
-            when {{ column.sql }} is null then {{ tidemark._literal(column.name ~ ' is NULL') }}
+            when {{ column.sql }} is null{{ ' and not ' ~ truncates if truncates and column in stream.key else '' }}
+                then {{ tidemark._literal(column.name ~ ' is NULL') }}
             {%- endfor %}
             when {{ deleted }} then null
             {%- if stream.valid_from %}

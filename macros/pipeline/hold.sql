@@ -101,7 +101,7 @@
 #}
 {% macro _settings_in_fingerprint(settings) %}
     {% set kept, gates = dict(settings), dict(settings.gates) %}
-    {% for name in ['partition', 'scope', 'static'] if kept[name] is none %}
+    {% for name in ['partition', 'scope', 'static', 'truncates'] if kept[name] is none %}
         {% do kept.pop(name) %}
     {% endfor %}
     {% do kept.pop('keep_history') %}

@@ -28,9 +28,12 @@
         )) %}
     {% endif %}
 
+    {% set truncates = batch.truncates and batch.truncates.changes %}
     {% set row = dict(
         tidemark._batch_facts(state, batch),
-        outcome='published' if accepted or (counts.rows_quarantined and not batch.extract) else 'unchanged',
+        outcome='published' if accepted or truncates or (counts.rows_quarantined and not batch.extract)
+            else 'unchanged',
+        _truncates=tidemark._json(truncates) if truncates else none,
         cursor_to=batch.window.to,
         rows_retracted=retracted,
         **tidemark._hold_fields(none)

@@ -28,7 +28,7 @@
             null as _tidemark_problem
         from {{ stream.journal }} as withdrawal
         inner join {{ stream.ledger }} as ledger on withdrawal._tidemark_batch = ledger.batch
-        where ledger.outcome = 'retracted'
+        where ledger.outcome = 'retracted' and not {{ tidemark._is_truncate(stream, 'withdrawal') }}
     ) as aside
     where not exists (
         select 1 from ({{ tidemark._entries(stream) }}) as entry

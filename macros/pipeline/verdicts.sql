@@ -98,9 +98,12 @@
 {%- endmacro %}
 
 
-{# The columns of a tombstone for a key that is gone: its last values, at the position that showed it gone. #}
-{% macro _tombstone(stream, alias, position=none) %}
-    {% set at, selected = tidemark._position_values(stream, position, alias), [] %}
+{#
+    The columns of a tombstone for a key that is gone: its last values, at the position that showed it gone.
+    `values` has SQL, by name, for the columns that are to differ instead.
+#}
+{% macro _tombstone(stream, alias, position=none, values=none) %}
+    {% set at, selected = values or tidemark._position_values(stream, position, alias), [] %}
     {% for column in stream.columns %}
         {% if column.name in at and column not in stream.key %}
             {% do selected.append(at[column.name] ~ ' as ' ~ column.sql) %}

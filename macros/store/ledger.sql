@@ -46,6 +46,7 @@
         'rows_erased': 'integer',
         'rows_removed': 'integer',
         'pruned_before': 'text',
+        '_truncates': 'text',
     }, **tidemark._engine().commit.ledger_columns)) }}
 {% endmacro %}
 

@@ -5,6 +5,7 @@
         'partition': none,
         'version': none,
         'deleted': none,
+        'truncates': none,
         'valid_from': none,
         'lookback': none,
         'batch_size': none,
@@ -30,7 +31,10 @@
 #}
 {% macro _mode_rules(mode) %}
     {% set only_derived = {'static': 'nothing is followed'} %}
-    {% set by_batch = {'version': "a row's version is its batch", 'partition': 'there is no log to divide'} %}
+    {% set by_batch = {
+        'version': "a row's version is its batch", 'partition': 'there is no log to divide',
+        'truncates': 'a key that is absent is deleted',
+    } %}
     {% set by_inputs = "its inputs' batches say what is new" %}
     {{ return({
         'changes': {
@@ -132,6 +136,7 @@
         'static': (is_text or is_list, "the names of models, seeds or sources, such as ['rates', 'shop.regions']"),
         'ignore_changes': (is_text or is_list, columns[1]),
         'deleted': column,
+        'truncates': column,
         'valid_from': column,
         'published_at': column,
         'lookback': ((is_number and value >= 0) or is_interval, "a number of positions, or text such as '15 minutes'"),

@@ -14,6 +14,7 @@
     From _with_columns, each a column or a list of them:
       columns                 the model's, as they are stored
       key, cursor, version, scope, deleted, valid_from, published_at      by their settings. Only a log has a version
+      truncates               by its setting
       partition, place        by its setting; and that with the cursor, which say where in the source a row is
       home                    the partition, if a key must stay in one since only the cursor orders its versions
       identity                the key and the version
@@ -67,7 +68,7 @@
     {% set problems = stream.problems + (query.problems if query else []) %}
     {% for setting in [
         'unique_key', 'cursor', 'version', 'scope', 'deleted', 'valid_from', 'published_at', 'ignore_changes',
-        'partition',
+        'partition', 'truncates',
     ] %}
         {% do roles.update({setting: tidemark._named_columns(setting, settings[setting], columns, problems)}) %}
     {% endfor %}
@@ -78,7 +79,7 @@
     {# `deleted` is compared as _tidemark_deleted, in which NULL is false. #}
     {% set home = [] if roles.version else roles.partition %}
     {% set uncompared = key + roles.partition + cursor + version + roles.deleted + roles.published_at
-        + roles.ignore_changes %}
+        + roles.ignore_changes + roles.truncates %}
     {% set payload = [] %}
     {% for column in columns
         if column not in uncompared and not column.is_absent and not column.name.startswith('_tidemark_') %}
@@ -98,6 +99,7 @@
         version=version,
         scope=roles.scope,
         deleted=tidemark._first(roles.deleted),
+        truncates=tidemark._first(roles.truncates),
         valid_from=tidemark._first(roles.valid_from),
         published_at=tidemark._first(roles.published_at),
         identity=key + version | reject('in', key) | list,

@@ -22,6 +22,7 @@
       is_correction    a condition: the row `compared` is new to the journal, and is a correction all the same
       late_verdict     for a version below the stored one
       stays_home       a condition: the row `stored` keeps its key in its partition, wherever the batch has that
+      ends_truncate    a condition: the truncate `standing` ends, unless the batch has it
       is_rebuild       all that was read is being read again, so quarantined rows get another chance
 #}
 {% macro _judge_changes(stream, state, batch, rules={}) %}
@@ -30,13 +31,19 @@
         'is_correction': none,
         'late_verdict': 'stale',
         'stays_home': 'true',
+        'ends_truncate': none,
         'is_rebuild': false,
     }, **rules) %}
     {% set batch = tidemark._without_erased(stream, batch) %}
     {% set batch = tidemark._without_pruned(stream, state, batch, rules.is_rebuild)
         if state.horizon and rules.late_verdict == 'stale' else batch %}
-    {% set judged = tidemark._with_verdicts(stream, batch, tidemark._change_verdicts(stream, state, batch, rules)) %}
-    {{ return(tidemark._with_unsent_judged(stream, state, judged, rules) if stream.unsendable else judged) }}
+    {% set keyed = tidemark._with_truncates_apart(stream, state, batch, rules) if stream.truncates else batch %}
+    {% set judged = tidemark._with_verdicts(stream, keyed, tidemark._change_verdicts(stream, state, keyed, rules)) %}
+    {% set judged = tidemark._with_unsent_judged(stream, state, judged, rules) if stream.unsendable else judged %}
+    {{ return(
+        tidemark._with_truncated_keys(stream, state, dict(judged, staged=batch.staged), rules)
+        if stream.truncates else judged
+    ) }}
 {% endmacro %}
 
 
@@ -137,13 +144,16 @@
 
 {# For each of `compared` whose key and version the journal has: whether it is the same, and may correct it. #}
 {% macro _compared_with_journal(stream, may_correct) -%}
+    {#- A truncate deletes only what is below it, so a row of its own version takes the place of its tombstone. -#}
+    {%- set is_implied = tidemark._is_truncate(stream, 'entry') if stream.truncates else none -%}
     {%- set pairs -%}
         select
             offered._tidemark_row,
             entry._tidemark_batch,
             entry._tidemark_valid_from,
-            {{ tidemark._same(stream.content, 'offered', 'entry') }} as _tidemark_is_same,
-            {{ may_correct }} as _tidemark_may_correct
+            {{ tidemark._same(stream.content, 'offered', 'entry') }}
+                {{- ' and not ' ~ is_implied if is_implied }} as _tidemark_is_same,
+            {{ may_correct }}{{ ' or ' ~ is_implied if is_implied }} as _tidemark_may_correct
         from (
             -- Only a version at or below the stored one can be in the journal, unless one waits there for a value.
             select * from compared

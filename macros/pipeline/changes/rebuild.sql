@@ -15,8 +15,11 @@
     {% set staged = tidemark._stage_changes(
         stream, tidemark._conformed(stream, tidemark._read(stream, window)), window
     ) %}
+    {% set lowest = tidemark._lowest_retained(stream, bound) %}
     {% set judged = tidemark._judge_changes(stream, state, staged, {
         'is_rebuild': true,
+        'ends_truncate': lowest is not none and tidemark._cursor_is(stream, '>=', lowest, 'standing', otherwise=false)
+            ~ ' and not ' ~ tidemark._is_from_elsewhere(stream, state, 'standing'),
         'stays_home': tidemark._is_from_elsewhere(stream, state, 'stored'),
         'may_correct': '(not ' ~ tidemark._is_from_elsewhere(stream, state, 'entry')
             ~ ' or (entry._tidemark_batch <= ' ~ (state.old_logic_to or 0) ~ ' and not entry._tidemark_deleted))',
@@ -24,7 +27,6 @@
             and tidemark._cursor_is(stream, '<=', state.checkpoint, 'compared'),
     }) %}
 
-    {% set lowest = tidemark._lowest_retained(stream, bound) %}
     {% do tidemark._require_retained(stream, state, judged, lowest) %}
     {% if state.resync_batch %}
         {% do tidemark._warn(stream.subject, ('earlier rows' if state.resync_position is none
@@ -75,10 +77,21 @@
         and not {{ tidemark._is_from_elsewhere(stream, state, 'entry') }}
         and not {{ tidemark._batch_has(stream, batch, 'entry', '>=') }}
         and {{ remains }}
+        {%- if batch.truncates %}
+        and not {{ tidemark._is_truncate(stream, 'entry', batch.truncates.standing) }}
+        {%- endif %}
     {% endset %}
+    {% set withdrawal = tidemark._withdrawal(stream, state, undone) %}
+    {# What is withdrawn may have been all that hid an entry below a truncate. #}
+    {% set batch = tidemark._with_truncated_keys(
+        tidemark._as_if(stream, state.next_batch, [withdrawal, tidemark._replace(stream, state.next_batch)]),
+        state,
+        dict(batch, truncates=dict(batch.truncates, is_whole=true)),
+        {'is_correction': 'true', 'late_verdict': 'stale'}
+    ) if batch.truncates and withdrawal.entries else batch %}
     {{ return(tidemark._with_tombstones(
         stream,
-        dict(batch, withdrawals=[tidemark._withdrawal(stream, state, undone)]),
+        dict(batch, withdrawals=[withdrawal]),
         'not ' ~ remains,
         'corrected',
         valid_from=tidemark._stored_valid_from(stream, 'entry')

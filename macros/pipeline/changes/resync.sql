@@ -11,8 +11,16 @@
     {% set before = tidemark._as_if(stream, state.next_batch, undone + [tidemark._replace(stream, state.next_batch)])
         if undone and undone[0].entries else stream %}
 
+    {% set ends_truncate %}
+        {{ tidemark._cursor_is(stream, '>', position, 'standing') }} or exists (
+            select 1 from {{ batch.staged }} as staged
+            where
+                staged._tidemark_problem is null and not staged._tidemark_deleted
+                and {{ tidemark._version_is(stream, 'staged', '<', 'standing') }}
+        )
+    {% endset %}
     {% set judged = tidemark._judge_changes(before, state, batch, {
-        'may_correct': 'true', 'late_verdict': 'applied', 'stays_home': 'false',
+        'may_correct': 'true', 'late_verdict': 'applied', 'stays_home': 'false', 'ends_truncate': ends_truncate,
     }) %}
     {% set outranking = tidemark._withdrawal(
         stream, state, tidemark._batch_has(stream, judged, 'entry', '<'), before
@@ -20,7 +28,8 @@
     {{ return(tidemark._with_tombstones(
         before,
         dict(judged, withdrawals=undone + [outranking]),
-        'not ' ~ tidemark._is_among(stream.key, batch.staged, 'entry'),
+        'not ' ~ tidemark._is_among(stream.key, batch.staged, 'entry')
+            ~ (' and not ' ~ tidemark._batch_has(stream, judged, 'entry', '>') if stream.truncates else ''),
         'applied',
         valid_from=tidemark._time_of(state, batch),
         position=position

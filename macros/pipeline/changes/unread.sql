@@ -134,6 +134,16 @@
             from probed
             inner join {{ stream.quarantine }} as aside on {{ tidemark._has_identity_of_aside(stream, 'probed') }}
             {%- endif %}
+            {%- if stream.truncates %}
+
+            union all
+
+            select {{ name }}true as is_same
+            from probed
+            where {{ tidemark._is_truncate(
+                stream, 'probed', tidemark._truncates(stream, state, ['stands', 'ended', 'retracted', 'undecided'])
+            ) }}
+            {%- endif %}
         )
 
         {% if stream.partition -%}

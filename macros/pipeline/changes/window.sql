@@ -47,16 +47,25 @@
     {% set window = tidemark._window(
         after=state.checkpoint, to=state.hold.held_to, overlap=stream.settings.lookback is not none
     ) %}
+    {% set offers = 'select 1 from (' ~ tidemark._conformed(stream, tidemark._read(stream, window))
+        ~ ') as offered where offered._tidemark_problem is null' %}
+    {% set held = 'from ' ~ stream.quarantine ~ ' as held where held._tidemark_batch = ' ~ state.hold.batch %}
     {% set mended %}
-        select count(*) from {{ stream.quarantine }} as held
-        where held._tidemark_batch = {{ state.hold.batch }} and not exists (
-            select 1
-            from ({{ tidemark._conformed(stream, tidemark._read(stream, window)) }}) as offered
-            where
-                offered._tidemark_problem is null
+        select (
+            select count(*) {{ held }} and not {{ tidemark._is_truncate(stream, 'held') }} and not exists (
+                {{ offers }}
                 and {{ tidemark._match(stream.identity, 'offered', 'held') }}
                 and {{ tidemark._same(stream.place + stream.content, 'offered', 'held') }}
+            )
         )
+        {%- if stream.truncates %} + (
+            select count(*) {{ held }} and {{ tidemark._is_truncate(stream, 'held') }} and not exists (
+                {{ offers }}
+                and {{ tidemark._is_truncate(stream, 'offered') }}
+                and {{ tidemark._match(stream.version + stream.place, 'offered', 'held') }}
+            )
+        )
+        {%- endif %} as mended
     {% endset %}
     {{ return(tidemark._value(mended, 'See whether the source has mended what was retracted.') == 0) }}
 {% endmacro %}

@@ -16,6 +16,7 @@
             ) as _tidemark_nth
         from source_rows as counted
         where _tidemark_problem is null and not _tidemark_is_aside and not _tidemark_is_unread
+            and not {{ tidemark._is_truncate(stream, 'counted') }}
     {% endset %}
     {% set versions = tidemark._filled(
         stream, 'select * from (' ~ ranked ~ ') as ranked where _tidemark_nth = 1', stream.key, keep_unfilled=true
@@ -49,11 +50,20 @@
             {{ tidemark._highest(versions, stream.key, stream.version, tidemark._list(stream.row)) }}
         ),
 
+        {% if stream.truncates -%}
+        last_truncate as (
+            {{ tidemark._last_truncate(stream, state, is_discarded) }}
+        ),
+
+        {% endif -%}
         differences as (
             {{ tidemark._differences(
                 stream.key,
                 stream.payload + stream.version | reject('in', stream.key) | list,
-                expected='select * from newest where not _tidemark_deleted',
+                expected='select * from newest where not _tidemark_deleted' ~ (
+                    ' and not exists (select 1 from last_truncate where '
+                    ~ tidemark._version_is(stream, 'newest', '<', 'last_truncate') ~ ')' if stream.truncates else ''
+                ),
                 actual='select * from ' ~ stream.table ~ ' where not _tidemark_deleted',
                 unknown=stream.settings.unavailable
             ) }}
@@ -102,3 +112,26 @@
         ~ (', or from before ' ~ tidemark._shown(lowest) ~ ', where the source now starts' if lowest is not none
             else ', or from the source, which is now empty' if infers_retention else '')}) }}
 {% endmacro %}
+
+
+{# A query for the version of the highest truncate: among `source_rows`, or recorded where the source no longer is. #}
+{% macro _last_truncate(stream, state, is_discarded) -%}
+    {%- set version, standing = tidemark._list(stream.version), tidemark._truncates(stream, state) -%}
+    {%- set retracted = tidemark._truncates(stream, state, ['retracted', 'undecided']) -%}
+    select {{ version }}
+    from (
+        select {{ version }} from source_rows as given
+        where
+            {{ tidemark._is_truncate(stream, 'given') }} and _tidemark_problem is null
+            and ({{ tidemark._is_truncate(stream, 'given', standing) }} or not (
+                _tidemark_is_aside or _tidemark_is_unread or {{ tidemark._is_truncate(stream, 'given', retracted) }}
+            ))
+
+        union all
+
+        select {{ version }} from ({{ tidemark._truncate_rows(stream, standing) }}) as stored
+        where {{ is_discarded }} or {{ tidemark._is_from_elsewhere(stream, state, 'stored') }}
+    ) as truncates
+    order by {{ tidemark._list(stream.version, suffix=' desc') }}
+    limit 1
+{%- endmacro %}

@@ -1,0 +1,74 @@
+{#
+    A truncate has no key, so the ledger keeps it, where neither pruning nor erasure reaches. A row's `_truncates` is a
+    JSON object: by the text of a version, the values of a truncate that begins there, or null for one that ends.
+#}
+
+{% macro _truncate_columns(stream) %}
+    {% set columns = stream.version + stream.place + ([stream.valid_from] if stream.valid_from else []) %}
+    {{ return(columns | unique(case_sensitive=true, attribute='name') | list) }}
+{% endmacro %}
+
+
+{#
+    The stream's truncates by name, each with its values and the `_tidemark_batch` that brought it. One either
+    'stands', or was 'ended' by a rebuild or a resync, or 'retracted'; while that is held, it is 'undecided'.
+#}
+{% macro _truncates(stream, state, statuses=['stands']) %}
+    {% set query %}
+        select batch, outcome, reason, incident, _truncates as changes
+        from {{ stream.ledger }}
+        where _truncates is not null
+        order by batch
+    {% endset %}
+    {% set may_have_any = stream.truncates and (state.format_version or 0) > 1 %}
+    {% set values, status, wanted = {}, {}, {} %}
+    {% for row in (tidemark._rows(query, 'Read the truncates.') if may_have_any else []) %}
+        {% set is_open = state.hold and row.reason == 'retracted' and row.incident == state.hold.incident %}
+        {% set ending = 'ended' if row.outcome != 'retracted' else 'undecided' if is_open else 'retracted' %}
+        {% for name, given in fromjson(row.changes).items() %}
+            {% do values.update({name: dict(given, _tidemark_batch=row.batch)}) if given %}
+            {% do status.update({name: 'stands' if given else ending}) %}
+        {% endfor %}
+    {% endfor %}
+    {% for name in status if status[name] in statuses %}
+        {% do wanted.update({name: values[name]}) %}
+    {% endfor %}
+    {{ return(wanted) }}
+{% endmacro %}
+
+
+{# Those of `truncates` that this batch brought. #}
+{% macro _truncates_of_batch(truncates, batch) %}
+    {% set found = {} %}
+    {% for name, values in truncates.items() if values['_tidemark_batch'] == batch %}
+        {% do found.update({name: values}) %}
+    {% endfor %}
+    {{ return(found) }}
+{% endmacro %}
+
+
+{# A query for `truncates`: their columns, `_tidemark_name` and `_tidemark_batch`. #}
+{% macro _truncate_rows(stream, truncates) -%}
+    {%- set member = tidemark._sql('as_json', '_tidemark_member') -%}
+    select
+        {%- for column in tidemark._truncate_columns(stream) %}
+        {{ tidemark._from_text(tidemark._json_field(member, column.name | lower), column.type) }} as {{ column.sql }},
+        {%- endfor %}
+        {{ tidemark._cast(tidemark._json_field(member, '_tidemark_batch'), 'integer') }} as _tidemark_batch,
+        _tidemark_name
+    from ({{ tidemark._json_members(tidemark._json(truncates)) }}) as listed
+{%- endmacro %}
+
+
+{#
+    A condition: the row `alias` is flagged. In the source that makes it a truncate, and in what is stored, a tombstone
+    that a truncate implies. With `truncates`, it must be of one of those.
+#}
+{% macro _is_truncate(stream, alias, truncates=none) %}
+    {% if not stream.truncates or truncates == {} %}
+        {{ return('false') }}
+    {% endif %}
+    {% set is_flagged = 'coalesce(' ~ alias ~ '.' ~ stream.truncates.sql ~ ', false)' %}
+    {{ return(is_flagged if truncates is none else '(' ~ is_flagged ~ ' and '
+        ~ tidemark._is_among(stream.version, '(' ~ tidemark._truncate_rows(stream, truncates) ~ ')', alias) ~ ')') }}
+{% endmacro %}
