@@ -3,6 +3,7 @@ macros:
     description: >
       A relation of a stream's rows, from Debezium's JSON change events with or without the schema wrapper. It has the
       position, the given columns, `_deleted`, `_changed_at` and `_tidemark_invalid`, and applies the cursor window.
+      If the stream sets `truncates`, it has a column of that name too.
     arguments:
       - name: events
         type: relation
@@ -31,3 +32,6 @@ macros:
         description: >
           `postgresql`, `mysql` or `sqlserver`. Adds the column `_version`, the order of the source's own log, which
           is to be the stream's `version`.
+      - name: partition
+        type: any
+        description: The column, or list of columns, that is the stream's `partition`, for a topic that has several.

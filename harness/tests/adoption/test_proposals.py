@@ -68,6 +68,21 @@ CASES = {
         | {"version": ["_commit_version", "change_step"], "deleted": "is_deleted", "ignore_changes": "_change_type"},
         ["c", "overwritten", "rekeyed"],
     ),
+    "kafka": Case(
+        '"partition" integer, "offset" bigint, topic varchar, id integer, value varchar, deleted boolean',
+        [(0, 7, "sport", 1, "old", False), (0, 8, "news", 1, "new", False), (1, 7, "news", 2, "x", True)],
+        {"mode": "changes", "unique_key": "id", "partition": "partition", "cursor": "offset", "deleted": "deleted"},
+        ["new"],
+        ["No column is a log position"],
+    ),
+    "topics": Case(
+        "kafka_topic varchar, kafka_partition integer, kafka_offset bigint, id integer, value varchar, __lsn bigint",
+        [("a", 0, 9, 1, "old", 5), ("b", 0, 1, 1, "new", 6)],
+        {"mode": "changes", "unique_key": "id", "partition": ["kafka_topic", "kafka_partition"]}
+        | {"cursor": "kafka_offset", "version": "__lsn"},
+        ["new"],
+        ["No column marks deletes"],
+    ),
     "order_lines": Case(
         "value varchar, order_id integer, line_no integer, updated_at timestamp, op varchar",
         [("a", 1, 1, EARLY, "knee"), ("b", 1, 2, EARLY, "hip"), ("c", 2, 1, EARLY, "hip")],

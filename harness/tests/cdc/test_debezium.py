@@ -129,6 +129,18 @@ def values_log():
     return sent, [*updates, *times, event("unsent", "c", {"id": 100, "typed": BYTES})]
 
 
+def partitioned_log(connector):
+    """Two runs of (partition, offset, event). An older change follows the truncate, in another partition."""
+    (snapshot, _), places, incremental = PLACES[connector]
+
+    def change(op, id, place):
+        return event(connector, op, {"id": id, "value": op}, place)
+
+    first = [(0, 50, change("r", 1, snapshot)), (1, 1, change("r", 2, snapshot)), (1, 2, change("u", 2, places[0]))]
+    first += [(0, 51, event(connector, "t", None, places[3])), (2, 0, change("c", 1, places[4]))]
+    return first, [(1, 3, change("c", 3, places[1])), (0, 52, change("r", 4, incremental)), (1, 4, None)]
+
+
 @pytest.fixture(scope="module", autouse=True)
 def built(project):
     def stream(name, columns, connector=None, **settings):
@@ -141,13 +153,33 @@ def built(project):
     stream("times", TIME_TYPES)
     typed = "integer" if project.engine.name == "trino" else "json"
     stream("unsent", {"value": "text", "typed": typed}, unavailable=UNSENT)
-    project.write("models/sources.yml", {"sources": [{"name": "raw", "tables": [{"name": "topic"}]}]})
+    for connector in ("postgresql", "mysql"):
+        arguments = f"'id', {{'id': 'integer'}}, 'offs', 'message', '{connector}', '{connector}', partition='part'"
+        project.stream(
+            f"{connector}_partitions",
+            f"select * from {{{{ tidemark.debezium(source('raw', 'partitions'), {arguments}) }}}} as events",
+            {"partition": "part", "cursor": "offs", "version": "_version", "truncates": "_truncated"},
+        )
+    tables = [{"name": "topic"}, {"name": "partitions"}]
+    project.write("models/sources.yml", {"sources": [{"name": "raw", "tables": tables}]})
+    project.sql("create table raw.partitions (part integer, offs bigint, message varchar)")
     project.sql("create table raw.topic (seq bigint, message varchar)")
 
     for run, logs in enumerate(zip(*map(log_of, PLACES), values_log(), strict=True)):
         messages = [json.dumps(message) for log in logs for message in log]
         project.insert("raw.topic", enumerate(messages, run * 1000))
+        for connector in ("postgresql", "mysql"):
+            rows = [(part, offs, json.dumps(sent)) for part, offs, sent in partitioned_log(connector)[run]]
+            project.insert("raw.partitions", rows)
         project.dbt("run")
+
+
+@pytest.mark.parametrize("connector", ["postgresql", "mysql"])
+def test_a_truncate_deletes_the_older_events_of_every_partition(project, connector):
+    name = f"{connector}_partitions"
+    assert project.live(name, "id") == [(1,), (4,)]
+    assert json.loads(project.ledger(name)[-1]["cursor_to"]) == {"0": 52, "1": 3, "2": 0}
+    assert project.sql(f"select * from analytics.{name}__quarantine") == []
 
 
 @pytest.mark.parametrize("connector", PLACES)

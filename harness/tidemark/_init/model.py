@@ -29,7 +29,7 @@ def model_sql(proposal: Report, source: str, manifest: str | None) -> str:
         textwrap.indent(",\n".join(_select_items(proposal)), "    "),
         f"from {{{{ {source} }}}}",
     ]
-    if window := _window(proposal["cursor"], manifest):
+    if window := _window(proposal["cursor"], proposal["partition"], manifest):
         lines.append(f"where {window}")
     return "\n".join(lines) + "\n"
 
@@ -59,6 +59,8 @@ def _select_items(proposal: Report) -> list[str]:
     return items + [f"{column['sql']} as {column['name']}" for column in proposal["added"]]
 
 
-def _window(cursor: list[str], manifest: str | None) -> str | None:
+def _window(cursor: list[str], partition: list[str], manifest: str | None) -> str | None:
     arguments = [repr(cursor[0] if len(cursor) == 1 else cursor), *([f"manifest={manifest}"] if manifest else [])]
+    if partition:
+        arguments.append(f"partition={partition[0] if len(partition) == 1 else partition!r}")
     return f"{{{{ tidemark.in_window({', '.join(arguments)}) }}}}" if cursor else None

@@ -1,6 +1,6 @@
 {# One row for each event in `window` that is about rows, whether or not it came in the schema wrapper. #}
 {% macro _debezium_events(feed, window) -%}
-    {%- set at = feed.position | join(', ') -%}
+    {%- set at = feed.place | join(', ') -%}
     {%- set texts = {} -%}
     {%- for name in feed.landed if name != 'schema' -%}
         {%- do texts.update({name: tidemark._cast(tidemark._quote(name), 'text')}) -%}
@@ -19,8 +19,14 @@
         case
             when _has_nul then 'the event holds the character NUL, which text cannot store'
             when _op = 't'
+                {%- if feed.truncates %}
+                then null
+                {%- elif feed.partition %}
+                then 'the source table was truncated, and no key was deleted. Set truncates, or resync'
+                {%- else %}
                 then 'the source table was truncated: the keys of earlier events are deleted. '
                 || 'If the stream has others, resync it'
+                {%- endif %}
             when _op = '' then 'it has no op, so it is not a Debezium change event'
             when _op not in ('c', 'r', 'u', 'd') then 'its op is ' || _op || ', which is not one of c, r, u, d, t and m'
             when _op = 'd' and _before is null then 'the delete names no key. Give the source table a replica identity'

@@ -1,5 +1,5 @@
 {# The arguments of tidemark.debezium, checked, and the names of the columns that `events` has. #}
-{% macro _debezium_feed(events, key, columns, position, value, table, connector) %}
+{% macro _debezium_feed(events, key, columns, position, value, table, connector, partition) %}
     {% set subject = 'model ' ~ model.name %}
     {% set key = tidemark._one_or_many(key) %}
     {% set has_types = columns is mapping and not columns.values() | reject('string') | list %}
@@ -17,11 +17,14 @@
             ~ tidemark._debezium_orders() | join(', ') ~ ', or leave it out to go by the order of arrival.') %}
     {% endif %}
 
+    {% set settings = (model.config.get('meta') or {}).get('tidemark') or {} if execute and model.config else {} %}
+    {% set position, partition = tidemark._one_or_many(position), tidemark._one_or_many(partition) %}
+    {% set unquoted = (partition + position) | map('trim', tidemark._engine().quote) | list if execute else [] %}
+
     {# A unit test puts a CTE in place of the table. #}
-    {% set position = tidemark._one_or_many(position) %}
     {% set is_table = execute and events is not string and not events.is_cte %}
     {% set found = tidemark._columns_of(events) if is_table and not value else [] %}
-    {% set landed = [value] if value else found | map(attribute='name') | reject('in', position) | list if found
+    {% set landed = [value] if value else found | map(attribute='name') | reject('in', unquoted) | list if found
         else ['op', 'before', 'after', 'source'] %}
     {% if landed and not value and 'op' not in landed and 'payload' not in landed %}
         {% do tidemark._fail(subject, events ~ ' has no column op or payload, so it does not hold Debezium events '
@@ -29,7 +32,6 @@
             ~ 'Columns: ' ~ landed | join(', ') ~ '.') %}
     {% endif %}
 
-    {% set settings = (model.config.get('meta') or {}).get('tidemark') or {} if execute and model.config else {} %}
     {% if connector and settings and not settings.get('version') %}
         {% do tidemark._fail(subject, "debezium is given a connector, but the stream has no version. "
             ~ "Set version to '_version'.") %}
@@ -39,6 +41,9 @@
         'events': events,
         'connector': connector,
         'position': position,
+        'partition': partition,
+        'place': partition + position,
+        'truncates': settings.get('truncates') if settings.get('truncates') is string else none,
         'columns': typed,
         'key': typed | selectattr('name', 'in', key) | list,
         'landed': landed,

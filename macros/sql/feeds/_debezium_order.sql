@@ -1,7 +1,8 @@
 {#
     The order of the source's log, from an event's `_source`, as text of digits in fixed places, which sorts alike in
     every collation. An event has a `rank`, and within that a `step`. Where its rank is not known (`borrows`), it takes
-    the highest among the earlier events that may give theirs (`lends`), of its own key if `by_key`.
+    the highest among the earlier events that may give theirs (`lends`), of its own key if `by_key`. Only
+    the events of one partition have an order, and a key's all lie in one.
 #}
 {% macro _debezium_orders() %}
     {{ return({
@@ -80,9 +81,17 @@
 {% endmacro %}
 
 
+{% macro _debezium_lent(feed, keys, lends='true') -%}
+    max(case when _op is null and {{ lends }} then _rank end) over (
+        {{ 'partition by ' ~ (feed.partition + keys) | join(', ') if feed.partition + keys }}
+        order by {{ feed.position | join(', ') }}
+    )
+{%- endmacro %}
+
+
 {# The events of the relation `events`, each with its `_version`. #}
 {% macro _debezium_versioned(feed, events) -%}
-    {%- set at, order, keys = feed.position | join(', '), tidemark._debezium_orders()[feed.connector](), [] -%}
+    {%- set at, order, keys = feed.place | join(', '), tidemark._debezium_orders()[feed.connector](), [] -%}
     {%- set place -%}
         {{ at }},
         {%- for column in feed.key if order.by_key %}
@@ -90,6 +99,7 @@
         coalesce({{ tidemark._json_field('_after', column.name) }}, {{ tidemark._json_field('_before', column.name) }})
             as _key_{{ loop.index }},
         {%- endfor %}
+        _op = 't' as _is_truncate,
         {{ order.rank }} as _rank
     {%- endset -%}
     {#- A snapshot's row follows the change whose place it shares, and an earlier snapshot's. -#}
@@ -105,9 +115,15 @@
     from (
         select
             placed.*,
-            max(case when _op is null then _rank end) over (
-                {{ 'partition by ' ~ keys | join(', ') if keys }} order by {{ at }}
-            ) as _lent
+            {%- if keys and feed.truncates %}
+            -- A truncate lends to every key.
+            greatest(
+                coalesce({{ tidemark._debezium_lent(feed, keys) }}, ''),
+                coalesce({{ tidemark._debezium_lent(feed, [], '_is_truncate') }}, '')
+            )
+            {%- else %}
+            {{ tidemark._debezium_lent(feed, keys) }}
+            {%- endif %} as _lent
         from (
             select
                 {{ place }},

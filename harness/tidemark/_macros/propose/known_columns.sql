@@ -10,6 +10,15 @@
             '_ab_cdc_cursor', '_ab_cdc_lsn', '_sdc_lsn', '_sdc_sequence', '_peerdb_version', '__lsn', '__source_lsn',
             'source_lsn', 'lsn',
         ],
+        'partition': [
+            'kafka_partition', '_kafka_partition', '__kafka_partition', 'kafkapartition', '_partition', '__partition',
+            '_partition_id', 'partition', 'partition_id', 'part',
+        ],
+        'offset': [
+            'kafka_offset', '_kafka_offset', '__kafka_offset', 'kafkaoffset', '_offset', '__offset',
+            '_partition_offset', 'offset', 'partition_offset', 'offs',
+        ],
+        'topic': ['kafka_topic', '_kafka_topic', '__kafka_topic', 'kafkatopic', '_topic', '__topic', 'topic'],
         'counter': ['version', 'row_version', 'revision'],
         'changed_at': [
             '_ab_cdc_updated_at', '__source_ts_ms', 'updated_at', 'modified_at', 'changed_at', 'last_updated_at',
@@ -32,6 +41,7 @@
     {{ return(
         name in known.arrival + known.log_position + known.extract
         or name.startswith(('_airbyte_', '_ab_cdc_', '_fivetran_', '_sdc_', '_peerdb_', '_dlt_', '_commit_', '__'))
+        or name.lstrip('_').startswith('kafka_')
     ) }}
 {% endmacro %}
 
@@ -61,6 +71,27 @@
         {% endfor %}
     {% endfor %}
     {{ return(none) }}
+{% endmacro %}
+
+
+{# The `partition` columns and the `offset` of a table that a Kafka sink fills; none if it is no such table. #}
+{% macro _kafka_columns(profile) %}
+    {% set found = {} %}
+    {% for role in ['partition', 'offset', 'topic'] %}
+        {% set columns = tidemark._columns_known_as(profile, role) | selectattr('filled', 'eq', profile.row_count) %}
+        {% do found.update({role: (columns | selectattr('kind', 'in', ['integer', 'text']) | list)[:1]}) %}
+    {% endfor %}
+    {% if profile.is_landed or not (found.partition and found.offset and found.offset[0].kind == 'integer') %}
+        {{ return(none) }}
+    {% endif %}
+    {# A column named `topic` may as well be the payload's, which would divide one partition into many. #}
+    {% set partition = found.partition %}
+    {% set needs_topic = found.topic and (
+        found.topic[0].name | lower != 'topic'
+        or tidemark._distinct_count(profile.sample, partition + found.offset)
+            < tidemark._distinct_count(profile.sample, found.topic + partition + found.offset)
+    ) %}
+    {{ return({'partition': (found.topic if needs_topic else []) + partition, 'offset': found.offset[0]}) }}
 {% endmacro %}
 
 

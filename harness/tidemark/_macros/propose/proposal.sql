@@ -13,15 +13,20 @@
     {% endif %}
     {% do tidemark._fail_on(table, problems) %}
 
+    {% set kafka = tidemark._kafka_columns(profile) %}
+    {% set kafka = kafka if kafka and given_cursor in ([], [kafka.offset]) else none %}
     {% set found = {
-        'arrival': given_cursor | first if cursor else tidemark._ordering_column(profile, ['arrival']),
+        'partition': kafka.partition if kafka else [],
+        'arrival': kafka.offset if kafka else given_cursor | first if cursor
+            else tidemark._ordering_column(profile, ['arrival']),
         'version': tidemark._ordering_column(profile, ['log_position', 'counter', 'changed_at']),
         'extract': given_cursor | first if cursor and mode == 'extracts'
             else tidemark._ordering_column(profile, ['extract']),
         'marker': tidemark._delete_marker(profile),
     } %}
     {% set mode, why_mode = (mode, 'as given') if mode else tidemark._guess_mode(profile, found, given_key) %}
-    {% set order = tidemark._order_of_changes(profile, found) if mode == 'changes'
+    {% set order = tidemark._order_of_topic(profile, found) if mode == 'changes' and kafka
+        else tidemark._order_of_changes(profile, found) if mode == 'changes'
         else tidemark._order_of_copies(profile, found) %}
     {% set key = {'columns': given_key, 'why': 'as given'} if key
         else tidemark._guess_key(profile, order.within, found.marker) %}
@@ -40,6 +45,7 @@
         'rows': profile.row_count,
         'columns': profile.columns,
         'cursor': order.cursor | map(attribute='spelled') | list,
+        'partition': order.get('partition', []) | map(attribute='spelled') | list,
         'added': [flag, order.get('step')] | select | list,
         'guesses': guesses,
         'cautions': profile.cautions,
@@ -58,7 +64,9 @@
 {% macro _guess_mode(profile, found, key) %}
     {% set is_operation = found.marker and found.marker.is_operation %}
     {% set version_role = found.version.role if found.version else none %}
-    {% if found.extract and not is_operation %}
+    {% if found.partition %}
+        {{ return(('changes', found.arrival.name ~ ' marks a Kafka topic')) }}
+    {% elif found.extract and not is_operation %}
         {{ return(('extracts', found.extract.name ~ ' names extracts')) }}
     {% elif found.marker and found.marker.column.name | lower == '_fivetran_deleted' %}
         {{ return(('extracts', 'Fivetran can mark a delete without moving _fivetran_synced, so no cursor is safe')) }}
@@ -84,6 +92,22 @@
     {% set cursor = [copy] if copy else [] %}
     {% set guesses = [tidemark._guess('cursor', cursor, 'says which extract a row belongs to')] if cursor else [] %}
     {{ return({'cursor': cursor, 'guesses': guesses, 'within': cursor}) }}
+{% endmacro %}
+
+
+{# An offset orders only its own partition, so it is never a part of the version. #}
+{% macro _order_of_topic(profile, found) %}
+    {% set version = found.version if found.version and found.version.role == 'log_position' else none %}
+    {% set guesses = [
+        tidemark._guess('partition', found.partition, 'each has its own offsets'),
+        tidemark._guess('cursor', [found.arrival], 'rises as rows arrive in a partition'),
+    ] + ([tidemark._guess('version', [version], "says which of a key's rows is newer")] if version else []) %}
+    {% do profile.cautions.append('No column is a log position, so the last row of a key wins, and a key must keep to '
+        ~ 'one partition. If it can move, set version.') if not version %}
+    {{ return({
+        'cursor': [found.arrival], 'partition': found.partition, 'guesses': guesses,
+        'within': [found.version] if found.version else found.partition + [found.arrival],
+    }) }}
 {% endmacro %}
 
 
