@@ -64,6 +64,20 @@ def test_a_truncate_outlives_its_row_in_the_source_but_not_a_model_without_it(pr
 
 
 @scenario
+def test_a_late_row_stays_deleted_after_pruning_and_erasure(project, name):
+    log = Log(project, name, SETTINGS, COLUMNS)
+    log.add(row(1, 1, 1), row(2, 2, 2), truncate(3, 5), row(4, 3, 6))
+    yield run(log)
+    log.call("prune", before="2999-01-01")
+    yield run(log, "--full-refresh")
+    assert (log.count("__journal"), log.newest("rows_applied")) == (3, 0)
+    log.call("erase", where="id < 3")
+    log.add(row(5, 4, 4))
+    yield run(log)
+    assert (log.live(), log.count("__journal", "id < 3"), agrees(log)) == ([(3, 6)], 0, True)
+
+
+@scenario
 def test_the_gate_holds_a_truncate_and_a_rejected_one_stays_out(project, name):
     log = Log(project, name, SETTINGS | {"lookback": 10, "gates": {"max_delete_ratio": 0.5}}, COLUMNS)
     log.add(row(1, 1, 1), row(2, 2, 2))

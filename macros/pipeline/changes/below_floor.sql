@@ -17,9 +17,12 @@
             {{ tidemark._version_is(stream, 'floor', '>', 'staged') }}
             {{- ' and not ' ~ tidemark._lacks_a_value(stream, 'floor') if stream.unsendable }}
             {%- if is_rebuild %}
-            and {{ tidemark._is_among(
-                stream.identity, '(select * from ' ~ batch.staged ~ ' where _tidemark_problem is null)', 'floor'
-            ) }}
+            {%- set valid = '(select * from ' ~ batch.staged ~ ' as given where _tidemark_problem is null' %}
+            and ({{ tidemark._is_among(stream.identity, valid ~ ')', 'floor') }}
+            {%- if stream.truncates %} or ({{ tidemark._is_truncate(stream, 'floor') }} and {{ tidemark._is_among(
+                stream.version, valid ~ ' and ' ~ tidemark._is_truncate(stream, 'given') ~ ')', 'floor'
+            ) }})
+            {%- endif %})
             {%- endif %}
     {% endset %}
     {% set below = tidemark._work_table(stream.relation, 'below_floor', query, 'Find the changes that were pruned.') %}
