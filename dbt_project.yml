@@ -1,8 +1,7 @@
 name: tidemark
 version: 0.1.0
 profile: tidemark
-# dbt 2 opens no implicit transaction, and a batch's single commit rests on one.
-require-dbt-version: [">=1.11.0", "<2.0.0"]
+require-dbt-version: [">=1.11.0", "<3.0.0"]
 
 flags:
   send_anonymous_usage_stats: false

@@ -9,7 +9,6 @@ import pytest
 from dbt_common.tests import enable_test_caching
 
 from support import engines, postgres, scenarios, trino
-from support.project import UserProject
 
 os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
 enable_test_caching()  # Or each new project would parse the same macros again.
@@ -60,6 +59,11 @@ def postgres_server(postgres_binaries):
 
 
 @pytest.fixture(scope="session")
+def postgres_and_folders(postgres_server, tmp_path_factory):
+    return postgres_server, tmp_path_factory
+
+
+@pytest.fixture(scope="session")
 def chromium():
     found = SimpleNamespace(browser=shutil.which("chromium"), driver=shutil.which("chromedriver"))
     if not (found.browser and found.driver):
@@ -94,7 +98,7 @@ def new_project(request, tmp_path_factory):
             pytest.exit(f"there is no engine {engine_name}. Add it to support/engines.py; see docs/engines.md.")
         kind = engines.ENGINES[engine_name]
         engine = kind(request.getfixturevalue(kind.server_fixture) if kind.server_fixture else folder)
-        return UserProject(folder, engine, **{"threads": kind.threads} | options)
+        return kind.project_kind(folder, engine, **{"threads": kind.threads} | options)
 
     return make
 

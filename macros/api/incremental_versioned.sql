@@ -6,11 +6,12 @@
     {% do tidemark._lock(declared.table) %}
     {% do tidemark._complete_clone(declared) %}
     {{ run_hooks(pre_hooks, inside_transaction=true) }}
-    {% do tidemark._execute(config.get('sql_header'), "The model's sql_header.") %}
+    {% do tidemark._run_header(config.get('sql_header')) %}
 
-    {% set storage = tidemark._prepare_storage(declared, sql, should_full_refresh()) %}
+    {% set storage = tidemark._prepare_storage(
+        declared, sql, should_full_refresh(), on_retyped=tidemark._outdate_derived_models
+    ) %}
     {% set stream = storage.stream %}
-    {% do tidemark._outdate_derived_models(stream) if storage.is_retyped %}
     {% set rebuilt = tidemark._rebuild(stream, storage.renewed) if storage.renewed else [] %}
 
     {# Before the batches, each of which commits: a table is never left without these. #}

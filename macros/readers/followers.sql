@@ -13,7 +13,8 @@
 
 
 {% macro _is_follower(node) %}
-    {{ return('tidemark._record_progress' in node.config.get('post-hook', []) | map(attribute='sql') | join) }}
+    {% set hooks = node.config.get('post-hook') or node.config.get('post_hook') %}
+    {{ return('tidemark._record_progress' in hooks | string) }}
 {% endmacro %}
 
 
@@ -68,12 +69,18 @@
         {{ return('') }}
     {% endif %}
     {% set table = tidemark._progress_table(this) %}
-    {% do tidemark._execute('delete from ' ~ table) if tidemark._columns_of(table)
-        else tidemark._create_table(table, {'stream': 'text', 'batch': 'integer', 'recorded_at': 'timestamp'}) %}
-    {% for id, following in tidemark._following().items() if following.to is not none %}
+    {% set types = {'stream': 'text', 'batch': 'integer', 'recorded_at': 'timestamp'} %}
+    {% set followed = tidemark._following().items() | rejectattr('1.to', 'none') | list %}
+    {% call tidemark._together() %}
+        {% do tidemark._execute('delete from ' ~ table) if tidemark._columns_of(table)
+            else tidemark._create_table(table, types) %}
+        {% for id, following in followed %}
+            {% do tidemark._execute('insert into ' ~ table ~ ' select ' ~ tidemark._literal(id) ~ ', ' ~ following.to
+                ~ ', max(recorded_at) from ' ~ following.stream.ledger ~ ' where batch = ' ~ following.to) %}
+        {% endfor %}
+    {% endcall %}
+    {% for id, following in followed %}
         {% do apply_grants(table, following.stream.node.config.grants, should_revoke=false) %}
-        {% do tidemark._execute('insert into ' ~ table ~ ' select ' ~ tidemark._literal(id) ~ ', ' ~ following.to
-            ~ ', max(recorded_at) from ' ~ following.stream.ledger ~ ' where batch = ' ~ following.to) %}
     {% endfor %}
     {% do tidemark._drop_work_tables(this, sweep=true) %}
     {% do tidemark._following().clear() %}

@@ -8,9 +8,10 @@
         if column in stream.key or not column.name.startswith('_tidemark_') %}
         {% do selected.append(column.sql) %}
     {% endfor %}
+    {# dbt 2 does not say whether this is a unit test. #}
+    {% set is_live = 'not _tidemark_deleted' if dbt_version < '2' else '_tidemark_deleted is distinct from true' %}
     {{ return(
-        '(select ' ~ (selected | join(', ') or '*') ~ ' from ' ~ relation
-        ~ ' where not _tidemark_deleted'
+        '(select ' ~ (selected | join(', ') or '*') ~ ' from ' ~ relation ~ ' where ' ~ is_live
         ~ ('' if condition == 'true' else ' and (' ~ condition ~ ')') ~ ')'
     ) }}
 {% endmacro %}

@@ -2,23 +2,49 @@
     Unlike run_query, these open a transaction if there is none, so nothing is ever committed by accident.
     `why` is the comment above the statement in the model's file in target/run.
 #}
-{% macro _execute(sql, why=none, fetch=false) %}
+{% macro _execute(sql, why=none, fetch=false, at_once=false) %}
     {% if not sql %}
         {{ return(none) }}
     {% endif %}
-    {% set kept = tidemark._memory().get('_tidemark_statements') %}
-    {% if kept is not none %}
-        {% do kept.append('-- ' ~ why ~ '\n' ~ sql.strip().rstrip(';') ~ ';\n') %}
-        {% do write(kept | join('\n')) %}
+    {% set memory = tidemark._memory() %}
+    {% if '_tidemark_script' in memory and not (fetch or at_once) %}
+        {% do memory['_tidemark_script'].append(('-- ' ~ why ~ '\n' if why else '') ~ sql.strip()) %}
+        {{ return(none) }}
+    {% elif '_tidemark_statements' in memory %}
+        {% do memory['_tidemark_statements'].append('-- ' ~ why ~ '\n' ~ sql.strip().rstrip(';') ~ ';\n') %}
+        {% do write(memory['_tidemark_statements'] | join('\n')) %}
     {% endif %}
-    {% set response, table = adapter.execute(sql, auto_begin=true, fetch=fetch) %}
+    {% set response, table = adapter.execute(memory.get('_tidemark_header', '') ~ sql, auto_begin=true, fetch=fetch) %}
     {{ return(table if fetch else response) }}
 {% endmacro %}
 
 
-{# The statements in the block take effect together, or not at all. A query in it may not see them yet. #}
+{#
+    The statements in the block take effect together, or not at all. Where that takes one script, they wait for the
+    end of the outermost block, and a query in it does not see them.
+#}
 {% macro _together() %}
-    {% do caller() %}
+    {% set memory = tidemark._memory() %}
+    {% if '_tidemark_script' in memory or not tidemark._engine().commit.sends_scripts %}
+        {% do caller() %}
+    {% else %}
+        {% do memory.update({'_tidemark_script': []}) %}
+        {% do caller() %}
+        {% set statements = memory.pop('_tidemark_script') %}
+        {% do tidemark._execute(
+            tidemark._sql('script', statements | join('\n;\n')), 'Do all of this, or none of it.'
+        ) if statements %}
+    {% endif %}
+{% endmacro %}
+
+
+{# Runs a model's sql_header. Where no connection outlasts a call, it goes ahead of each. #}
+{% macro _run_header(header) %}
+    {% if header and tidemark._engine().commit.sends_scripts %}
+        {% do tidemark._memory().update({'_tidemark_header': header ~ '\n;\n'}) %}
+    {% else %}
+        {% do tidemark._execute(header, "The model's sql_header.") %}
+    {% endif %}
 {% endmacro %}
 
 

@@ -31,14 +31,15 @@
 {# Keeps a query's rows until the commit, and returns where. `owner` is the relation being worked on. #}
 {% macro _work_table(owner, name, sql, why=none) %}
     {% set table = tidemark._sql('work_table_name', owner, name) %}
-    {% do tidemark._execute(tidemark._sql('work_table', table, sql | trim), why) %}
+    {% do tidemark._execute(tidemark._sql('work_table', table, sql | trim), why, at_once=true) %}
     {{ return(table) }}
 {% endmacro %}
 
 
+{# Not while a script that may read them is yet to be sent. #}
 {% macro _drop_work_tables(owner, sweep=false) %}
     {% set step = tidemark._engine().drop_work_tables %}
-    {% do step(owner, sweep) if step %}
+    {% do step(owner, sweep) if step and '_tidemark_script' not in tidemark._memory() %}
 {% endmacro %}
 
 
@@ -53,7 +54,8 @@
     {% endfor %}
     {% set create %}
         create table {{ relation }} (
-            {{ definitions | join(',\n            ') }}{{ tidemark._sql('primary_key', primary_key) if primary_key }}
+            {{ definitions | join(',\n            ') }}
+            {{- tidemark._sql('primary_key', primary_key, relation) if primary_key }}
         ){{ properties }}
     {% endset %}
     {% do tidemark._execute(create, 'Make a table that is missing.') %}
@@ -103,13 +105,20 @@
 {% macro _rename(relation, identifier) %}
     {% set step = tidemark._engine().before_rename %}
     {% do step(relation) if step %}
-    {% do adapter.rename_relation(relation, relation.incorporate(path={'identifier': identifier})) %}
+    {% set renamed = relation.incorporate(path={'identifier': identifier}) %}
+    {% if '_tidemark_script' in tidemark._memory() %}
+        {% set name = renamed.include(database=false, schema=false) %}
+        {% do tidemark._execute('alter ' ~ relation.type ~ ' ' ~ relation ~ ' rename to ' ~ name, 'Rename it.') %}
+    {% else %}
+        {% do adapter.rename_relation(relation, renamed) %}
+    {% endif %}
 {% endmacro %}
 
 
 {% macro _swap_in(table, replacement) %}
     {% if replacement.identifier != table.identifier %}
-        {% do adapter.drop_relation(table) %}
+        {% do tidemark._execute('drop table if exists ' ~ table, 'Make way for the new table.')
+            if '_tidemark_script' in tidemark._memory() else adapter.drop_relation(table) %}
         {% do tidemark._rename(replacement, table.identifier) %}
     {% endif %}
 {% endmacro %}

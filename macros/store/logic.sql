@@ -45,6 +45,42 @@
 
 {# The model's checksum; with more code than its own, a digest of that and the rest. #}
 {% macro _version_of_logic(node) %}
-    {% set own, others = node.checksum.checksum, tidemark._logic(node)[1:] %}
+    {% if dbt_version >= '2' and tidemark._calls_macros_of_users(node) %}
+        {{ return(tidemark._version_by_query(node)) }}
+    {% endif %}
+    {% set own, others = tidemark._checksum(node), tidemark._logic(node)[1:] %}
     {{ return(local_md5(tidemark._json([own] + others | sort)) if others else own) }}
+{% endmacro %}
+
+
+{# As dbt 1 makes it. dbt 2 makes another, by which every model would seem to have changed. #}
+{% macro _checksum(node) %}
+    {% if dbt_version < '2' or not execute %}
+        {{ return(node.checksum.checksum) }}
+    {% endif %}
+    {{ return(tidemark._value(
+        'select ' ~ tidemark._sql('sha256', tidemark._literal(node.raw_code)), "Digest the model's code."
+    )) }}
+{% endmacro %}
+
+
+{% macro _calls_macros_of_users(node) %}
+    {% for id in tidemark._inlined(node) | map(attribute='depends_on.macros') | sum(start=[])
+        if id.split('.')[1] not in ('tidemark', 'dbt', 'dbt_' ~ tidemark._engine().name) %}
+        {{ return(true) }}
+    {% endfor %}
+    {{ return(false) }}
+{% endmacro %}
+
+
+{# dbt 2 does not show a macro's code, so a change shows only in the compiled SQL, which only the model's run has. #}
+{% macro _version_by_query(node) %}
+    {% if model and model.unique_id == node.unique_id and model.compiled_code %}
+        {{ return(local_md5(node.raw_code ~ model.compiled_code)) }}
+    {% endif %}
+    {% set saved = tidemark._beside(tidemark._relation_of(node), '__query', prefix='_') %}
+    {{ return(
+        execute and tidemark._columns_of(saved) and tidemark._value('select transform_version from ' ~ saved)
+        or tidemark._checksum(node)
+    ) }}
 {% endmacro %}

@@ -1,8 +1,9 @@
 {#
     Binds the stream to the model's query, and makes its tables fit. Returns that `stream`; for a full refresh the
     `renewed` table, which is yet to be swapped in; whether the table `is_new`; and whether a column `is_retyped`.
+    If one is, what `on_retyped(stream)` writes commits with that.
 #}
-{% macro _prepare_storage(declared, sql, is_rebuilding) %}
+{% macro _prepare_storage(declared, sql, is_rebuilding, on_retyped) %}
     {% set query = tidemark._query(declared, sql) %}
     {% set wanted = tidemark._with_columns(declared, query.columns, query) %}
     {% do tidemark._assert_contract(wanted) if config.get('contract').enforced %}
@@ -22,6 +23,17 @@
         {% set stored = {} %}
     {% endif %}
 
+    {% set storage = {} %}
+    {% call tidemark._together() %}
+        {% do storage.update(tidemark._fit_tables(wanted, stored, is_rebuilding)) %}
+        {% do on_retyped(storage.stream) if storage.is_retyped %}
+    {% endcall %}
+    {% do tidemark._save_query(storage.stream, is_rebuilding) if not tidemark._reads_a_sample() %}
+    {{ return(storage) }}
+{% endmacro %}
+
+
+{% macro _fit_tables(wanted, stored, is_rebuilding) %}
     {% set is_changed = stored.journal and tidemark._stored_columns(stored) != wanted.columns %}
     {% set stream, is_outdated, is_retyped = tidemark._fit_columns(wanted, stored, is_rebuilding)
         if is_changed else (wanted, false, false) %}
@@ -32,8 +44,6 @@
         tidemark._ledger_of(stream), stream.table, tidemark._create_state_table, stream
     ) if stored.journal and (is_rebuilding or is_outdated or not stored.table) else none %}
     {% do tidemark._swap_in(stream.table, renewed) if renewed and not is_rebuilding %}
-
-    {% do tidemark._save_query(stream, is_rebuilding) if not tidemark._reads_a_sample() %}
     {{ return({
         'stream': stream, 'renewed': is_rebuilding and renewed, 'is_new': renewed or not stored.table,
         'is_retyped': is_retyped,
@@ -62,10 +72,12 @@
     {% set stamp = '__old_' ~ modules.datetime.datetime.now(modules.pytz.utc).strftime('%Y%m%d%H%M%S%f')[:17] %}
     {% set room = tidemark._engine().longest_name - stamp | length %}
     {% set renamed = {} %}
-    {% for relation in relations if tidemark._columns_of(relation) %}
-        {% set name = tidemark._shortened(relation.identifier, room) %}
-        {% do tidemark._rename(load_cached_relation(relation) or relation, name ~ stamp) %}
-        {% do renamed.update({relation.identifier: name ~ stamp}) %}
-    {% endfor %}
+    {% call tidemark._together() %}
+        {% for relation in relations if tidemark._columns_of(relation) %}
+            {% set name = tidemark._shortened(relation.identifier, room) %}
+            {% do tidemark._rename(load_cached_relation(relation) or relation, name ~ stamp) %}
+            {% do renamed.update({relation.identifier: name ~ stamp}) %}
+        {% endfor %}
+    {% endcall %}
     {{ return(renamed) }}
 {% endmacro %}

@@ -108,7 +108,7 @@
     {% endfor %}
 
     {% set can_alter = tidemark._engine().can_alter %}
-    {% for column in widened + retyped if can_alter and not can_alter(column.was, column) %}
+    {% for column in widened + retyped if can_alter and not can_alter(column.was, column, stream.table) %}
         {% do tidemark._fail(stream.subject, tidemark._change_of_type(column) ~ ', a change that this engine cannot '
             ~ 'make. Cast it back, or ' ~ ('start over with `tidemark reset ' ~ stream.name ~ '`.'
                 if column.name | lower in ordering else 'give the column a new name and run with --full-refresh.')) %}

@@ -1,10 +1,15 @@
 """An empty database on each engine: its dbt profile, and a connection of the test's own."""
 
+import functools
+import importlib.resources
 import uuid
 from contextlib import closing, contextmanager
 
 import duckdb
 import sqlparse
+
+from support.dbt2 import OnDbt2
+from support.project import UserProject
 
 # Far from UTC, so that any dependence on the connection's zone shows in every test.
 TIME_ZONE = "Asia/Kathmandu"
@@ -15,6 +20,7 @@ class _Engine:
 
     server_fixture = None
     threads = 1
+    project_kind = UserProject
 
     def placeholders(self, table, width):
         return [self.placeholder] * width
@@ -35,6 +41,54 @@ class DuckDB(_Engine):
 
     def cursor(self):
         return closing(duckdb.connect(self.path))
+
+
+class DuckDBOnDbt2(DuckDB):
+    project_kind = OnDbt2
+
+
+class DuckLake(DuckDB):
+    """Its catalog is in a file. The extensions come from PyPI, which has them for only some versions of DuckDB."""
+
+    name = "ducklake"
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.catalog = f"ducklake:{folder}/catalog.ducklake"
+
+    @functools.cached_property
+    def _config(self):
+        folder = self.folder / "extensions"
+        (platform,) = duckdb.sql("pragma platform").fetchone()
+        installed = folder / f"v{duckdb.__version__}" / platform
+        installed.mkdir(parents=True)
+        for name in ("ducklake", "postgres_scanner"):
+            (file,) = importlib.resources.files(f"duckdb_extension_{name}").rglob("*.duckdb_extension")
+            (installed / file.name).symlink_to(file)
+        return {"extension_directory": str(folder), "autoinstall_known_extensions": False}
+
+    def profile(self):
+        lake = {"path": self.catalog, "alias": "lake", "options": {"data_path": f"{self.folder}/data"}}
+        settings = {"config_options": self._config, "settings": {"TimeZone": TIME_ZONE}}
+        return {"type": "duckdb", "database": "lake", "attach": [lake], **settings}
+
+    @contextmanager
+    def cursor(self):
+        with closing(duckdb.connect(config=self._config)) as connection:
+            connection.execute(f"attach '{self.catalog}' as lake (data_path '{self.folder}/data'); use lake")
+            yield connection
+
+
+class DuckLakeOnPostgres(DuckLake):
+    """Its catalog is in PostgreSQL, so several processes can write to it."""
+
+    server_fixture = "postgres_and_folders"
+
+    def __init__(self, place):
+        server, folders = place
+        self.folder = folders.mktemp("lake")
+        address = " ".join(f"{part}={value}" for part, value in Postgres(server).address().items())
+        self.catalog = f"ducklake:postgres:{address}"
 
 
 class Postgres(_Engine):
@@ -107,4 +161,5 @@ class _TrinoCursor:
         return self._rows
 
 
-ENGINES = {engine.name: engine for engine in (DuckDB, Postgres, Trino)}
+ENGINES = {engine.name: engine for engine in (DuckDB, DuckLake, Postgres, Trino)}
+ENGINES |= {"dbt2": DuckDBOnDbt2, "ducklake_postgres": DuckLakeOnPostgres}

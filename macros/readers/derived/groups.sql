@@ -76,7 +76,7 @@
         {% do tidemark._work_table(this, marker.table, tidemark._changed_groups(stream, marker.groups, 0, 0)) %}
     {% endfor %}
     {% set returned, storable = tidemark._query_columns(model.compiled_code), tidemark._engine().storable %}
-    {% set returned = storable(returned) if storable else returned %}
+    {% set returned = storable(returned, this) if storable else returned %}
     {% set changes = tidemark._column_changes(tidemark._columns_of(this), returned) %}
     {% for column in changes.widened + changes.retyped if not tidemark._never_rounds(column.was, column) %}
         {% do tidemark._fail('model ' ~ model.name, tidemark._change_of_type(column) ~ ', so its table may not hold '

@@ -10,5 +10,7 @@
             ~ column.was.type ~ ' or give the column a new name, and run with --full-refresh.') if not fit %}
         {% do fitting.append(fit) %}
     {% endfor %}
-    {% do tidemark._align(snapshot, existing, fitting, keep_old_values=true) %}
+    {% call tidemark._together() %}
+        {% do tidemark._align(snapshot, existing, fitting, keep_old_values=true) %}
+    {% endcall %}
 {% endmacro %}

@@ -10,7 +10,7 @@
         Facts.
           name             the adapter. One that only inherits its macros, as Redshift does PostgreSQL's, is refused
           unfit_service    the name of another product, if the profile reaches one through this adapter
-          commit           how several tables change together: tidemark._transactions() or tidemark._claims()
+          commit           how several tables change together: tidemark._transactions(), _scripts() or _claims()
           unfit_setting    a setting of the profile that breaks that, if one is on
           types            its spelling of the types that Tidemark names. Any other name is used as it is
           quote            the character around a name
@@ -55,6 +55,7 @@
           matched(text, pattern)         the part that it finds; NULL or empty text if it finds none
           pattern_end                    what matches at the very end of a text, and nowhere else
           md5(text)                      in hexadecimal
+          sha256(text)                   the same; only dbt 2 needs it
           hash_sums(text, rows)          a query for `row_count`, and the sums `high` and `low` of each row's MD5
           joined(text, order, between)   an aggregate: the texts that are not NULL, in order
     #}
@@ -76,6 +77,7 @@
         'matched': 'regexp_extract({0}, {1})',
         'pattern_end': '$',
         'md5': 'md5({0})',
+        'sha256': 'sha256({0})',
         'hash_sums': none,
         'joined': 'string_agg({0}, {2} order by {1})',
     } %}
@@ -117,12 +119,15 @@
 
     {#
         Fragments that are statements, or parts of them.
-          lock(name, '' or '_shared')    holds a name until the commit. Shared holders keep only writers out
+          lock(name, '' or '_shared', relation)      holds a name until the commit, or makes the second of two holders
+                                         fail. Shared holders keep only writers out
+          script(statements)             for _scripts(): runs them in one transaction
+          fail_unless(condition, text)   for _scripts(): raises an error with that text
           catalog(relations)             a query for `table_name`, `column_name` and `data_type`, in column order
           view_query(relation)           a query for the text of a view; no row if it is none, and no clone is seen
           work_table_name(owner, name)   where a run keeps rows while it works on the relation `owner`
           work_table(table, query)       makes or replaces such a table
-          primary_key(column)            follows the last column of a new table
+          primary_key(column, table)     follows the last column of a new table
           table_properties(subject)      follows the columns of a stream's table, journal and quarantine
           index(table, columns, '' or 'unique ')
           analyze(table)                 after it has been filled
@@ -134,6 +139,8 @@
     #}
     {% set statements = {
         'lock': '',
+        'script': 'begin;\n{0}\n;\ncommit',
+        'fail_unless': 'select error({1}) where not ({0})',
         'catalog': none,
         'view_query': '',
         'work_table_name': '_tidemark_{1}',
@@ -153,8 +160,8 @@
     {#
         Steps.
           describe(query)                returns its `column_name` and `data_type`, a row each
-          storable(columns)              returns a query's columns in the types that a table can have
-          can_alter(old, new)            returns whether a column can be given another type
+          storable(columns, table)       returns a query's columns in the types that a table can have
+          can_alter(old, new, table)     returns whether a column can be given another type
           create_like(table, original)   makes an empty table with the same constraints, and returns whether it could
           before_rename(relation)
           drop_work_tables(owner, sweep) where they do not go by themselves. `sweep` takes those of dead runs too
@@ -182,7 +189,7 @@
         {# An error while dbt parses would stop every model of the project. This way only what uses Tidemark fails. #}
         {% if execute and (engine.name != adapter.type() or engine.unfit_service) %}
             {% do tidemark._fail(none, (engine.unfit_service or "the adapter '" ~ adapter.type() ~ "'")
-                ~ ' is not supported. Use one of: duckdb on a local file, postgres, trino.') %}
+                ~ ' is not supported. Use one of: duckdb on a local file or a DuckLake, postgres, trino.') %}
         {% endif %}
         {% do memory.update({'_tidemark_engine': engine}) %}
     {% endif %}

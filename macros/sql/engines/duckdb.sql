@@ -7,8 +7,7 @@
         from (select md5_number({0}) as row_hash from {1}) as hashed
     {% endset %}
 
-    {# It needs no lock: the file admits one process, in which the ledger's key fails the second of two writers. #}
-    {{ return({
+    {{ return(dict({
         'name': 'duckdb',
         'unfit_service': execute and tidemark._writes_to_motherduck() and 'MotherDuck',
         'commit': tidemark._transactions(),
@@ -32,14 +31,18 @@
         'base64_as_hex': 'hex(from_base64({0}))',
         'signed_128': 'cast(cast(unhex({0}) as bit) as hugeint)',
 
+        'lock': tidemark._duckdb_lock,
         'catalog': tidemark._duckdb_catalog,
         'work_table': 'create or replace temporary table {0} as\n{1}',
         'view_query': tidemark._duckdb_view_query,
         'create_like': tidemark._duckdb_create_like,
         'purge': "attach 'purged.duckdb'; copy from database " ~ target.database ~ ' to purged; -- Use that file.',
+        'primary_key': tidemark._duckdb_primary_key,
         'describe': tidemark._duckdb_describe,
+        'storable': tidemark._duckdb_storable,
+        'can_alter': tidemark._duckdb_can_alter,
         'before_rename': tidemark._duckdb_drop_indexes,
-    }) }}
+    }, **({} if dbt_version < '2' else tidemark._duckdb_in_calls()))) }}
 {% endmacro %}
 
 

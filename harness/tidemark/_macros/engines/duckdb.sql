@@ -55,6 +55,10 @@
 
 
 {% macro _duckdb_sender_lock(name) %}
-    {% set path = tidemark._value('select path from duckdb_databases() where database_name = current_database()') %}
+    {% set database = tidemark._row('select type, path from duckdb_databases() where lower(database_name) = '
+        ~ tidemark._literal(target.database | lower)) %}
+    {# A lake's path may be an address with a password, so its locks lie in the project. #}
+    {% set path = invocation_args_dict.project_dir ~ '/target/ducklake' if database.type == 'ducklake'
+        else database.path %}
     {{ return({'is_free': true, 'file': path ~ '.locks/' ~ name if path else none}) }}
 {% endmacro %}

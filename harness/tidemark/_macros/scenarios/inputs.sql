@@ -27,7 +27,7 @@
     {% set columns = tidemark._query_columns('select * from ' ~ relation) if is_file
         else tidemark._columns_of(relation) %}
     {% set storable = tidemark._engine().storable %}
-    {{ return(storable(columns) if storable else columns) }}
+    {{ return(storable(columns, target) if storable else columns) }}
 {% endmacro %}
 
 

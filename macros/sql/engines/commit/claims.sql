@@ -17,6 +17,7 @@
         'renew': tidemark._renew_by_swap,
         'end_rows': tidemark._end_rows_by_merge,
         'holds_locks': false,
+        'sends_scripts': false,
         'ledger_columns': {'_redo': 'text'},
         'ledger_rows': 1,
         'tick': '0.002',

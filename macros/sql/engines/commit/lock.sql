@@ -8,7 +8,13 @@
         {% do tidemark._fail(relation.identifier, 'the profile sets ' ~ engine.unfit_setting
             ~ ', so data and checkpoint could not commit together. Remove that setting.') %}
     {% endif %}
-    {% set name = tidemark._literal(tojson(['tidemark', relation.schema, relation.identifier])) %}
-    {% do tidemark._execute(tidemark._sql('lock', name, '_shared' if shared else ''), 'Keep other writers out.') %}
+    {% do tidemark._execute(tidemark._lock_statement(relation, shared), 'Keep other writers out.')
+        if not engine.commit.sends_scripts %}
     {{ return(engine.commit.holds_locks) }}
+{% endmacro %}
+
+
+{% macro _lock_statement(relation, shared=false) %}
+    {% set name = tidemark._literal(tojson(['tidemark', relation.schema, relation.identifier])) %}
+    {{ return(tidemark._sql('lock', name, '_shared' if shared else '', relation)) }}
 {% endmacro %}

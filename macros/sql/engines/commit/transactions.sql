@@ -6,6 +6,7 @@
       renew(ledger, table, fill, of)    has `fill(of, relation)` make `table` anew, and returns where that now is
       end_rows(table, id, added, ended, is_unchanged)      see below
       holds_locks                       what _lock returns
+      sends_scripts                     whether statements commit together only if they are sent in one call
       ledger_columns                    columns that it adds to a ledger
       ledger_rows                       rows that it adds ahead of each commit
       tick                              the least time between two rows of a ledger, in seconds
@@ -17,6 +18,7 @@
         'renew': tidemark._renew_in_transaction,
         'end_rows': tidemark._end_rows_in_transaction,
         'holds_locks': true,
+        'sends_scripts': false,
         'ledger_columns': {},
         'ledger_rows': 0,
         'tick': '0.000001',

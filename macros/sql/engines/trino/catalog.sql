@@ -38,7 +38,7 @@
 
 
 {# Iceberg has no lengths, no small integers, and times only in microseconds. #}
-{% macro _trino_storable(columns) %}
+{% macro _trino_storable(columns, table) %}
     {% set stored = [] %}
     {% for column in columns %}
         {% set type = namespace(name=column.type) %}
@@ -67,7 +67,7 @@
 
 
 {# The promotions that Iceberg knows. #}
-{% macro _trino_can_alter(old, new) %}
+{% macro _trino_can_alter(old, new, table) %}
     {% set scales = modules.re.findall('decimal\\(\\d+, ?(\\d+)\\)', old.type ~ new.type) %}
     {{ return(
         (old.type, new.type) in [('integer', 'bigint'), ('real', 'double')]

@@ -1,0 +1,61 @@
+{# What differs for a table in a DuckLake. One profile may reach both a lake and a file, so each asks by relation. #}
+
+{% macro _is_in_ducklake(relation) %}
+    {% set memory = tidemark._memory() %}
+    {% if '_tidemark_lakes' not in memory %}
+        {% do memory.update({'_tidemark_lakes': tidemark._rows(
+            "select lower(database_name) as name from duckdb_databases() where type = 'ducklake'",
+            'See which databases are DuckLakes.'
+        ) | map(attribute='name') | list}) %}
+    {% endif %}
+    {{ return(relation.database | lower in memory['_tidemark_lakes']) }}
+{% endmacro %}
+
+
+{#
+    A file needs no lock: it admits one process, in which the ledger's key fails the second of two writers. A lake has
+    no keys, and commits any two inserts; but of two transactions that update one row it fails the second. A reader
+    sees one snapshot without a lock.
+#}
+{% macro _duckdb_lock(name, shared, relation) %}
+    {% if shared or not tidemark._is_in_ducklake(relation) %}
+        {{ return('') }}
+    {% endif %}
+    {% set lock = tidemark._beside(relation, '__lock', prefix='_') %}
+    {{ return([
+        'create schema if not exists ' ~ lock.without_identifier(),
+        'create table if not exists ' ~ lock ~ ' (turn bigint)',
+        'insert into ' ~ lock ~ ' select 0 where not exists (select 1 from ' ~ lock ~ ')',
+        'update ' ~ lock ~ ' set turn = turn + 1',
+    ] | join(';\n')) }}
+{% endmacro %}
+
+
+{% macro _duckdb_primary_key(column, relation) %}
+    {{ return('' if tidemark._is_in_ducklake(relation) else ', primary key (' ~ column ~ ')') }}
+{% endmacro %}
+
+
+{# A lake's Parquet files would round a 128-bit integer and an interval, and drop a time's zone, without an error. #}
+{% macro _duckdb_storable(columns, relation) %}
+    {% if not tidemark._is_in_ducklake(relation) %}
+        {{ return(columns) }}
+    {% endif %}
+    {% set stored, problems = [], [] %}
+    {% for column in columns %}
+        {% set type = 'DECIMAL(38,0)' if column.type in ('HUGEINT', 'UHUGEINT')
+            else 'VARCHAR' if tidemark._full_match('(?s)ENUM\\(.*\\)', column.type) else column.type %}
+        {% set inexact = modules.re.search('\\b(U?HUGEINT|INTERVAL|TIME WITH TIME ZONE)(?:$|[,)\\[])', type) %}
+        {% do problems.append(column.name ~ ' is of type ' ~ type ~ ', and DuckLake does not keep every '
+            ~ inexact.group(1) ~ ' exactly. Cast it to a decimal or to text.') if inexact %}
+        {% do stored.append(column if type == column.type else tidemark._column(column.name, type)) %}
+    {% endfor %}
+    {% do tidemark._fail_on(relation.identifier, problems) %}
+    {{ return(stored) }}
+{% endmacro %}
+
+
+{# A lake only widens a column. #}
+{% macro _duckdb_can_alter(old, new, relation) %}
+    {{ return(tidemark._holds(new, old) or not tidemark._is_in_ducklake(relation)) }}
+{% endmacro %}
