@@ -9,7 +9,8 @@ flags:
 clean-targets: [target, logs]
 
 # The examples are read under this project's own profile only. A project that installs the package parses none.
-model-paths: "{{ (['models'] if target.profile_name == 'tidemark' else []) | as_native }}"
-seed-paths: "{{ (['seeds'] if target.profile_name == 'tidemark' else []) | as_native }}"
-snapshot-paths: "{{ (['snapshots'] if target.profile_name == 'tidemark' else []) | as_native }}"
-test-paths: "{{ (['tests'] if target.profile_name == 'tidemark' else []) | as_native }}"
+# dbt 2 would take an empty list for the default, so the other folder is one that does not exist.
+model-paths: "{{ (['models'] if target.profile_name == 'tidemark' else ['none']) | as_native }}"
+seed-paths: "{{ (['seeds'] if target.profile_name == 'tidemark' else ['none']) | as_native }}"
+snapshot-paths: "{{ (['snapshots'] if target.profile_name == 'tidemark' else ['none']) | as_native }}"
+test-paths: "{{ (['tests'] if target.profile_name == 'tidemark' else ['none']) | as_native }}"

@@ -20,7 +20,7 @@
         {{ return(template.format(*values)) }}
     {% endif %}
     {% set parts = [] %}
-    {% for part in modules.re.split('[{](\\d)[}]', template) %}
+    {% for part in modules.re.split('[{]([0-9])[}]', template) %}
         {% do parts.append(values[part | int] if loop.index is even else part) %}
     {% endfor %}
     {{ return(parts | join) }}

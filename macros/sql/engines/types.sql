@@ -16,6 +16,13 @@
     overlook in it, for _telling_forms.
 #}
 {% macro _column(name, type) %}
+    {% set known = tidemark._memory().setdefault('_tidemark_types', {}) %}
+    {% do known.update({type: tidemark._facts_of_type(type)}) if type not in known %}
+    {{ return(dict({'name': name, 'sql': tidemark._quote(name)}, **known[type])) }}
+{% endmacro %}
+
+
+{% macro _facts_of_type(type) %}
     {% set lowered = type | lower %}
     {% set kinds = [
         ('other', '\\]$|^(array|map|row|struct)\\b'),
@@ -32,8 +39,6 @@
     {% set unordered = '^(?i:json|xml|point|polygon|path|line|lseg|box|circle)\\b|^(array|map|row)\\(' %}
     {% for kind, pattern in kinds if modules.re.search(pattern, lowered) %}
         {{ return({
-            'name': name,
-            'sql': tidemark._quote(name),
             'type': type,
             'kind': kind,
             'is_time': kind in ('zoned', 'timestamp', 'date'),
