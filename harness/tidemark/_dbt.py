@@ -70,6 +70,23 @@ class Warehouse:
     def commit(self) -> None:
         self.adapter.commit_if_has_connection()
 
+    def rollback(self) -> None:
+        self.adapter.connections.rollback_if_open()
+
+    def attempt(self, macro: Macro, node: str | None = None, /, **arguments: Any) -> Any:
+        """As `call`, but the connection outlives a failure. With a `node`'s id, the macro has that one's context."""
+        from dbt.context.providers import generate_runtime_model_context
+        from dbt_common.exceptions import DbtBaseException
+
+        try:
+            if node is None:
+                return self.call(macro, **arguments)
+            context = generate_runtime_model_context(self._manifest.nodes[node], self.adapter.config, self._manifest)
+            return context["tidemark"][macro](**arguments)
+        except DbtBaseException as error:
+            self.rollback()
+            raise MacroError(plain_message(error)) from error
+
 
 class Project:
     _last_invoked: "Project | None" = None
@@ -118,17 +135,37 @@ class Project:
 
     def streams(self) -> list[str]:
         """The names of the selected streams."""
-        selected = self._selected
+        selected = self.selected
         return sorted(name for node, name in self.stream_names.items() if selected is None or node in selected)
 
     def stream(self, name: str) -> str:
         """The name of the one selected stream that `name` means."""
-        if self._selected is None:
+        if self.selected is None:
             return name
-        return self.stream_names[self._ask("_stream_node", name=name, selected=self._selected)["unique_id"]]
+        return self.stream_names[self._ask("_stream_node", name=name, selected=self.selected)["unique_id"]]
+
+    def stream_id(self, name: str) -> str:
+        return str(self._ask("_stream_node", name=name)["unique_id"])
+
+    def apply_deferral(self) -> None:
+        """Under --defer, tells each node where the earlier project has it, as dbt does only when it runs nodes."""
+        from dbt.contracts.state import PreviousState
+        from dbt_common.exceptions import DbtBaseException
+
+        if not self.options.defer:
+            return
+        if not self.options.state:
+            raise TidemarkError("--defer needs --state, the folder with production's manifest.json.")
+        try:
+            earlier = PreviousState(Path(self.options.state), Path("target"), self.root).manifest
+        except DbtBaseException as error:
+            raise TidemarkError(plain_message(error)) from error
+        if earlier is None:
+            raise TidemarkError(f"there is no manifest.json in {self.options.state}. Give --state production's.")
+        self.manifest.merge_from_artifact(earlier)
 
     def is_selected(self, unique_id: str) -> bool:
-        return self._selected is None or unique_id in self._selected
+        return self.selected is None or unique_id in self.selected
 
     @cached_property
     def stream_names(self) -> dict[str, str]:
@@ -136,7 +173,9 @@ class Project:
         return dict(self._ask("_stream_names"))
 
     @cached_property
-    def _selected(self) -> set[str] | None:
+    def selected(self) -> set[str] | None:
+        """The ids of the selected nodes, or None if all are."""
+
         def on_event(event: Any) -> None:
             if event.info.name == "NoNodesForSelectionCriteria":
                 unmatched.append(event.data.spec_raw)
@@ -193,10 +232,14 @@ class Project:
 
     def _ask(self, macro: Macro, /, **arguments: Any) -> Any:
         """Calls a macro that needs only the project, and no connection."""
+        from dbt.context.providers import generate_runtime_macro_context
         from dbt_common.exceptions import DbtBaseException
 
+        # Not through the adapter, which after an error would roll back a connection that it does not have.
+        config, manifest = self._adapter().config, with_command_macros(self.manifest)
+        node = manifest.macros[f"macro.tidemark.{macro}"]
         try:
-            return Warehouse(self._adapter(), with_command_macros(self.manifest)).call(macro, **arguments)
+            return generate_runtime_macro_context(node, config, manifest, "tidemark")["tidemark"][macro](**arguments)
         except DbtBaseException as error:
             raise TidemarkError(plain_message(error)) from error
 

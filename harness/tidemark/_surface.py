@@ -69,9 +69,10 @@ _Testing = Literal[
     "_newest_batch",
     "_ledger_columns",
 ]
+_Planning = Literal["_rehearsal", "_copy_for_rehearsal", "_plan_step", "_planned", "_diff_report", "_close_sandbox"]
 _Setup = Literal["_propose_stream", "_is_name_taken"]
 
-Macro = Literal[_Operation, _Inspection, _Landing, _Pulling, _Delivery, _Testing, _Setup]
+Macro = Literal[_Operation, _Inspection, _Landing, _Pulling, _Delivery, _Testing, _Planning, _Setup]
 
 
 def with_command_macros(manifest: Any) -> Any:

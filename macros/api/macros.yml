@@ -59,6 +59,15 @@ macros:
         type: any
         description: In a query, a `ref()` of the stream. In an operation, its name; by default, every stream.
 
+  - name: plan
+    description: >
+      An operation that prints what the next run would do to each stream, and changes nothing. It fails as that run
+      would.
+    arguments:
+      - name: select
+        type: optional[list[string]]
+        description: The streams to plan, and any tables above them that the run would build. By default, all.
+
   - name: show
     description: An operation that prints what is held or quarantined, why, and the commands that would resolve it.
     arguments:

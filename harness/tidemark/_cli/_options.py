@@ -13,6 +13,7 @@ from tidemark._terminal import print_json, say
 Command = Callable[..., None]
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
+markdown_option = click.option("--markdown", "as_markdown", is_flag=True, help="Print a comment for a pull request.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 defer_option = click.option("--defer/--no-defer", default=None, envvar="DBT_DEFER", help="As in dbt.")
 from_option = click.option(
@@ -68,6 +69,11 @@ def signed(command: Command) -> Command:
     by = click.option("--by", required=True, metavar="WHO", callback=_not_blank, help="Who decided.")
     note = click.option("--note", required=True, metavar="WHY", callback=_not_blank, help="Why.")
     return by(note(command))
+
+
+def require_one_format(as_markdown: bool, as_json: bool) -> None:
+    if as_markdown and as_json:
+        raise click.UsageError("Give either --json or --markdown.")
 
 
 def print_outcome(outcome: dict[str, Any], as_json: bool) -> None:

@@ -38,6 +38,8 @@
         'create_like': tidemark._duckdb_create_like,
         'purge': "attach 'purged.duckdb'; copy from database " ~ target.database ~ ' to purged; -- Use that file.',
         'primary_key': tidemark._duckdb_primary_key,
+        'open_sandbox': tidemark._duckdb_open_sandbox,
+        'close_sandbox': 'detach {0}',
         'describe': tidemark._duckdb_describe,
         'storable': tidemark._duckdb_storable,
         'can_alter': tidemark._duckdb_can_alter,
@@ -149,7 +151,7 @@
         'select sql from duckdb_tables() where ' ~ tidemark._duckdb_is_named(original, 'table_name'),
         'Read how the original is defined.'
     ) %}
-    {% if 'FOREIGN KEY' in definition %}
+    {% if not definition or 'FOREIGN KEY' in definition %}
         {{ return(false) }}
     {% endif %}
     {% do tidemark._execute(
@@ -165,3 +167,10 @@
     and lower(schema_name) = lower({{ tidemark._literal(relation.schema) }})
     and lower({{ name_column }}) = lower({{ tidemark._literal(relation.identifier) }})
 {%- endmacro %}
+
+
+{# In memory, so that it works beside a file that is open only for reading. #}
+{% macro _duckdb_open_sandbox(name) %}
+    {% do tidemark._execute("attach ':memory:' as " ~ name ~ ' (read_write)') %}
+    {{ return({'database': name, 'schema': 'main'}) }}
+{% endmacro %}

@@ -83,6 +83,8 @@
         'prefer_indexes': prefer_indexes,
         'usual_costs': "select set_config('random_page_cost', current_setting('tidemark.random_page_cost'), true)",
         'plan_for_many_rows': 'set local enable_nestloop = off; set local jit = off',
+        'open_sandbox': tidemark._postgres_open_sandbox,
+        'close_sandbox': 'discard temp',
         'describe': tidemark._postgres_describe,
     }) }}
 {% endmacro %}
@@ -240,4 +242,14 @@
         'create table ' ~ table ~ ' (like ' ~ original ~ ' including all)', 'Make a table like the original.'
     ) %}
     {{ return(true) }}
+{% endmacro %}
+
+
+{# The connection's temporary schema, which takes no right to create anything else. It exists once it has had a table. #}
+{% macro _postgres_open_sandbox(name) %}
+    {% do tidemark._execute('create temporary table ' ~ name ~ ' ()') %}
+    {{ return({
+        'database': target.database,
+        'schema': tidemark._value('select nspname from pg_namespace where oid = pg_my_temp_schema()'),
+    }) }}
 {% endmacro %}

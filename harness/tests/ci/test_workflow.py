@@ -1,0 +1,89 @@
+"""Follows the workflow of docs/ci.md as written, for a pull request that would fail in production and then its fix."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from support.environments import add_target, ci_role, contents
+from support.project import ROOT
+from support.sources import Log
+
+PAGE = (ROOT / "docs/ci.md").read_text()
+JOB = yaml.safe_load(re.search(r"```yaml\n(.*?)```", PAGE, re.DOTALL)[1].replace("${{ github.event.number }}", "7"))[
+    "jobs"
+]["check"]
+SCENARIO = {
+    "name": "a row is stored",
+    "model": "prices",
+    "runs": [
+        {
+            "given": {"source('prices', 'prices')": [{"seq": 1, "id": "A", "version": 1, "value": 2}]},
+            "expect": {"rows": [{"id": "A", "twice": 4}]},
+        }
+    ],
+}
+
+
+def play(project, tools, after_step=lambda name: None):
+    """Runs the named steps as a runner would, and gives each one's exit code. The others check out and install."""
+    settings = {name: value for name, value in JOB["env"].items() if "${{" not in value}
+    path = os.pathsep.join([str(tools), str(Path(sys.executable).parent), os.environ["PATH"]])
+    codes = {}
+    for step in JOB["steps"]:
+        if "name" in step and ("if" in step or not any(codes.values())):
+            done = subprocess.run(
+                ["bash", "-eo", "pipefail", "-c", step["run"]],
+                cwd=project.folder,
+                env=os.environ | settings | {"PATH": path},
+                check=False,
+            )
+            codes[step["name"]] = done.returncode
+            after_step(step["name"])
+    return codes
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("engine_name", ["postgres"], indirect=True)
+def test_the_workflow_stops_what_production_would_refuse_and_builds_the_rest(project, tmp_path):
+    log = Log(project, "prices")
+    project.write("models/total.sql", "select sum(value) as total from {{ tidemark.live(ref('prices')) }} as live")
+    project.write("macros/drop_ci_schemas.sql", re.search(r"```sql\n(.*?)```", PAGE, re.DOTALL)[1])
+    log.add((1, "A", 1, False, 1))
+    project.dbt("build")
+    role = ci_role(project)
+    project.sql(f"grant create on database {project.engine.database} to {role['user']}")
+    add_target(project, "prod")
+    add_target(project, "ci", schema="{{ env_var('CI_SCHEMA') }}", **role)
+    shutil.copytree(project.folder, tmp_path / "base", symlinks=True)
+    shutil.move(tmp_path / "base", project.folder / "base")
+    before = contents(project)
+
+    (tmp_path / "gh").write_text(f'#!/bin/sh\n[ "$1 $2 $3 $4" = "pr comment 7 --body-file" ] && cp "$5" {tmp_path}\n')
+    (tmp_path / "gh").chmod(0o755)
+    project.write("tests/scenarios/prices.yml", {"scenarios": [SCENARIO]})
+    project.write(".dbtignore", "tests/scenarios/\n")
+    log.add((2, "B", 1, False, 2))
+
+    log.define("*, value * 2 as twice")
+    codes = play(project, tmp_path)
+    assert ({name for name, code in codes.items() if code}, "Build" in codes) == ({"Plan"}, False)
+    comment = (tmp_path / "comment.md").read_text()
+    assert "| `prices` | **needs a refresh** |" in comment
+    assert "`prices`: 0 keys added, 0 removed, 1 changed" in comment
+
+    def after_step(name):
+        if name == "Build":
+            assert project.sql("select id, twice from pr_7.prices order by id") == [("A", None), ("B", 4)]
+            assert project.value("select total from pr_7.total") == 3
+
+    log.define("*, value * 2 as twice", on_schema_change="append_new_columns")
+    codes = play(project, tmp_path, after_step)
+    assert (set(codes.values()), "Test" in codes) == ({0}, True)
+    assert "would change its columns" in (tmp_path / "comment.md").read_text()
+    assert (contents(project), contents(project, "pr_7")) == (before, {})
