@@ -10,7 +10,7 @@ from tidemark._errors import TidemarkError
 
 COMMAND_MACROS = Path(__file__).parent / "_macros"
 
-_Operation = Literal["resolve", "retract", "resync", "backfill", "reset", "erase", "prune"]
+_Operation = Literal["resolve", "retract", "resync", "backfill", "replay", "migrate", "reset", "erase", "prune"]
 _Inspection = Literal[
     "_engine",
     "_stream_names",

@@ -5,9 +5,11 @@
     {{ run_hooks(pre_hooks, inside_transaction=false) }}
     {% do tidemark._lock(declared.table) %}
     {% do tidemark._complete_clone(declared) %}
+    {% do tidemark._rename_stream(declared) %}
     {{ run_hooks(pre_hooks, inside_transaction=true) }}
     {% do tidemark._run_header(config.get('sql_header')) %}
 
+    {% do tidemark._rename_columns(declared, sql) %}
     {% set storage = tidemark._prepare_storage(
         declared, sql, should_full_refresh(), on_retyped=tidemark._outdate_derived_models
     ) %}

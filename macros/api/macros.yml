@@ -234,6 +234,36 @@ macros:
       - *note
       - *dry_run
 
+  - name: replay
+    description: An operation that judges quarantined rows again, with the model and its checks as they are now.
+    arguments:
+      - *stream_name
+      - *by
+      - *note
+      - name: batch
+        type: optional[integer]
+        description: Only the rows that this batch quarantined.
+      - *dry_run
+      - &compiled_sql
+        name: compiled_sql
+        type: optional[string]
+        description: The model as `dbt compile` gives it, if its query has changed since it last ran.
+
+  - name: migrate
+    description: An operation that carries a stream over to a changed cursor, version or key, keeping its history.
+    arguments:
+      - *stream_name
+      - *by
+      - *note
+      - name: position
+        type: any
+        description: With a new cursor, the position in it up to which everything has been read.
+      - name: fill
+        type: optional[dict[string, string]]
+        description: By each new column of the key or version, SQL for its value in stored rows that have none.
+      - *dry_run
+      - *compiled_sql
+
   - name: restore_values
     description: An operation that puts back the values that a change of type emptied or rounded in an earlier release.
     arguments:

@@ -1,6 +1,6 @@
 {#
     Quarantined rows, of one batch or all, by reason.
-    A row is open until the source has sent something that replaces it.
+    A row is open until the source has sent something that replaces it, or a replay has judged it.
 #}
 {% macro _quarantine_report(stream, batch=none) %}
     {% if stream.version %}
@@ -13,7 +13,10 @@
         {% set is_superseded = 'aside._tidemark_batch < ' ~ (tidemark._last_consumed(stream) or {}).get('batch', 0) %}
     {% endif %}
     {% set rows %}
-        select aside.*, not coalesce({{ is_superseded }}, false) as _tidemark_is_open
+        select
+            aside.*,
+            not coalesce({{ is_superseded }}, false)
+            and not {{ tidemark._was_replayed(stream.ledger, 'aside._tidemark_batch') }} as _tidemark_is_open
         from {{ stream.quarantine }} as aside
         left join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'stored', 'aside') }}
         where aside._tidemark_reason <> 'held'{{ ' and aside._tidemark_batch = ' ~ batch | int if batch is not none }}

@@ -28,7 +28,7 @@
     {% set truncates = tidemark._truncates(stream, tidemark._state(stream)) %}
     {% set truncating = truncates.values() | map(attribute='_tidemark_batch') | list %}
     {% set batches = tidemark._ledger_rows(stream, wanted ~ ' and ' ~ tidemark._still_stands(stream)
-        ~ " and outcome in ('published', 'backfilled') and (rows_applied + rows_stale > 0"
+        ~ " and outcome in ('published', 'backfilled', 'replayed') and (rows_applied + rows_stale > 0"
         ~ (' or batch in (' ~ truncating | join(', ') ~ '))' if truncating else ')')) %}
 
     {% if not batches and batch is none %}
@@ -90,7 +90,10 @@
 {# Whether nothing has been consumed since this ledger row. #}
 {% macro _is_newest(stream, state, published) %}
     {% set last = tidemark._last_consumed(stream) %}
-    {{ return(last is not none and last.batch == published.batch and state.checkpoint == published.cursor_to) }}
+    {{ return(
+        last is not none and last.batch == published.batch and state.checkpoint == published.cursor_to
+        and published.batch > tidemark._value(tidemark._cursor_since(stream))
+    ) }}
 {% endmacro %}
 
 

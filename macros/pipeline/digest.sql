@@ -1,12 +1,15 @@
 {#
     The `digest` and number of staged `rows`. No two rows encode alike: a number, time or boolean ends at a comma,
-    and any other value goes in with its length. The columns go by name, so that their order does not count.
+    and any other value goes in with its length. The columns go by name, so that their order does not count;
+    and by their old one, so that a rename makes no extract a new one.
 #}
 {% macro _digest(stream, rows) %}
     {% set dating = stream.place + stream.version if stream.version else [stream.published_at] | select | list %}
-    {% set columns = (stream.key + dating + stream.content)
-        | unique(case_sensitive=true, attribute='name')
-        | sort(attribute='name') %}
+    {% set named = [] %}
+    {% for column in (stream.key + dating + stream.content) | unique(case_sensitive=true, attribute='name') %}
+        {% do named.append(dict(column, name=tidemark._former_name(stream, column))) %}
+    {% endfor %}
+    {% set columns = named | sort(attribute='name') %}
     {% set parts = [] %}
     {% for column in columns %}
         {% set text = tidemark._as_text(column) %}

@@ -104,7 +104,9 @@
     {% for name in ['partition', 'scope', 'static', 'truncates'] if kept[name] is none %}
         {% do kept.pop(name) %}
     {% endfor %}
-    {% do kept.pop('keep_history') %}
+    {% for name in ['keep_history', 'renamed_from', 'renamed_columns'] %}
+        {% do kept.pop(name) %}
+    {% endfor %}
     {% for name in ['rewound', 'max_stale_ratio'] if name == 'rewound' or gates[name] is false %}
         {% do gates.pop(name) %}
     {% endfor %}

@@ -8,7 +8,8 @@
       judge_resync(state, batch)             the same for a batch that takes the place of all that is stored
       stage_retracted(state, published)      the batch to hold when that ledger row is retracted
       rebuild(state, to_checkpoint)          the writes of a full refresh, which may be told to read nothing new
-    A derived stream has no steps for a resync or a retraction, which belong to its inputs. And there are facts:
+      replay(state, aside)                   see replay.sql
+    A derived stream has no steps for a resync, a retraction or a replay. And there are facts:
       is_partial          a batch speaks for a part of the table
       cuts_anywhere       a batch may end at any position, even one that has no row
       reads_past_holds    a later batch replaces a held one, and does not wait for it
@@ -24,6 +25,7 @@
             'judge_resync': tidemark._judge_resync_of_changes,
             'stage_retracted': tidemark._stage_retracted_changes,
             'rebuild': tidemark._rebuild_changes,
+            'replay': tidemark._replay_changes,
             'is_partial': false,
             'cuts_anywhere': true,
             'reads_past_holds': false,
@@ -37,6 +39,7 @@
             'judge_resync': tidemark._judge_whole_extract,
             'stage_retracted': tidemark._stage_retracted_extract,
             'rebuild': tidemark._rebuild_extract,
+            'replay': tidemark._replay_extract,
             'is_partial': stream.scope != [],
             'cuts_anywhere': false,
             'reads_past_holds': not stream.scope,

@@ -66,7 +66,8 @@
             {% set larger = tidemark._value(query, 'Look for a larger number that sorts lower.') %}
             {% if larger %}
                 {{ return('the cursor ' ~ column.name ~ " is text, in which '" ~ tidemark._shown(larger)
-                    ~ "' comes before '" ~ tidemark._shown(text) ~ "'. Cast it to a number, and start over with "
+                    ~ "' comes before '" ~ tidemark._shown(text) ~ "'. Cast it to a number under a new name, and "
+                    ~ 'keep the history with `tidemark migrate ' ~ stream.name ~ '`; or start over with '
                     ~ '`tidemark reset ' ~ stream.name ~ '`') }}
             {% endif %}
         {% endfor %}

@@ -113,7 +113,7 @@
 {# A condition on ledger rows: their rows were taken in, and have not been retracted. #}
 {% macro _still_stands(stream, alias=none) -%}
     {%- set row = alias ~ '.' if alias else '' -%}
-    {{ row }}outcome in ('published', 'unchanged', 'rebuilt', 'resynced', 'backfilled')
+    {{ row }}outcome in ('published', 'unchanged', 'rebuilt', 'resynced', 'backfilled', 'replayed')
     and {{ row }}batch not in (
         select later.refers_to from {{ stream.ledger }} as later where later.outcome = 'retracted'
     )
@@ -132,7 +132,7 @@
         select max(taken.batch) from {{ stream.ledger }} as taken
         where
             {{ tidemark._still_stands(stream, 'taken') }}
-            and taken.outcome <> 'backfilled' and taken.held_batch is null
+            and taken.outcome not in ('backfilled', 'replayed') and taken.held_batch is null
             {{- " and taken.outcome <> 'rebuilt'" if not rebuilds }}
     {% endset %}
     {{ return(tidemark._first(tidemark._ledger_rows(stream, 'batch = (' ~ newest ~ ')'))) }}
@@ -151,6 +151,34 @@
     (
         {{ alias }}._tidemark_batch <= {{ state.resync_batch or 0 }}
         or {{ alias }}._tidemark_batch in (select batch from {{ stream.ledger }} where outcome = 'backfilled')
+        {%- if state.resync_position is not none and stream.cursor %}
+        or (
+            {{ alias }}._tidemark_batch in (
+                select batch from {{ stream.ledger }} where outcome in ('replayed', 'migrated')
+            )
+            and coalesce({{ tidemark._cursor_is(stream, '<=', state.resync_position, alias) }}, true)
+        )
+        {%- endif %}
+    )
+{%- endmacro %}
+
+
+{# A query for the batch `since` which the stream has had its cursor. Earlier positions say nothing in this one. #}
+{% macro _cursor_since(stream) -%}
+    select coalesce(max(batch), 0) as since from {{ stream.ledger }} where decision = 'new_cursor'
+{%- endmacro %}
+
+
+{# A condition: a replay has judged what `batch` quarantined, and kept what was still bad under its own number. #}
+{% macro _was_replayed(ledger, batch) -%}
+    (
+        {{ batch }} in (select coalesce(refers_to, 0) from {{ ledger }} where outcome = 'replayed')
+        or (
+            {{ batch }} < (
+                select coalesce(max(batch), 0) from {{ ledger }} where outcome = 'replayed' and refers_to is null
+            )
+            and {{ batch }} not in (select batch from {{ ledger }} where outcome = 'backfilled')
+        )
     )
 {%- endmacro %}
 
@@ -191,5 +219,5 @@
 {# A query for the ledger rows of windows that were taken in whole and still stand. #}
 {% macro _standing_batches(stream) -%}
     select * from {{ stream.ledger }}
-    where {{ tidemark._still_stands(stream) }} and outcome <> 'backfilled' and held_batch is null
+    where {{ tidemark._still_stands(stream) }} and outcome not in ('backfilled', 'replayed') and held_batch is null
 {%- endmacro %}

@@ -18,7 +18,7 @@
 {#
     A stream as it is stored, for everything but its own run. `lock` is 'exclusive', 'shared' or none.
     One that has not been built is refused, unless it is `optional`: then `is_built` tells, and `is_lost` whether
-    it is only the table that has gone.
+    something is stored all the same: the table has gone, or is yet to be renamed.
 #}
 {% macro _open_stream(wanted, lock='shared', optional=false) %}
     {% set declared = tidemark._find_stream(wanted) %}
@@ -27,7 +27,10 @@
     {% do tidemark._complete_clone(declared) if lock == 'exclusive' %}
 
     {% set stored = tidemark._stored(declared) %}
-    {% if not (stored.ledger and stored.table) %}
+    {% if tidemark._awaits_renaming(declared, stored) %}
+        {% do tidemark._refuse_until_renamed(declared) if not optional %}
+        {{ return(dict(declared, is_lost=true)) }}
+    {% elif not (stored.ledger and stored.table) %}
         {% set is_lost = stored.ledger and tidemark._stored_layout(declared) %}
         {% if not optional %}
             {% set run = 'Run `dbt run --select ' ~ tidemark._selector(declared.node) ~ '`' %}

@@ -21,6 +21,8 @@
     {% elif stored.table or stored.journal or stored.quarantine %}
         {% do tidemark._adopt(wanted, is_rebuilding) %}
         {% set stored = {} %}
+    {% else %}
+        {% do tidemark._warn_of_orphans(wanted) %}
     {% endif %}
 
     {% set storage = {} %}

@@ -75,7 +75,10 @@
 {# dbt compiles a model only to run it, so tests and operations read the source by the query that ran last. #}
 {% macro _save_query(stream, is_rebuilding) %}
     {% set reviewed = tidemark._marker('reviewed', {}) %}
-    {% set current = {'query': reviewed ~ stream.query.sql, 'transform_version': stream.settings.transform_version} %}
+    {% set current = {
+        'query': reviewed ~ tidemark._code_marker(stream.node) ~ stream.query.sql,
+        'transform_version': stream.settings.transform_version,
+    } %}
     {% set saved = tidemark._row('select * from ' ~ stream.saved_query, 'Read the query that ran last.') %}
     {% if saved == current %}
         {{ return(none) }}
@@ -107,4 +110,22 @@
 {% macro _with_saved_query(stream) %}
     {% set saved = tidemark._columns_of(stream.saved_query) and tidemark._row('select * from ' ~ stream.saved_query) %}
     {{ return(dict(stream, query=tidemark._query(stream, saved.query) if saved else none)) }}
+{% endmacro %}
+
+
+{# Tells whether a saved query is of the model's code as it is now. Its config() is no part of that. #}
+{% macro _code_marker(node) %}
+    {% set code = modules.re.sub('(?s)[{][{]-?\\s*config\\s*[(].*?[)]\\s*-?[}][}]', '', tidemark._logic(node) | join) %}
+    {{ return(tidemark._marker('code', {'digest': local_md5(code)})) }}
+{% endmacro %}
+
+
+{# The SQL that ran last; or none, if the model's code has changed since. #}
+{% macro _saved_sql_if_current(stream) %}
+    {% set saved = tidemark._columns_of(stream.saved_query) and tidemark._row('select * from ' ~ stream.saved_query) %}
+    {% set is_current = saved and (
+        tidemark._code_marker(stream.node) in saved.query if tidemark._markers('code', saved.query)
+        else saved.transform_version == stream.settings.transform_version
+    ) %}
+    {{ return(saved.query if is_current else none) }}
 {% endmacro %}

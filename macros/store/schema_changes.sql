@@ -29,6 +29,10 @@
         {% do tidemark._warn(stream.subject, 'its query no longer returns '
             ~ changes.removed | map(attribute='name') | join(', ')
             ~ ", so new rows have NULL there. Set on_schema_change='sync_all_columns' to drop what is gone.") %}
+    {% elif changes.removed and added and not is_rebuilding %}
+        {% do tidemark._warn(stream.subject, changes.removed | map(attribute='name') | join(', ') ~ ' went and '
+            ~ added | map(attribute='name') | join(', ') ~ ' came, so stored rows have NULL there. '
+            ~ 'A new name keeps its values only if renamed_columns declares it beforehand.') %}
     {% endif %}
     {% for column in retyped if not is_rebuilding and column.is_time and column.was.is_time
         and (column.kind == 'zoned') != (column.was.kind == 'zoned') %}
@@ -100,18 +104,19 @@
 
 
 {% macro _require_alterable(stream, widened, retyped) %}
-    {% set ordering = (stream.key + stream.place + stream.version) | map(attribute='name') | map('lower') | list %}
+    {% set ordering = (stream.identity + stream.place) | map(attribute='name') | map('lower') | list %}
+    {% set ways_on = 'Cast it back; or give the column a new name, and keep the history with `tidemark migrate '
+        ~ stream.name ~ '`; or start over with `tidemark reset ' ~ stream.name ~ '`.' %}
     {% for column in retyped if column.name | lower in ordering %}
         {% do tidemark._fail(stream.subject, tidemark._change_of_type(column)
-            ~ ', but what is stored is keyed or ordered by it. Cast it back, or start over with `tidemark reset '
-            ~ stream.name ~ '`.') %}
+            ~ ', but what is stored is keyed or ordered by it. ' ~ ways_on) %}
     {% endfor %}
 
     {% set can_alter = tidemark._engine().can_alter %}
     {% for column in widened + retyped if can_alter and not can_alter(column.was, column, stream.table) %}
         {% do tidemark._fail(stream.subject, tidemark._change_of_type(column) ~ ', a change that this engine cannot '
-            ~ 'make. Cast it back, or ' ~ ('start over with `tidemark reset ' ~ stream.name ~ '`.'
-                if column.name | lower in ordering else 'give the column a new name and run with --full-refresh.')) %}
+            ~ 'make. ' ~ (ways_on if column.name | lower in ordering
+                else 'Cast it back, or give the column a new name and run with --full-refresh.')) %}
     {% endfor %}
 {% endmacro %}
 
@@ -160,6 +165,7 @@
     {% endfor %}
     {% if refused %}
         {% do tidemark._fail(stream.subject, 'its columns have changed: ' ~ refused | join('; ')
+            ~ ('. If one only has a new name, say so in renamed_columns' if changes.added and changes.removed)
             ~ '. Run with --full-refresh, or set on_schema_change to '
             ~ ("'append_new_columns' or " if not changes.retyped) ~ "'sync_all_columns'.") %}
     {% endif %}

@@ -19,6 +19,8 @@
         'keep_history': none,
         'gates': {},
         'transform_version': none,
+        'renamed_from': none,
+        'renamed_columns': none,
     }) }}
 {% endmacro %}
 
@@ -149,6 +151,12 @@
         'unavailable': (is_text, 'the text that the source puts in place of a value it did not send'),
         'keep_history': (is_interval, "a length of time such as '400 days', in seconds, minutes, hours, days or weeks"),
         'gates': (value is mapping, "gates with thresholds, such as {'max_bad_ratio': 0.1}"),
+        'renamed_from': (is_text, "the model's old name"),
+        'renamed_columns': (
+            value is mapping and not (value | list + value.values() | list) | reject('string') | list
+            and not value.values() | map('lower') | select('in', value | map('lower') | list) | list,
+            "old names with new ones, none of them both, such as {'qty': 'quantity'}"
+        ),
         'transform_version': (is_text or is_number, 'text or a number'),
     }[name] %}
     {{ return(none if is_right else expected) }}

@@ -93,14 +93,16 @@
         coalesce(hold.incident = totals.decided_incident, false) as acknowledged,
         (select count(*) from {{ table }} where not _tidemark_deleted) as live_rows,
         coalesce(hold.rows_read, 0) as held_rows,
-        {{ tidemark._cast('coalesce(totals.quarantined_rows, 0)', 'integer') }} as quarantined_rows,
+        (
+            select {{ tidemark._cast('coalesce(sum(rows_quarantined), 0)', 'integer') }} from {{ ledger }} as counted
+            where outcome <> 'held' and not {{ tidemark._was_replayed(ledger, 'counted.batch') }}
+        ) as quarantined_rows,
         totals.checkpoint_moved_at,
         newest.recorded_at
     from (
         select
             max(batch) as batch,
             max(case when outcome = 'decided' then incident end) as decided_incident,
-            sum(case when outcome <> 'held' then rows_quarantined end) as quarantined_rows,
             max(case when cursor_to is distinct from cursor_from then recorded_at end) as checkpoint_moved_at
         from {{ ledger }}
     ) as totals

@@ -64,20 +64,58 @@
 {% endmacro %}
 
 
-{% macro _require_same_layout(stream) %}
-    {% set current = dict({'partition': []}, **fromjson(stream.layout)) %}
-    {% set stored = dict({'partition': []}, **fromjson(tidemark._stored_layout(stream) or stream.layout)) %}
-    {% for setting, was in stored.items() if was != current[setting] %}
-        {% do tidemark._fail(stream.subject, setting ~ ' was ' ~ tojson(was) ~ ' and is now ' ~ tojson(current[setting])
-            ~ ', so what is stored would be misread. '
-            ~ 'Change it back, or start over with `tidemark reset ' ~ stream.name ~ '`.') %}
+{# The stream as its ledger says to read what is `stored`, whatever the model's settings are by now. #}
+{% macro _as_stored(stream, stored) %}
+    {% set settings = dict(tidemark._default_settings(), lookback=0, **fromjson(tidemark._stored_layout(stream))) %}
+    {% for name in ['unavailable', 'transform_version'] %}
+        {% do settings.update({name: stream.settings[name]}) %}
     {% endfor %}
+    {{ return(tidemark._with_columns(
+        dict(stream, settings=settings, mode=settings.mode, problems=[]),
+        tidemark._stored_columns(dict(stored, table=stored.table or stored.journal))
+    )) }}
+{% endmacro %}
+
+
+{# By each setting in which two layouts differ, what it `was` and is `now`. #}
+{% macro _layout_changes(stored, current) %}
+    {% set was, now, changes = fromjson(stored or current), fromjson(current), {} %}
+    {% for setting in ['mode', 'unique_key', 'cursor', 'partition', 'version']
+        if was.get(setting, []) != now.get(setting, []) %}
+        {% do changes.update({setting: {'was': was.get(setting, []), 'now': now.get(setting, [])}}) %}
+    {% endfor %}
+    {{ return(changes) }}
+{% endmacro %}
+
+
+{% macro _layout_changes_in_words(changes) %}
+    {% set parts = [] %}
+    {% for setting, change in changes.items() %}
+        {% do parts.append(setting ~ ' was ' ~ tojson(change.was) ~ ' and is now ' ~ tojson(change.now)) %}
+    {% endfor %}
+    {{ return(parts | join('; ')) }}
+{% endmacro %}
+
+
+{% macro _require_same_layout(stream) %}
+    {% set changes = tidemark._layout_changes(tidemark._stored_layout(stream), stream.layout) %}
+    {% do tidemark._refuse_layout(stream, changes) if changes %}
+{% endmacro %}
+
+
+{% macro _refuse_layout(stream, changes) %}
+    {% set ways_on = 'If a column only has a new name, say so in renamed_columns. Otherwise keep the history with '
+        ~ '`tidemark migrate ' ~ stream.name ~ '`, change it back,' %}
+    {% do tidemark._fail(stream.subject, tidemark._layout_changes_in_words(changes)
+        ~ ', so what is stored would be misread. ' ~ ('Change it back,' if 'mode' in changes else ways_on)
+        ~ ' or start over with `tidemark reset ' ~ stream.name ~ '`.') %}
 {% endmacro %}
 
 
 {% macro _refuse_rebuild(stream, cause) %}
     {% set rebuild = 'a full refresh' if should_full_refresh() else 'a corrected load needs a full refresh, which' %}
     {% do tidemark._fail(stream.subject, rebuild ~ ' would lose data: ' ~ cause ~ '. '
-        ~ 'Load an extract with `tidemark resync ' ~ stream.name ~ '`, '
+        ~ 'To bring back quarantined rows, `tidemark replay ' ~ stream.name ~ '` is enough. '
+        ~ 'Otherwise load an extract with `tidemark resync ' ~ stream.name ~ '`, '
         ~ 'or start over with `tidemark reset ' ~ stream.name ~ '`. Nothing was changed.') %}
 {% endmacro %}

@@ -1,6 +1,7 @@
 {#
     A truncate has no key, so the ledger keeps it, where neither pruning nor erasure reaches. A row's `_truncates` is a
     JSON object: by the text of a version, the values of a truncate that begins there, or null for one that ends.
+    In the row of a rename, it has the new names of columns by their old.
 #}
 
 {% macro _truncate_columns(stream) %}
@@ -25,7 +26,12 @@
     {% for row in (tidemark._rows(query, 'Read the truncates.') if may_have_any else []) %}
         {% set is_open = state.hold and row.reason == 'retracted' and row.incident == state.hold.incident %}
         {% set ending = 'ended' if row.outcome != 'retracted' else 'undecided' if is_open else 'retracted' %}
-        {% for name, given in fromjson(row.changes).items() %}
+        {% for name, given in fromjson(row.changes).items() if row.outcome == 'renamed' %}
+            {% for known in values.values() if name | lower in known %}
+                {% do known.update({given | lower: known.pop(name | lower)}) %}
+            {% endfor %}
+        {% endfor %}
+        {% for name, given in fromjson(row.changes).items() if row.outcome != 'renamed' %}
             {% do values.update({name: dict(given, _tidemark_batch=row.batch)}) if given %}
             {% do status.update({name: 'stands' if given else ending}) %}
         {% endfor %}

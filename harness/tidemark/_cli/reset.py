@@ -14,6 +14,6 @@ def reset(project: Project, as_json: bool, **arguments: object) -> None:
 
     \b
     Example:
-      tidemark reset readings --by asha --note "The key now includes the site"
+      tidemark reset readings --by asha --note "The journal is lost"
     """
     print_outcome(project.call("reset", **arguments), as_json)

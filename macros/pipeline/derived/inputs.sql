@@ -37,7 +37,8 @@
     the input has been reset, erased from, or pruned past it.
 #}
 {% macro _covered_batch(position, input) %}
-    {% set batch, recorded_at = fromjson(position or '{}').get(input.name, [none, none]) %}
+    {% set covered = fromjson(position or '{}') %}
+    {% set batch, recorded_at = covered.get(input.name) or covered.get(input.settings.renamed_from) or [none, none] %}
     {% set rows = tidemark._ledger_rows(input, 'batch = ' ~ batch ~ ' or ' ~ tidemark._hides_changes_since(batch))
         if batch else [] %}
     {{ return(batch if batch == 0 or rows | map(attribute='recorded_at') | list == [recorded_at] else none) }}

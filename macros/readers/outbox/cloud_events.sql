@@ -69,8 +69,25 @@
 
 {# A batch's number comes again after a reset, but its time does not. No column but the key has a part in it. #}
 {% macro _event_id(stream, batch, recorded_at, key_json) %}
-    {% set identity = [tidemark._literal(stream.table.identifier ~ ' '), tidemark._time_text(recorded_at), key_json] %}
+    {% set stem = tidemark._literal(tidemark._event_stem(stream) ~ ' ') %}
+    {% set identity = [stem, tidemark._time_text(recorded_at), key_json] %}
     {{ return(tidemark._cast(batch, 'text') ~ " || '-' || " ~ tidemark._sql('md5', identity | join(' || '))) }}
+{% endmacro %}
+
+
+{#
+    What sets a stream's ids apart: the name of its table. They outlast a rename, and are all new under a new key, so
+    the ledger row of either has the stem from then on as its fingerprint.
+#}
+{% macro _event_stem(stream) %}
+    {% set query %}
+        select _fingerprint from {{ stream.ledger }} as ledger
+        where _fingerprint like 'events of %'
+        order by batch desc
+        limit 1
+    {% endset %}
+    {% set recorded = tidemark._value(query, 'See how its events are known.') %}
+    {{ return(recorded['events of ' | length:] if recorded else stream.table.identifier) }}
 {% endmacro %}
 
 

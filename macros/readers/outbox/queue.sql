@@ -75,14 +75,7 @@
         {{ return(none) }}
     {% endif %}
 
-    {# The model's settings may have changed already. Those in the ledger say how to read the journal. #}
-    {% set settings = dict(tidemark._default_settings(), lookback=0, unavailable=stream.settings.unavailable) %}
-    {% do settings.update(fromjson(layout)) %}
-    {% set old = tidemark._with_columns(
-        dict(stream, settings=settings, mode=settings.mode, problems=[]),
-        tidemark._stored_columns(dict(stored, table=stored.table or stored.journal))
-    ) %}
-
+    {% set old = tidemark._as_stored(stream, stored) %}
     {% set reset_batch = tidemark._state(stream).batch %}
     {% set deletes = tidemark._as_events(old, tidemark._changes_of_reset(old, reset_batch)) %}
     {% for subscriber in subscribers %}

@@ -20,6 +20,19 @@
             lag(recorded_at) over (order by batch) as previous_time
         from {{ stream.ledger }} as ledger
     ),
+    {%- if stream.cursor %}
+
+    -- The positions of an earlier cursor may not even be of this one's type.
+    moves as (
+        select
+            batch,
+            outcome,
+            case when batch > since then cursor_to end as cursor_to,
+            case when batch > since then previous_checkpoint end as previous_checkpoint
+        from ledger
+        cross join ({{ tidemark._cursor_since(stream) }}) as cursor_change
+    ),
+    {%- endif %}
 
     stored as (
         select
@@ -88,7 +101,7 @@
     from ledger
     where cursor_from is distinct from previous_checkpoint or recorded_at <= previous_time
     {%- if stream.partition %}
-    {%- set before = tidemark._sql('json_members', 'previous_checkpoint', 'ledger', 'batch, outcome, ') %}
+    {%- set before = tidemark._sql('json_members', 'previous_checkpoint', 'moves', 'batch, outcome, ') %}
 
     union all
 
@@ -96,7 +109,7 @@
     from (
         select was.batch
         from ({{ before }}) as was
-        left join ({{ tidemark._sql('json_members', 'cursor_to', 'ledger', 'batch, ') }}) as later
+        left join ({{ tidemark._sql('json_members', 'cursor_to', 'moves', 'batch, ') }}) as later
             on was.batch = later.batch and was._tidemark_name = later._tidemark_name
         where was.outcome not in ('retracted', 'resynced') and coalesce({{ tidemark._compare(
             tidemark._position_parts(stream.cursor, 'later._tidemark_member'), '<',
@@ -108,7 +121,7 @@
     union all
 
     select 'the checkpoint fell without a recorded cause', {{ batch }}
-    from ledger
+    from moves
     where
         outcome not in ('retracted', 'resynced') and previous_checkpoint is not null
         and (cursor_to is null or {{ tidemark._compare(

@@ -167,6 +167,7 @@
           create_like(table, original)   makes an empty table with the same constraints, and returns whether it could
           open_sandbox(name)             returns a `database` and `schema` to throw away; by default, a new schema
           before_rename(relation)
+          drop_unique_index(table, columns)      the one that `index` made on them
           drop_work_tables(owner, sweep) where they do not go by themselves. `sweep` takes those of dead runs too
     #}
     {% set steps = {
@@ -176,6 +177,7 @@
         'create_like': false,
         'open_sandbox': false,
         'before_rename': false,
+        'drop_unique_index': false,
         'drop_work_tables': false,
     } %}
     {{ return(dict(dict(dict(facts, **values), **dict(decoding, **statements)), **steps)) }}

@@ -86,6 +86,7 @@
         'open_sandbox': tidemark._postgres_open_sandbox,
         'close_sandbox': 'discard temp',
         'describe': tidemark._postgres_describe,
+        'drop_unique_index': tidemark._postgres_drop_unique_index,
     }) }}
 {% endmacro %}
 
@@ -126,6 +127,30 @@
         order by attnum
     {% endset %}
     {{ return(tidemark._rows(describe, "Learn a query's columns.")) }}
+{% endmacro %}
+
+
+{# One that has no name of the user's, and serves no constraint. #}
+{% macro _postgres_drop_unique_index(table, columns) %}
+    {% set names = [] %}
+    {% for column in columns %}
+        {% do names.append(tidemark._literal(column.name)) %}
+    {% endfor %}
+    {% set query %}
+        select cast(cast(indexrelid as regclass) as text) as name
+        from pg_index
+        inner join pg_class on pg_class.oid = indexrelid
+        where
+            indrelid = to_regclass({{ tidemark._literal(table.include(database=false).render()) }})
+            and indisunique and relname ~ '_idx[0-9]*$' and indnatts = {{ columns | length }}
+            and indnatts = (
+                select count(*) from pg_attribute
+                where attrelid = indrelid and attnum = any(indkey) and attname in ({{ names | join(', ') }})
+            )
+    {% endset %}
+    {% for index in tidemark._rows(query, 'Find the index of the old key.') %}
+        {% do tidemark._execute('drop index ' ~ index.name, 'Drop it.') %}
+    {% endfor %}
 {% endmacro %}
 
 
