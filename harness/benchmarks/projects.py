@@ -83,6 +83,9 @@ class DbtProject:
             (folder / "dbt_packages").mkdir()
             (folder / "dbt_packages" / "tidemark").symlink_to(package_root())
 
+    def add_model(self, name: str, text: str) -> None:
+        (self.folder / "models" / f"{name}.sql").write_text(text)
+
     def use_duckdb(self, **settings: str) -> None:
         self.connect_to({"type": "duckdb", "path": str(self.database), "settings": settings})
 
@@ -96,8 +99,8 @@ class DbtProject:
     def tidemark(self, *arguments: str) -> Cost:
         return measure([self.tools / "tidemark", *arguments], self.folder)
 
-    def model_time(self) -> Cost:
+    def model_time(self, name: str = "accounts") -> Cost:
         """Runs the model, and gives the time that dbt itself reports for it."""
-        whole = self.dbt("run")
+        whole = self.dbt("run", "--select", name)
         (result,) = json.loads((self.folder / "target" / "run_results.json").read_text())["results"]
         return replace(whole, wall=result["execution_time"], cpu=0, megabytes=0)

@@ -11,7 +11,7 @@ from benchmarks.results import Comparison, Finding, Result
 from benchmarks.workload import Log, check
 
 _CHANGES = 5000
-_SETTINGS = {"fsync": "on", "max_wal_size": "8GB", "shared_buffers": "2GB", "autovacuum": "off"}
+SETTINGS = {"fsync": "on", "max_wal_size": "8GB", "shared_buffers": "2GB", "autovacuum": "off"}
 
 
 class _Stream:
@@ -41,7 +41,7 @@ def postgres(bench: Bench) -> Iterator[Result]:
     from support.postgres import find_binaries, running_server
 
     changes = bench.scaled(_CHANGES)
-    with running_server(find_binaries(), **_SETTINGS) as server:
+    with running_server(find_binaries(), **SETTINGS) as server:
         streams = [_Stream(bench, Postgres(server), keys) for keys in (5_000_000, 500_000)]
         turns = [[stream.take(changes) for stream in streams] for _ in range(bench.repeats)]
         for stream in streams:

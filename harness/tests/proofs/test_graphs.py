@@ -1,114 +1,113 @@
-"""Generated graphs of derived streams, each equal to its whole query whatever happens to its inputs."""
+"""Generated graphs of derived streams, each equal to its whole query whatever happens to its inputs.
 
+Twenty graphs share one project, its inputs and its dbt runs. Each is skipped and killed on its own.
+"""
+
+import itertools
 import os
 import random
+import signal
+from collections import Counter
 
 import pytest
 
-from support import scenarios
-from support.marts import MODELS, Mart
-from support.sources import SIGNED
+from proofs.graphs import Inputs, new_graph
+from support.faults import Forked, is_write, wait_until
 
 pytestmark = pytest.mark.slow
 
 GRAPHS = int(os.environ.get("TIDEMARK_GRAPHS", 3))
 SEED = os.environ.get("TIDEMARK_SEED", "0")
-TOGETHER, STEPS = 10, 5
-REGIONS = ("north", "south", "west", None)
+TOGETHER, STEPS = 20, 4
 
 
-class Story:
-    def __init__(self, project, name, seed):
-        self.dice = dice = random.Random(seed)
-        models = set(dice.sample(list(MODELS), 2))
-        self.mart = Mart(project, name, *sorted(models | ({"joined"} if "totals" in models else set())))
-        self.seq, self.backfills = 10, 0
-        if dice.random() < 0.5:
-            self.mart.customers.drop("true")
-            self.mart.customers.settings = {
-                "mode": "extracts",
-                "cursor": "seq",
-                "scope": "region",
-                "deleted": "deleted",
-            }
-            off = ["min_row_ratio", "max_delete_ratio"]
-            self.mart.customers.settings["gates"] = dict.fromkeys(off, False)
-            self.mart.customers.define()
+def run(project, streams):
+    project.dbt("run", "--select", *(stream.name for stream in streams))
 
-    def position(self):
-        self.seq += 1
-        return self.seq
 
-    def change_orders(self):
-        dice = self.dice
-        self.mart.orders.add(
-            *(
-                (
-                    self.position(),
-                    dice.randint(1, 6),
-                    dice.random() < 0.3,
-                    dice.choice([1, 2, 3, None]),
-                    dice.randint(1, 9),
-                )
-                for _ in range(dice.randint(1, 4))
-            )
-        )
+def run_and_kill(project, streams, writes_before):
+    """Sends a run SIGKILL ahead of one of its writes, and says whether it got that far."""
+    writes = itertools.count()
 
-    def change_customers(self):
-        dice, seq, region = self.dice, self.position(), self.dice.choice(REGIONS)
-        self.mart.customers.add(*((seq, key, dice.random() < 0.2, region) for key in dice.sample([1, 2, 3, 9], 2)))
+    def before(number, sql, connection):
+        # dbt commits before it starts a model too. Only the writes from a batch's first on are counted.
+        if is_write(sql) and (started or "__journal" in sql or "__batches" in sql):
+            started.append(number)
+            if next(writes) == writes_before:
+                os.kill(os.getpid(), signal.SIGKILL)
 
-    def retract(self):
-        stream = self.dice.choice([self.mart.orders, self.mart.customers])
-        ledger = stream.ledger()
-        retracted = {row["refers_to"] for row in ledger if row["outcome"] == "retracted"}
-        standing = [row["batch"] for row in ledger if row["outcome"] == "published" and row["batch"] not in retracted]
-        if standing and stream.call("retract", batch=self.dice.choice(standing))["held"]:
-            stream.call("resolve", decision=self.dice.choice(["accept", "reject"]))
+    started = []
+    forked = Forked(lambda: run(project, streams), before)
+    wait_until(forked.has_finished, "the run has ended")
+    try:
+        assert forked.error() is None
+    except EOFError:
+        forked.process.join()
+        assert forked.process.exitcode == -signal.SIGKILL
+        return True
+    return False
 
-    def resync(self):
-        orders, kept = self.mart.orders, self.dice.randint(0, 1)
-        orders.project.sql(
-            f"drop table if exists {orders.source}_extract; create table {orders.source}_extract as "
-            f"select id, customer, amount + 1 as amount from {orders.table} "
-            f"where not _tidemark_deleted and id % 2 = {kept}"
-        )
-        orders.call("resync", relation=f"{orders.source}_extract", position=self.position())
 
-    def backfill(self):
-        orders = self.mart.orders
-        self.backfills += 1
-        orders.project.sql(
-            f"drop table if exists {orders.source}_late; create table {orders.source}_late as "
-            f"select -{self.backfills} as seq, {self.dice.randint(5, 8)} as id, 1 as customer, 50 as amount"
-        )
-        orders.project.call(
-            "backfill", stream=orders.name, relation=f"{orders.source}_late", id=self.backfills, **SIGNED
-        )
+def assert_equal_to_whole_queries(project, nodes, step):
+    with project.engine.cursor() as cursor:
+        for node in nodes:
+            cursor.execute(f"select * from analytics.{node.name} where not _tidemark_deleted")
+            stored = Counter(row[:-2] for row in cursor.fetchall())
+            cursor.execute(node.whole_query)
+            assert stored == Counter(cursor.fetchall()), f"{node.name} after step {step}: {node.whole_query}"
 
-    def play(self):
-        yield from self.mart.build()
-        changes = [self.change_orders, self.change_customers]
-        for step in range(STEPS):
-            for happen in self.dice.sample([*changes * 3, self.retract, self.retract, self.resync, self.backfill], 2):
-                happen()
-            if step < STEPS - 1 and self.dice.random() < 0.25:
-                inputs = f"{self.mart.orders.name} {self.mart.customers.name}"
-                yield scenarios.Step(("build",), inputs)
-            else:
-                yield from self.mart.build()
-        assert [model for model in self.mart.queries if not self.mart.reconcile(model)["ok"]] == []
+
+def happenings(inputs):
+    """How often each thing has happened to the inputs, by what they have stored."""
+    ledger = [row for stream in inputs.streams for row in stream.ledger()]
+    outcomes = Counter(row["outcome"] for row in ledger)
+    return {
+        "late rows": sum(row["rows_stale"] for row in ledger),
+        "deletes": sum(row["deletes"] or 0 for row in ledger),
+        "truncates": sum(row["_truncates"] is not None for row in ledger if row["outcome"] == "published"),
+        "retractions": outcomes["retracted"],
+        "resyncs": outcomes["resynced"],
+        "backfills": outcomes["backfilled"],
+    }
 
 
 @pytest.mark.parametrize("first", range(0, GRAPHS, TOGETHER))
 def test_each_derived_stream_equals_its_whole_query(new_project, engine_name, first):
-    def story(seed):
-        def play(project, name):
-            yield from Story(project, name, seed).play()
+    dice, project = random.Random(f"{SEED}/{engine_name}/{first}"), new_project(engine_name)
+    inputs = Inputs(project, dice)
+    numbers = range(first, min(first + TOGETHER, GRAPHS))
+    graphs = [new_graph(project, dice, f"graph_{number}", inputs.streams) for number in numbers]
+    nodes = [node for graph in graphs for node in graph]
+    inputs.load()
+    run(project, inputs.streams + nodes)
+    assert_equal_to_whole_queries(project, nodes, step=0)
 
-        play.__name__ = seed
-        return play
+    # Operations come before a step's new rows, which a resync would otherwise pass over.
+    operations = dice.sample([inputs.retract, inputs.retract, inputs.resync, inputs.backfill], STEPS)
+    rare = [inputs.delete_and_come_late, dice.choice([inputs.truncate, inputs.change_topic])]
+    rare += dice.sample([inputs.truncate, inputs.delete_and_come_late], 2)
+    disturbed = Counter()
+    for step, (operation, change) in enumerate(zip(operations, rare, strict=True), 1):
+        operation()
+        change()
+        for common in dice.sample([inputs.change_log, inputs.change_topic, inputs.change_extracts], 2):
+            common()
+        disturbed["kills"] += run_and_kill(project, inputs.streams, dice.randrange(4 if step == 1 else 15))
+        run(project, inputs.streams)
+        assert [stream.name for stream in inputs.streams if stream.newest("held_batch")] == []
 
-    seeds = [f"{SEED}/{engine_name}/{number}" for number in range(first, min(first + TOGETHER, GRAPHS))]
-    outcomes = scenarios.play(new_project(engine_name), list(map(story, seeds)))
-    assert {seed: repr(error) for seed, error in outcomes.items() if error} == {}
+        for graph in dice.sample(graphs, -(-len(graphs) // 8)):
+            disturbed["kills"] += run_and_kill(project, graph, dice.randrange(5 * len(graph)))
+        # A graph that is skipped runs its first streams, or none, and has several batches to catch up on later.
+        skipped = dice.sample(graphs, -(-len(graphs) // 3)) if step < STEPS else []
+        due = [node for graph in graphs for node in graph[: dice.randrange(len(graph)) if graph in skipped else None]]
+        disturbed["skipped runs"] += len(skipped)
+        if due:
+            run(project, due)
+        assert_equal_to_whole_queries(project, due, step)
+
+    with project.parsed().connect() as warehouse:
+        assert [node.name for node in nodes if not warehouse.call("_reconciliation_report", name=node.name)["ok"]] == []
+    happened = happenings(inputs) | disturbed
+    print(f"\n{len(graphs)} graphs of {len(nodes)} derived streams: {happened}")
+    assert all(happened.values()), happened
