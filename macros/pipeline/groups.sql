@@ -30,6 +30,10 @@
 #}
 {% macro _changed_groups(stream, groups, after, to, may_have_moved=false) -%}
     {%- set keys = tidemark._touched(stream, after, to) -%}
+    {#- A key cannot leave a group that is made of its own columns, so neither state need be looked up. -#}
+    {%- if not groups.values() | reject('in', stream.key | map(attribute='name') | list) | list -%}
+        {{ return('select distinct ' ~ tidemark._as_groups(groups.values()) ~ ' from ' ~ keys ~ ' as touched') }}
+    {%- endif -%}
     {%- set states = [
         'select * from ' ~ stream.table ~ ' as stored where ' ~ tidemark._is_among(stream.key, keys, 'stored'),
         tidemark._state_from_journal(stream, keys, up_to=after),

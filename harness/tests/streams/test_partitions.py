@@ -79,6 +79,7 @@ def test_without_a_version_a_key_keeps_to_one_partition_until_a_resync(project, 
     assert (log.live(), at(log), agrees(log)) == ([(1, 11), (2, 22)], {"0": 9, "1": 11}, True)
 
 
+@pytest.mark.slow
 @scenario
 def test_sources_that_are_joined_by_union_all_keep_their_own_times(project, name):
     settings = {"partition": ["site", "shard"], "cursor": ["at", "id"], "lookback": "1 hour", "version": "version"}
@@ -115,6 +116,7 @@ def test_a_hole_stops_its_partition_and_then_holds(project, name):
     assert (at(log), log.count(), agrees(log)) == ({"0": 5, "1": 9, "2": 1}, 9, True)
 
 
+@pytest.mark.slow
 @scenario
 def test_a_partition_that_was_purged_or_began_again_is_held(project, name):
     log = Log(project, name, VERSIONED, COLUMNS)
@@ -139,6 +141,7 @@ def test_a_partition_that_was_purged_or_began_again_is_held(project, name):
     assert (log.live("id"), at(log), agrees(log, uncovered=1)) == ([(7,), (9,)], {"0": 6, "1": 1}, True)
 
 
+@pytest.mark.slow
 @scenario
 def test_bounds_have_a_row_for_each_partition(project, name):
     log = Log(project, name, VERSIONED, COLUMNS, bounded=True)
@@ -154,6 +157,7 @@ def test_bounds_have_a_row_for_each_partition(project, name):
     assert (at(log), log.count()) == ({"0": 3, "1": 19, "2": 6}, 2)
 
 
+@pytest.mark.slow
 @scenario
 def test_a_thousand_partitions_and_no_more(project, name):
     log = Log(project, name, VERSIONED, COLUMNS)
@@ -186,6 +190,7 @@ def test_a_partition_in_the_cursor_warns_once_and_cannot_just_be_moved(project, 
     assert "partition is 'prat', which its query does not return" in message
 
 
+@pytest.mark.slow
 @scenario
 def test_offsets_in_text_are_held(project, name):
     log = Log(project, name, VERSIONED, COLUMNS | {"part": "varchar", "offs": "varchar"})

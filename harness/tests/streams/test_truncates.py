@@ -47,6 +47,7 @@ def test_a_truncate_deletes_lower_versions_whenever_they_come_until_it_is_retrac
     assert (log.live(), agrees(log)) == ([(1, 5), (2, 6), (3, 9), (5, 4)], True)
 
 
+@pytest.mark.slow
 @scenario
 def test_a_truncate_outlives_its_row_in_the_source_but_not_a_model_without_it(project, name):
     log = Log(project, name, SETTINGS, COLUMNS)
@@ -77,6 +78,7 @@ def test_a_late_row_stays_deleted_after_pruning_and_erasure(project, name):
     assert (log.live(), log.count("__journal", "id < 3"), agrees(log)) == ([(3, 6)], 0, True)
 
 
+@pytest.mark.slow
 @scenario
 def test_the_gate_holds_a_truncate_and_a_rejected_one_stays_out(project, name):
     log = Log(project, name, SETTINGS | {"lookback": 10, "gates": {"max_delete_ratio": 0.5}}, COLUMNS)
@@ -94,6 +96,7 @@ def test_the_gate_holds_a_truncate_and_a_rejected_one_stays_out(project, name):
     assert (log.live(), agrees(log)) == ([], True)
 
 
+@pytest.mark.slow
 @scenario
 def test_a_retracted_truncate_is_held_and_a_resync_ends_one_above_its_rows(project, name):
     log = Log(project, name, SETTINGS, COLUMNS)

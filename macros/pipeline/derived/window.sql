@@ -53,15 +53,17 @@
 {% macro _read_derivation(stream, window) -%}
     {%- for scope in window.scopes or [] %}
     select * from (
+        select * from (
 {{ stream.query.sql | replace(
     'true ' ~ scope.input.marker, tidemark._is_in_scope(scope, scope.input.groups.values() | list)
 ) }}
-    ) as model_rows
-    where
-        {{ tidemark._is_in_scope(scope) }}
-        {%- for earlier in window.scopes[:loop.index0] %}
-        and not {{ tidemark._is_in_scope(earlier) }}
-        {%- endfor %}
+        ) as model_rows
+        where {{ tidemark._is_in_scope(scope) }}
+    ) as scoped_rows
+    {#- Beside the condition above, these would keep it from being moved down to a scan. #}
+    {%- for earlier in window.scopes[:loop.index0] %}
+    {{ 'where' if loop.first else 'and' }} not {{ tidemark._is_in_scope(earlier) }}
+    {%- endfor %}
     {{ 'union all' if not loop.last }}
     {%- else %}
     {{ tidemark._read(stream) }}{{ '' if window.scopes is none else ' and false' }}

@@ -4,6 +4,7 @@
     {% if not state.last_applied %}
         {{ return(tidemark._judge_whole_extract(stream, state, batch)) }}
     {% endif %}
+    {% set stream = tidemark._narrowed(stream, batch) %}
     {% set query %}
         select staged.*
         from {{ batch.staged }} as staged
@@ -22,6 +23,23 @@
     {{ return(tidemark._judge_whole_extract(
         stream, state, dict(batch, changed=changed, unchanged_rows=batch.extract.rows - batch.erased_rows - rest)
     )) }}
+{% endmacro %}
+
+
+{# The stream with only the stored rows that a small, partial batch bears on, so that its table is scanned once. #}
+{% macro _narrowed(stream, batch) %}
+    {% if not batch.window.scopes or batch.extract.rows > 100000 %}
+        {{ return(stream) }}
+    {% endif %}
+    {% set key = tidemark._list(stream.key) %}
+    {% set keys = '(select ' ~ key ~ ' from ' ~ batch.staged ~ ' union select ' ~ key ~ ' from '
+        ~ batch.extract.in_scope ~ ')' %}
+    {{ return(dict(stream, table=tidemark._work_table(
+        stream.relation,
+        'narrowed',
+        'select * from ' ~ stream.table ~ ' as stored where ' ~ tidemark._is_among(stream.key, keys, 'stored'),
+        'Fetch the stored rows that the batch bears on.'
+    ))) }}
 {% endmacro %}
 
 
