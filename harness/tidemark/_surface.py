@@ -67,6 +67,11 @@ _Testing = Literal[
     "_scenario_rows",
     "_respelled",
     "_newest_batch",
+    "_draw_sample",
+    "_shown_by_each_row",
+    "_markers",
+    "_contract",
+    "_gates",
     "_ledger_columns",
 ]
 _Planning = Literal["_rehearsal", "_copy_for_rehearsal", "_plan_step", "_planned", "_diff_report", "_close_sandbox"]

@@ -49,7 +49,7 @@ def test_examples_build_twice(project, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("arguments", [[]], ids=["scenarios"])
+@pytest.mark.parametrize("arguments", [[], ["--shuffle", "--cuts", "1"]], ids=["scenarios", "shuffle"])
 def test_examples_pass_their_tests(tmp_path, arguments):
     for name in (*PACKAGE_FILES, "profiles.yml"):
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copyfile)(ROOT / name, tmp_path / name)

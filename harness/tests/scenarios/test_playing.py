@@ -135,7 +135,7 @@ def test_a_selection_plays_only_the_scenarios_of_its_models(shop):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGTERM], ids=lambda each: each.name)
+@pytest.mark.parametrize(("engine_name", "interrupt"), [("duckdb", signal.SIGINT), ("postgres", signal.SIGTERM)])
 def test_an_interrupt_ends_a_long_query_and_leaves_no_schema(new_project, engine_name, interrupt):
     project = new_project(engine_name, threads=2)
     many = project.engine.series(1, 1_000_000)

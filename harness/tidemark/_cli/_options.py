@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 import click
@@ -14,6 +15,9 @@ Command = Callable[..., None]
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
 markdown_option = click.option("--markdown", "as_markdown", is_flag=True, help="Print a comment for a pull request.")
+junit_option = click.option(
+    "--junit", type=click.Path(dir_okay=False, path_type=Path), help="Also write JUnit XML to this file."
+)
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 defer_option = click.option("--defer/--no-defer", default=None, envvar="DBT_DEFER", help="As in dbt.")
 from_option = click.option(

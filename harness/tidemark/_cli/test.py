@@ -1,52 +1,89 @@
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
-from tidemark._cli._options import json_option, with_project
+from tidemark._cli._options import json_option, junit_option, with_project
 from tidemark._dbt import Project
-from tidemark._errors import Exit, TidemarkError
+from tidemark._errors import TidemarkError
+from tidemark._scenarios.graph import Graph
+from tidemark._scenarios.playing import Outcome, Player
 from tidemark._scenarios.scenario import Scenario
-from tidemark._terminal import print_json, warn
+from tidemark._scenarios.session import open_session
+from tidemark._terminal import warn
 
 FOLDER = "tests/scenarios"
 
 
 @click.command()
-@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.argument("named", metavar="[PATH | STREAM]...", nargs=-1)
 @click.option("--scenario", "words", metavar="TEXT", help="Play only the scenarios with this in their name.")
-@click.option("--junit", type=click.Path(dir_okay=False, path_type=Path), help="Also write JUnit XML to this file.")
+@click.option("--shuffle", is_flag=True, help="Play a sample of each STREAM's real source in several cuts instead.")
+@click.option("--seed", type=int, help="With --shuffle: chooses the sample and the cuts. Default: 0.")
+@click.option("--rows", type=click.IntRange(2, 1000), help="With --shuffle: rows of each source. Default: 40.")
+@click.option("--cuts", type=click.IntRange(1), help="With --shuffle: ways to cut them into runs. Default: 6.")
+@junit_option
 @json_option
 @with_project
-def test(project: Project, paths: tuple[Path, ...], words: str | None, junit: Path | None, as_json: bool) -> None:
+def test(
+    project: Project,
+    named: tuple[str, ...],
+    words: str | None,
+    shuffle: bool,
+    junit: Path | None,
+    as_json: bool,
+    **sampling: int | None,
+) -> None:
     """Play the scenarios in tests/scenarios, or in each PATH, in scratch schemas.
+
+    With --shuffle, look for a table that depends on how its source was cut into runs. That needs no scenario.
 
     \b
     Examples:
       tidemark test
       tidemark test --select orders+ --junit target/scenarios.xml
+      tidemark test --shuffle orders
     """
     from tidemark._scenarios import reporting
-    from tidemark._scenarios.playing import Player
-    from tidemark._scenarios.session import open_session
 
-    scenarios = _chosen(project, paths, words)
-    outcomes = []
+    given = {name: value for name, value in sampling.items() if value is not None}
+    if given and not shuffle:
+        raise click.UsageError("--seed, --rows and --cuts go with --shuffle.")
+    if words and shuffle:
+        raise click.UsageError("--shuffle plays no scenario of yours, so it does not go with --scenario.")
+    with _shuffling(project, named, given) if shuffle else _playing(project, named, words) as coming:
+        outcomes = reporting.collected(coming, is_quiet=as_json)
+    raise SystemExit(reporting.conclude(outcomes, "scenario", as_json, junit))
+
+
+@contextmanager
+def _playing(project: Project, paths: tuple[str, ...], words: str | None) -> Iterator[Iterator[Outcome]]:
+    if missing := [path for path in paths if not Path(path).exists()]:
+        raise click.UsageError(f"there is no file {missing[0]}. To name a model, write --select {missing[0]}.")
+    scenarios = _chosen(project, list(map(Path, paths)), words)
     with open_session(project) as session:
-        for outcome in Player(session).play_all(scenarios):
-            outcomes.append(outcome)
-            if not as_json:
-                reporting.print_outcome(outcome)
-    print_json(reporting.as_json(outcomes)) if as_json else reporting.print_totals(outcomes)
-    if junit:
-        reporting.write_junit(outcomes, junit)
-    raise SystemExit(Exit.FAILED if any(outcome.problems for outcome in outcomes) else Exit.DONE)
+        yield Player(session).play_all(scenarios)
 
 
-def _chosen(project: Project, paths: tuple[Path, ...], words: str | None) -> list[Scenario]:
+@contextmanager
+def _shuffling(project: Project, streams: tuple[str, ...], sampling: dict[str, int]) -> Iterator[Iterator[Outcome]]:
+    from tidemark._shuffle.shuffling import Shuffler, without_gates
+
+    names = [project.stream(name) for name in streams] or project.streams()
+    if not names:
+        raise TidemarkError("there is no stream to shuffle. Select one.")
+    with project.connect() as warehouse:
+        ids = [warehouse.call("_stream_node", name=name)["unique_id"] for name in names]
+        nodes = without_gates(Graph(project.manifest).nodes, list(warehouse.call("_gates")))
+    with open_session(project, nodes) as session:
+        yield session.each(Shuffler(Player(session), **sampling).shuffle, ids)
+
+
+def _chosen(project: Project, paths: list[Path], words: str | None) -> list[Scenario]:
     from dbt.parser.read_files import generate_dbt_ignore_spec
 
-    from tidemark._scenarios.graph import Graph
     from tidemark._scenarios.reading import read_scenarios
 
     folder = Path(os.path.relpath(project.root / FOLDER))

@@ -53,22 +53,27 @@ class Inputs:
         seed = self._graph.find(given.seed)
         if seed.resource_type != "seed":
             raise given.place.error(f"{given.seed} is not a seed.")
-        table = self._once("rows", seed, lambda: self._built(seed, self._read))
+        table = self._once("rows", seed, lambda: self.built(seed, self._read))
         if not table:
             raise given.place.error(f"the seed {seed.name} cannot be loaded. `dbt seed` says why.")
-        bare = {column["name"] for column in table["columns"] if column["kind"] in ("integer", "number", "boolean")}
-        rows = [
-            {name: Bare(value) if name in bare and value is not None else value for name, value in row.items()}
-            for row in as_rows(table)
-        ]
+        rows = [typed(row, table["columns"]) for row in as_rows(table)]
         return Rows(rows, {column["name"]: given.place for column in table["columns"]}, given.place)
+
+    def real_columns(self, node: Node) -> list[Column]:
+        if columns := self._own_columns(node):
+            return columns
+        raise TidemarkError(f"{self._graph.name(node)} is not in the warehouse. Load it, or choose another --target.")
+
+    def real_relation(self, node: Node) -> Any:
+        adapter = self._session.adapter
+        return adapter.Relation.create_from(_NoQuoting if is_source(node) else adapter.config, node)
 
     def _own_columns(self, node: Node) -> list[Column]:
         """By today's code if that can be built without rows, else as the warehouse has them, else as documented."""
 
         def look() -> list[Column]:
             maker = self._graph.seed_behind(node) or (None if is_source(node) else node)
-            found = (maker and self._built(maker, self._describe)) or self._stored_columns(node)
+            found = (maker and self.built(maker, self._describe)) or self._stored_columns(node)
             types = {name: column.data_type for name, column in node.columns.items()}
             found = found or (self._typed(types) if types and all(types.values()) else [])
             added = ("_tidemark_deleted", "_tidemark_batch") if is_stream(node) else ()
@@ -81,14 +86,13 @@ class Inputs:
         # A plugin would load the real table.
         if "plugin" in facts or not node.schema or getattr(node, "is_ephemeral_model", False):
             return []
-        adapter = self._session.adapter
-        relation = adapter.Relation.create_from(_NoQuoting if is_source(node) else adapter.config, node)
+        relation = self.real_relation(node)
         try:
             return list(self._session.call("_shape_of", relation=relation, is_file="external_location" in facts))
         except MacroError:  # Its database or file is not there.
             return []
 
-    def _built(self, node: Node, look: Callable[[Scratch, Node], Any]) -> Any:
+    def built(self, node: Node, look: Callable[[Scratch, Node], Any]) -> Any:
         """What `look` finds once the node has been built over empty sources; or None if it cannot be."""
         if node.is_ephemeral_model:
             node = type(node).from_dict(node.to_dict())
@@ -132,6 +136,20 @@ class _NoQuoting:
 def create_inputs(scratch: Scratch, shapes: dict[str, list[Column]]) -> None:
     tables = {scratch.layout.input_table(unique_id): columns for unique_id, columns in shapes.items()}
     scratch.call("_create_inputs", tables=list(tables.items()))
+
+
+def fill_input(
+    scratch: Scratch, unique_id: str, columns: list[Column], rows: list[Row], replaces: bool = False
+) -> None:
+    values = [[row.get(column["name"]) for column in columns] for row in rows]
+    table = scratch.layout.input_table(unique_id)
+    scratch.call("_fill_input", relation=table, columns=columns, rows=values, replaces=replaces)
+
+
+def typed(row: Row, columns: list[Column]) -> Row:
+    """A row from the warehouse on these columns, as a person would have typed it."""
+    is_bare = {column["name"]: column["kind"] in ("integer", "number", "boolean") for column in columns}
+    return {name: Bare(text) if text and is_bare[name] else text for name, text in row.items() if name in is_bare}
 
 
 def as_rows(table: dict[str, Any]) -> list[Row]:

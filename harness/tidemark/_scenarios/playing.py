@@ -10,7 +10,7 @@ from functools import cached_property
 from tidemark._errors import MacroError, TidemarkError
 from tidemark._scenarios.checking import Observed, fields_of
 from tidemark._scenarios.graph import Cast, Node, is_source, is_stream, settings_of
-from tidemark._scenarios.inputs import Column, Inputs, create_inputs, refuse_rounding, spelled_as
+from tidemark._scenarios.inputs import Column, Inputs, create_inputs, fill_input, refuse_rounding, spelled_as
 from tidemark._scenarios.scenario import Expectation, Name, Place, Rows, Run, Scenario, choose_from
 from tidemark._scenarios.session import Scratch, Session
 
@@ -27,12 +27,17 @@ class Problem:
 
 @dataclass(frozen=True)
 class Outcome:
-    """`status` is pass, fail, or error if it could not be played to its end."""
+    """`status` is pass, fail, or error if it could not be played to its end.
+
+    A `note` says how much was tried, and a `reproduction` is the YAML of a scenario that shows the problem.
+    """
 
     scenario: Scenario
     status: str
     problems: list[Problem]
     seconds: float
+    note: str | None = None
+    reproduction: str | None = None
 
 
 @dataclass(frozen=True)
@@ -120,10 +125,8 @@ class Player:
                 unique_id = self.graph.find(name).unique_id
                 columns = prepared.shapes[unique_id]
                 rows = spelled_as(self.inputs.rows(given), columns, name)
-                values = [[row.get(column["name"]) for column in columns] for row in rows]
-                table = scratch.layout.input_table(unique_id)
                 try:
-                    scratch.call("_fill_input", relation=table, columns=columns, rows=values, replaces=replaces)
+                    fill_input(scratch, unique_id, columns, rows, replaces)
                 except MacroError as error:
                     raise given.place.error(f"these rows do not fit {name}: {error}") from error
 

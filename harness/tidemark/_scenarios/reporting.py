@@ -1,32 +1,55 @@
 """Outcomes for a person, as JSON, and as JUnit XML."""
 
 from collections import Counter
+from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+from tidemark._errors import Exit
 from tidemark._scenarios.playing import Outcome, Problem
-from tidemark._terminal import count, printable, say
+from tidemark._terminal import count, print_json, printable, say
 
 
-def print_outcome(outcome: Outcome) -> None:
+def collected(coming: Iterable[Outcome], is_quiet: bool) -> list[Outcome]:
+    """Prints each as it comes."""
+    outcomes = []
+    for outcome in coming:
+        outcomes.append(outcome)
+        if not is_quiet:
+            _print_outcome(outcome)
+    return outcomes
+
+
+def conclude(outcomes: list[Outcome], noun: str, as_json: bool, junit: Path | None) -> Exit:
+    print_json(_as_json(outcomes, noun)) if as_json else _print_totals(outcomes, noun)
+    if junit:
+        _write_junit(outcomes, junit)
+    return Exit.FAILED if any(outcome.problems for outcome in outcomes) else Exit.DONE
+
+
+def _print_outcome(outcome: Outcome) -> None:
     scenario = outcome.scenario
-    say(f"{outcome.status.upper():5} {scenario.model.parts[-1]}: {scenario.name}", "red" if outcome.problems else "")
+    note = f" ({outcome.note})" if outcome.note else ""
+    say(
+        f"{outcome.status.upper():5} {scenario.model.parts[-1]}: {scenario.name}{note}",
+        "red" if outcome.problems else "",
+    )
     for line in explanation(outcome):
-        say(f"      {line}")
+        say(f"      {line}".rstrip())
 
 
-def print_totals(outcomes: list[Outcome]) -> None:
+def _print_totals(outcomes: list[Outcome], noun: str) -> None:
     totals = _totals(outcomes)
     say(
-        f"{count(len(outcomes), 'scenario')}: {totals['passed']:,} passed, {totals['failed']:,} failed, "
+        f"{count(len(outcomes), noun)}: {totals['passed']:,} passed, {totals['failed']:,} failed, "
         f"{count(totals['errors'], 'error')}",
         "green" if totals["passed"] == len(outcomes) else "red",
     )
 
 
-def as_json(outcomes: list[Outcome]) -> dict[str, Any]:
+def _as_json(outcomes: list[Outcome], noun: str) -> dict[str, Any]:
     scenarios = [
         {
             "name": outcome.scenario.name,
@@ -35,6 +58,8 @@ def as_json(outcomes: list[Outcome]) -> dict[str, Any]:
             "line": outcome.scenario.place.line,
             "status": outcome.status,
             "seconds": round(outcome.seconds, 3),
+            "note": outcome.note,
+            "reproduction": outcome.reproduction,
             "problems": [
                 {"line": each.place.line, "run": each.run, "message": each.title, "details": each.lines}
                 for each in outcome.problems
@@ -42,10 +67,10 @@ def as_json(outcomes: list[Outcome]) -> dict[str, Any]:
         }
         for outcome in outcomes
     ]
-    return {"ok": not any(outcome.problems for outcome in outcomes), **_totals(outcomes), "scenarios": scenarios}
+    return {"ok": not any(outcome.problems for outcome in outcomes), **_totals(outcomes), f"{noun}s": scenarios}
 
 
-def write_junit(outcomes: list[Outcome], path: Path) -> None:
+def _write_junit(outcomes: list[Outcome], path: Path) -> None:
     """A suite for each file."""
 
     def add(parent: ElementTree.Element, tag: str, **attributes: object) -> ElementTree.Element:
@@ -83,7 +108,8 @@ def _heading(problem: Problem) -> str:
 
 
 def explanation(outcome: Outcome) -> list[str]:
-    return [line for each in outcome.problems for line in (_heading(each), *(f"  {line}" for line in each.lines))]
+    lines = [line for each in outcome.problems for line in (_heading(each), *(f"  {line}" for line in each.lines))]
+    return lines + (["", *outcome.reproduction.splitlines()] if outcome.reproduction else [])
 
 
 def _xml(value: object) -> str:

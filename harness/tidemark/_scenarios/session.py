@@ -20,7 +20,7 @@ from tidemark._terminal import warn
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Watcher = Callable[[str], None]
+Watcher = Callable[[str, Callable[[str], object]], None]
 
 _LOOKUPS = ("_ref_lookup", "_source_lookup", "_disabled_lookup")
 _ABOVE_THE_MODELS = ("exposures", "metrics", "semantic_models", "saved_queries", "unit_tests", "disabled")
@@ -36,7 +36,7 @@ class Session:
         self._thread = threading.local()
 
         # Every statement of a SQL adapter passes here.
-        self.send = adapter.connections.add_query
+        self._send = adapter.connections.add_query
         adapter.connections.add_query = self._send_watched
 
     def call(self, macro: Macro, nodes: dict[str, Node] | None = None, /, **arguments: Any) -> Any:
@@ -96,7 +96,7 @@ class Session:
 
     @contextmanager
     def watching(self, watcher: Watcher) -> Iterator[None]:
-        """Shows `watcher` each statement of this thread before it is sent."""
+        """Shows `watcher` each statement of this thread before it is sent, with a way to send another unseen."""
         outer = getattr(self._thread, "watchers", [])
         self._thread.watchers = [watcher, *outer]
         try:
@@ -106,8 +106,8 @@ class Session:
 
     def _send_watched(self, sql: str, *arguments: Any, **options: Any) -> Any:
         for watcher in getattr(self._thread, "watchers", []):
-            watcher(sql)
-        return self.send(sql, *arguments, **options)
+            watcher(sql, lambda other: self._send(other, *arguments, **options))
+        return self._send(sql, *arguments, **options)
 
 
 class Scratch:
@@ -118,6 +118,7 @@ class Scratch:
         self.schema = f"tidemark_test_{secrets.token_hex(6)}"
         self.layout = Layout(cast, session.adapter, self.schema)
         self._nodes = self.layout.nodes()
+        self.compiled: dict[str, str | None] = {}
         self._settled: dict[str, str | None] = {}  # The seeds and views that need no second build, with their SQL.
 
     def call(self, macro: Macro, /, **arguments: Any) -> Any:
@@ -150,7 +151,7 @@ class Scratch:
         runner = kind(adapter.config, adapter, node, 1, 1)
         with self.session.watching(_only_read):
             node = runner.compile(manifest)
-        sql = getattr(node, "compiled_code", None)
+        sql = self.compiled[node.unique_id] = getattr(node, "compiled_code", None)
         if self._settled.get(node.unique_id, "") == sql:
             return
 
@@ -172,7 +173,7 @@ class Scratch:
                 self._settled.pop(child, None)
                 self._unsettle_below(child)
 
-    def _stay_inside(self, sql: str) -> None:
+    def _stay_inside(self, sql: str, _send: object) -> None:
         if self.session.stopping.is_set():
             raise CancelledError
         for parts in guard.written_tables(sql):
@@ -188,7 +189,7 @@ class Scratch:
             )
 
 
-def _only_read(sql: str) -> None:
+def _only_read(sql: str, _send: object = None) -> None:
     if guard.does_more_than_read(sql):
         raise TidemarkError(
             f"tidemark: its Jinja or sql_header runs `{' '.join(sql.split())[:80]}`, which could change real data. "

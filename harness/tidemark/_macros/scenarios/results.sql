@@ -11,7 +11,7 @@
 {% endmacro %}
 
 
-{# The same for the `part` of a node that a scenario expects, with the names of its `key`. #}
+{# The same for the `part` of a node that a scenario expects, with the names of its `key` and `payload`. #}
 {% macro _scenario_rows(relation, stream, part) %}
     {% if not stream %}
         {% set table = tidemark._table_as_text(relation, 'where dbt_valid_to is null' if part == 'current' else '') %}
@@ -23,7 +23,11 @@
         'tombstones': (opened.table, 'where _tidemark_deleted'),
         'quarantined': (opened.quarantine, "where _tidemark_reason <> 'held'"),
     }[part] %}
-    {{ return(dict(tidemark._table_as_text(relation, clauses), key=opened.key | map(attribute='name') | list)) }}
+    {{ return(dict(
+        tidemark._table_as_text(relation, clauses),
+        key=opened.key | map(attribute='name') | list,
+        payload=opened.payload | map(attribute='name') | list
+    )) }}
 {% endmacro %}
 
 

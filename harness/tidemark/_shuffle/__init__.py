@@ -1,0 +1,1 @@
+"""`tidemark test --shuffle`: whether a stream's table depends on how its source was cut into runs."""
