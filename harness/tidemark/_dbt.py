@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -162,6 +162,9 @@ class Project:
             raise TidemarkError(plain_message(error)) from error
         if earlier is None:
             raise TidemarkError(f"there is no manifest.json in {self.options.state}. Give --state production's.")
+        for node, former in self._ask("_former_ids").items():
+            if node not in earlier.nodes and (found := earlier.nodes.get(former)):
+                earlier.nodes[node] = replace(found, alias=self.manifest.nodes[node].alias)
         self.manifest.merge_from_artifact(earlier)
 
     def is_selected(self, unique_id: str) -> bool:

@@ -1,6 +1,5 @@
 """What the next run, or a full refresh, would do to each stream. Macros rehearse it; this goes on past a failure."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -57,14 +56,20 @@ def _play(warehouse: Warehouse, rehearsal: Any, names: dict[str, str], full_refr
         report = warehouse.call("_planned", name=names[node], action=action, detail=detail)
         return dict(report, fails=True, command=command)
 
+    def refusal(node: str) -> Report:
+        detail = errors[node].removeprefix(f"model {names[node]}: ")
+        action, command = _way_out(detail, names[node], steps[node]["selector"])
+        return failure(node, action, detail, command)
+
     steps, reports = rehearsal["steps"], {}
     errors: dict[str, str] = {}
     for node, step in steps.items():
         try:
             warehouse.attempt("_copy_for_rehearsal", rehearsal=rehearsal, id=node)
         except MacroError as error:
-            errors[node] = f"{step['stored']} cannot be copied: {error}"
-            reports[node] = failure(node, "unknown", errors[node])
+            errors[node] = str(error)
+            uncopied = failure(node, "unknown", f"{step['stored']} was not copied: {error}")
+            reports[node] = refusal(node) if "renamed_from" in errors[node] else uncopied
 
     causes = {node: node for node in errors}
     for node, step in steps.items():
@@ -83,16 +88,14 @@ def _play(warehouse: Warehouse, rehearsal: Any, names: dict[str, str], full_refr
         except MacroError as error:
             causes[node], errors[node] = node, _as_stored(str(error), steps)
             if step["how"] == "run":
-                detail = errors[node].removeprefix(f"model {names[node]}: ")
-                action, command = _way_out(detail, names[node], step["selector"])
-                reports[node] = failure(node, action, detail, command)
+                reports[node] = refusal(node)
     return reports
 
 
 def _way_out(error: str, name: str, selector: str) -> tuple[str, str | None]:
     """The action and the command that a run's own error asks for."""
-    if asked := re.search(r"`(tidemark migrate [^`]*)`", error):
-        return "migrate", f"{asked[1]} --by WHO --note WHY" if "--by" not in asked[1] else asked[1]
+    if "`tidemark migrate " in error:
+        return "migrate", f"tidemark migrate {name} --by WHO --note WHY"
     if "--full-refresh" in error:
         return "refresh", f"dbt run --full-refresh --select {selector}"
     if "`tidemark reset " in error:

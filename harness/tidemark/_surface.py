@@ -14,6 +14,7 @@ _Operation = Literal["resolve", "retract", "resync", "backfill", "replay", "migr
 _Inspection = Literal[
     "_engine",
     "_stream_names",
+    "_former_ids",
     "_stream_node",
     "_start_report",
     "_status_report",

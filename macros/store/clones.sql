@@ -50,20 +50,68 @@
     {% endif %}
     {% set origin = tidemark._viewed_stream(stream.relation) %}
     {% if not origin %}
-        {{ return(none) }}
+        {{ return(tidemark._clone_former(stream) if stream.settings.renamed_from else none) }}
     {% endif %}
     {# A write to the view could reach the origin, so it stays a clone until the last step. #}
     {% set copy = dict(stream, table=tidemark._beside(stream.relation, '__rebuilt')) %}
     {% do tidemark._copy_stream(copy, tidemark._stream(stream.node, origin)) %}
+    {% do tidemark._settle_clone(stream, origin) %}
+    {% do tidemark._swap_in(stream.table.incorporate(type='view'), copy.table) %}
+{% endmacro %}
 
+
+{#
+    dbt clones nothing for a renamed model, which the earlier project lacks. Under --defer its neighbours tell which
+    schema has it, and it is copied from there under its old name, for the run to rename.
+#}
+{% macro _clone_former(stream) %}
+    {% set neighbours = graph.nodes.values() | selectattr('schema', 'equalto', stream.node.schema)
+        | selectattr('database', 'equalto', stream.node.database) | map(attribute='defer_relation') | select | list %}
+    {% if not neighbours or tidemark._columns_of(stream.ledger) or tidemark._former_stream(stream) %}
+        {{ return(none) }}
+    {% endif %}
+    {% for place in neighbours | unique(attribute='schema') %}
+        {% set there = tidemark._stream(stream.node, tidemark._relation_of(dict(place, alias=stream.node.alias))) %}
+        {% for former in [tidemark._former_stream(there)] | select %}
+            {% set name = former.table.identifier %}
+            {% set copy = tidemark._stream(stream.node, stream.relation.incorporate(path={'identifier': name})) %}
+            {% do tidemark._copy_stream(copy, former) %}
+            {{ return(tidemark._settle_clone(copy, former.table)) }}
+        {% endfor %}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro _settle_clone(stream, origin) %}
+    {% do tidemark._follow_own_inputs(stream) %}
     {% set record, types = tidemark._origin_record(stream), {'database': 'text', 'schema': 'text', 'alias': 'text'} %}
     {% do tidemark._execute('drop table if exists ' ~ record, 'Forget an earlier origin.') %}
     {% do tidemark._create_table(record, types) %}
     {% do tidemark._insert_rows(record, types, [
         {'database': origin.database, 'schema': origin.schema, 'alias': origin.identifier},
     ], 'Remember what it is a clone of.') %}
-    {% do tidemark._swap_in(stream.table.incorporate(type='view'), copy.table) %}
     {% do log('tidemark: ' ~ stream.subject ~ ': copied from ' ~ origin ~ ', and goes on from there.', info=true) %}
+{% endmacro %}
+
+
+{# Until it runs, a derived clone has the query of its origin, by which an erasure would derive it again. #}
+{% macro _follow_own_inputs(stream) %}
+    {% set saved = tidemark._columns_of(stream.saved_query)
+        and tidemark._value('select query from ' ~ stream.saved_query, 'Read the query of the origin.') %}
+    {% set query = namespace(sql=saved) %}
+    {% for call in tidemark._markers('follow', saved or '') if call.input in graph.nodes %}
+        {% set own = tidemark._relation_of(graph.nodes[call.input]) %}
+        {% if tidemark._columns_of(own) %}
+            {% set marker = tidemark._following_marker(
+                'follow', own, {'groups': call.groups, 'input': call.input, 'relation': own | string}
+            ) %}
+            {% set query.sql = query.sql | replace(call.marker, marker)
+                | replace(' from ' ~ call.relation ~ ' where ', ' from ' ~ own ~ ' where ') %}
+        {% endif %}
+    {% endfor %}
+    {% do tidemark._execute(
+        'update ' ~ stream.saved_query ~ ' set query = ' ~ tidemark._literal(query.sql), 'Follow the inputs here.'
+    ) if query.sql != saved %}
 {% endmacro %}
 
 
@@ -104,12 +152,12 @@
 {% endmacro %}
 
 
+{# The ledger is last, since without it the rest is no stream. #}
 {% macro _copied_tables(stream) %}
-    {% set tables = stream.relations[1:] + [stream.saved_query, stream.table] %}
-    {% for suffix in ['__corrected', '__erased'] %}
-        {% do tables.append(tidemark._beside(stream.relation, suffix, prefix='_')) %}
-    {% endfor %}
-    {{ return(tables) }}
+    {{ return([
+        stream.table, stream.journal, stream.quarantine, stream.saved_query, stream.erased,
+        tidemark._beside(stream.relation, '__corrected', prefix='_'), stream.ledger,
+    ]) }}
 {% endmacro %}
 
 

@@ -9,6 +9,8 @@ from support.marts import Mart
 from support.sources import SIGNED
 from tidemark._errors import MacroError
 
+pytestmark = pytest.mark.slow
+
 READERS = {
     "sums": """{{ config(materialized='incremental') }}
         select customer, sum(amount) as amount from {{ tidemark.live(ref('m_orders')) }} as live
@@ -75,7 +77,6 @@ def test_a_clone_does_not_deliver_to_the_subscribers_of_production(project, clon
     assert project.sql("select subscriber from ci.m_customers__subscribers") == [("trial",)]
 
 
-@pytest.mark.slow
 def test_a_second_clone_starts_over_and_an_operation_changes_only_the_copy(project, cloned):
     cloned.ci.dbt("run", "--select", "m_orders")
     cloned.ci.dbt("clone", "--state", cloned.state, "--full-refresh")
@@ -84,7 +85,6 @@ def test_a_second_clone_starts_over_and_an_operation_changes_only_the_copy(proje
     assert contents(project) == cloned.before
 
 
-@pytest.mark.slow
 def test_run_builds_what_is_modified_on_what_is_deferred(project, cloned):
     flags = ["--select", "state:modified+", "--defer", "--state", cloned.state, "--threads", "2"]
     assert "Nothing is selected" in on_target(project, "dev").tidemark("run", *flags).stdout

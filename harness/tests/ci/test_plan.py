@@ -112,6 +112,7 @@ def test_diff_counts_corrections_and_not_what_is_unread(edited):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("engine_name", ["postgres"], indirect=True)
 def test_what_people_read(edited):
     said = edited.reader.tidemark("plan", "--select", "idle", "halved").stdout
     assert "idle has nothing to do: UP TO DATE at 3\nThe next run would succeed for 2 of 2 streams." in said

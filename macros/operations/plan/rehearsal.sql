@@ -84,10 +84,11 @@
 {% macro _copy_for_rehearsal(rehearsal, id) %}
     {% set step = rehearsal.steps[id] %}
     {% if step.how == 'run' and not step.lacks %}
-        {% do tidemark._copy_stream(
-            tidemark._stream(step.node, step.relation),
-            tidemark._through_clone(tidemark._stream(step.node, step.stored))
-        ) %}
+        {% set original = tidemark._through_clone(tidemark._stream(step.node, step.stored)) %}
+        {% set former = tidemark._former_stream(original) %}
+        {% set copy = step.relation.incorporate(path={'identifier': former.table.identifier}) if former
+            else step.relation %}
+        {% do tidemark._copy_stream(tidemark._stream(step.node, copy), former or original) %}
         {% do adapter.commit() %}
     {% endif %}
 {% endmacro %}
@@ -107,7 +108,7 @@
     {% do tidemark._memory().update(
         {} if is_own_context else context.get(node.package_name) or {},
         this=step.relation, model=node, graph=rehearsal.graph, ref=tidemark._rehearsed_ref,
-        _tidemark_steps=rehearsal.steps
+        _tidemark_steps=rehearsal.steps, _tidemark_original=step.stored
     ) %}
     {% set sql = tidemark._rehearsed_sql(rehearsal, node, is_own_context) if step.how != 'seed' else none %}
     {% set ran = tidemark._rehearse_run(node, sql, full_refresh) if step.how == 'run' else none %}

@@ -9,7 +9,7 @@
         {{ return(tidemark._planned(stream.name, 'unknown', 'it reads ' ~ step.lacks ~ ', which has not been built')) }}
     {% endif %}
 
-    {% set before = tidemark._standing(stream) %}
+    {% set before = tidemark._standing(tidemark._former_stream(stream) or stream) %}
     {% set ran = tidemark._rehearse(rehearsal, id, full_refresh) %}
     {% set after = tidemark._standing(stream) %}
     {% set changes = tidemark._column_changes(before.columns or after.columns, after.columns) %}
@@ -25,7 +25,9 @@
     {% endfor %}
     {% set refresh = 'dbt run --full-refresh --select ' ~ step.selector %}
     {% set keeps_old_logic = refresh in warnings | join %}
+    {% set renames = tidemark._ledger_rows(stream, "outcome = 'renamed' and batch > " ~ (before.state.batch or 0)) %}
     {% set action = 'hold' if after.state.hold
+        else 'rename' if renames
         else 'build' if not before.state.batch
         else 'change_columns' if columns.values() | select | list
         else 'refresh' if keeps_old_logic
@@ -33,6 +35,7 @@
         else 'nothing' %}
 
     {% set parts = [] %}
+    {% do parts.append('renames ' ~ renames | map(attribute='explanation') | join(', ')) if renames %}
     {% for change, verb in {'added': 'adds', 'removed': 'drops', 'retyped': 'retypes'}.items() if columns[change] %}
         {% do parts.append(verb ~ ' ' ~ columns[change] | join(', ')) %}
     {% endfor %}
@@ -47,11 +50,14 @@
 {% endmacro %}
 
 
+{# A stream's `state`, and its `columns` under the names that they are to have. #}
 {% macro _standing(stream) %}
-    {% set stored = tidemark._stored(stream) %}
-    {{ return({
-        'columns': tidemark._stored_columns(stored), 'state': tidemark._state(stream) if stored.ledger else {},
-    }) }}
+    {% set stored, columns = tidemark._stored(stream), [] %}
+    {% set renames = tidemark._column_renames(stream, stored.journal) %}
+    {% for column in tidemark._stored_columns(stored) %}
+        {% do columns.append(dict(column, name=renames.get(column.name, column.name))) %}
+    {% endfor %}
+    {{ return({'columns': columns, 'state': tidemark._state(stream) if stored.ledger else {}}) }}
 {% endmacro %}
 
 

@@ -12,6 +12,12 @@
 {% endmacro %}
 
 
+{# A copy in a sandbox keeps to the rules of its original. #}
+{% macro _has_types_of_ducklake(relation) %}
+    {{ return(tidemark._is_in_ducklake(tidemark._memory().get('_tidemark_original', relation))) }}
+{% endmacro %}
+
+
 {#
     A file needs no lock: it admits one process, in which the ledger's key fails the second of two writers. A lake has
     no keys, and commits any two inserts; but of two transactions that update one row it fails the second. A reader
@@ -38,7 +44,7 @@
 
 {# A lake's Parquet files would round a 128-bit integer and an interval, and drop a time's zone, without an error. #}
 {% macro _duckdb_storable(columns, relation) %}
-    {% if not tidemark._is_in_ducklake(relation) %}
+    {% if not tidemark._has_types_of_ducklake(relation) %}
         {{ return(columns) }}
     {% endif %}
     {% set stored, problems = [], [] %}
@@ -57,5 +63,5 @@
 
 {# A lake only widens a column. #}
 {% macro _duckdb_can_alter(old, new, relation) %}
-    {{ return(tidemark._holds(new, old) or not tidemark._is_in_ducklake(relation)) }}
+    {{ return(tidemark._holds(new, old) or not tidemark._has_types_of_ducklake(relation)) }}
 {% endmacro %}
