@@ -87,6 +87,7 @@
 
 
 {# SQL for the lowest value of the cursor's first column that the lookback reads again. #}
-{% macro _overlap_start(stream, checkpoint) %}
-    {{ return(tidemark._looked_back(stream, tidemark._position_values(stream, checkpoint)[stream.cursor[0].name])) }}
+{% macro _overlap_start(stream, checkpoint, alias=none) %}
+    {% set values = tidemark._position_values(stream, checkpoint, alias) %}
+    {{ return(tidemark._looked_back(stream, values[stream.cursor[0].name])) }}
 {% endmacro %}

@@ -87,3 +87,17 @@ def test_connectors_know_their_files_and_their_token(project):
     assert project.sql(loads) == [(5, "parcels-2026-03-05.csv")]
     assert project.sql("select state, attempts from raw.parcels__failed") == [("rejected", 1)]
     assert project.sql("select title from raw.tickets where _tidemark_load > 3") == [("ticket 4",)]
+
+
+@pytest.mark.slow
+def test_it_can_be_erased_from_and_pruned(project, tmp_path):
+    project.call("erase", stream="readings", keys=["c"], **SIGNED)
+    project.dbt("build")
+    project.tidemark("deliver", "readings", "--to", tmp_path / "events.jsonl", "--name", "billing")
+    project.call("prune", stream="readings", before="0 seconds", **SIGNED)
+
+    assert project.live("readings") == [("a", 10), ("d", 40)]
+    assert project.sql("select distinct id from analytics.readings_history order by 1") == [("a",), ("b",), ("d",)]
+    assert project.sql("select version from analytics.readings__journal where id = 'b'") == [(2,)]
+    assert project.sql("select parity, total from analytics.totals") == [(0, 50)]
+    assert project.call("_reconciliation_report", name="readings")["ok"]

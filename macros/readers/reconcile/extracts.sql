@@ -53,36 +53,17 @@
 
 {# The table against the conformed `rows` that the batch `last` left it with. They speak for a key that `is_covered`. #}
 {% macro _against_rows(stream, last, rows, is_covered) %}
+    {% set key = tidemark._list(stream.key) %}
     {% set good_rows = 'select * from ' ~ rows ~ ' where _tidemark_problem is null and not _tidemark_deleted' %}
     {% set query %}
         select
             difference.*,
             case
                 when _tidemark_difference = 'duplicate' then null
-                when exists (
-                    select 1 from {{ stream.quarantine }} as aside
-                    where
-                        aside._tidemark_reason <> 'held'
-                        {{- '' if tidemark._mode(stream).is_partial else ' and aside._tidemark_batch = ' ~ last.batch }}
-                        and {{ tidemark._match(stream.key, 'aside', 'difference') }}
-                        and not exists (
-                            select 1 from {{ stream.table }} as stored
-                            where
-                                stored._tidemark_batch > aside._tidemark_batch
-                                and {{ tidemark._match(stream.key, 'stored', 'aside') }}
-                        )
-                        and (
-                            aside._tidemark_reason = 'conflict' or difference._tidemark_difference = 'extra'
-                            {{- ' or ' ~ tidemark._lacks_a_value(stream, 'aside') if stream.unsendable }}
-                        )
-                ) or exists (
-                    -- A retraction or a partial decision since.
-                    select 1 from {{ stream.journal }} as entry
-                    where
-                        entry._tidemark_batch > {{ last.batch }}
-                        and {{ tidemark._match(stream.key, 'entry', 'difference') }}
-                ) then 'set_aside'
-                when _tidemark_difference = 'extra' and not {{ is_covered }} then 'uncovered'
+                when aside._tidemark_explains_any = 1 then 'set_aside'
+                when _tidemark_difference <> 'extra' then null
+                when aside._tidemark_explains_any = 0 then 'set_aside'
+                when not {{ is_covered }} then 'uncovered'
             end as _tidemark_explained_as
         from ({{ tidemark._differences(
             stream.key,
@@ -91,6 +72,35 @@
             actual='select * from ' ~ stream.table ~ ' where not _tidemark_deleted',
             unknown=stream.settings.unavailable
         ) }}) as difference
+        left join (
+            select {{ key }}, max(_tidemark_explains_any) as _tidemark_explains_any
+            from (
+                -- An invalid row explains only why its key is still there.
+                select
+                    {{ key }},
+                    case
+                        when _tidemark_reason = 'conflict'
+                            {{- ' or ' ~ tidemark._lacks_a_value(stream, 'aside') if stream.unsendable }} then 1
+                        else 0
+                    end as _tidemark_explains_any
+                from {{ stream.quarantine }} as aside
+                where
+                    _tidemark_reason <> 'held'
+                    {{- '' if tidemark._mode(stream).is_partial else ' and _tidemark_batch = ' ~ last.batch }}
+                    and not exists (
+                        select 1 from {{ stream.table }} as stored
+                        where
+                            stored._tidemark_batch > aside._tidemark_batch
+                            and {{ tidemark._match(stream.key, 'stored', 'aside') }}
+                    )
+
+                union all
+
+                -- A retraction or a partial decision since.
+                select {{ key }}, 1 from {{ stream.journal }} where _tidemark_batch > {{ last.batch }}
+            ) as reasons
+            group by {{ key }}
+        ) as aside on {{ tidemark._match(stream.key, 'aside', 'difference') }}
     {% endset %}
     {{ return({'query': query, 'note': 'the source has no whole extract of their scope' if stream.scope
         else 'the extract has unreadable rows, which may be theirs'}) }}

@@ -1,9 +1,10 @@
 {% macro _against_log(stream, state) %}
     {% set window = tidemark._window(after=state.resync_position, to=state.checkpoint) %}
+    {% set key, has_lookback = tidemark._list(stream.key), stream.settings.lookback is not none %}
     {% set declared = tidemark._declared_bounds(stream) %}
 
     {# A polled table's lowest position says nothing of retention: its oldest row may have been deleted. #}
-    {% set infers_retention = stream.settings.lookback is none %}
+    {% set infers_retention = not has_lookback %}
     {% set lowest = tidemark._lowest_retained(stream, declared) if infers_retention else declared.retained_from %}
     {% set is_discarded = tidemark._cursor_is(stream, '<', lowest, 'stored', otherwise=infers_retention)
         if lowest is not none else infers_retention %}
@@ -23,27 +24,30 @@
     ) %}
 
     {% set query %}
+        -- Joins, since an engine may run a subquery in a select list once for each row. What they repeat is not ranked.
         with source_rows as (
             select
                 source_row.*,
-                {%- if state.last_set_aside %}
-                exists (
-                    select 1 from ({{ tidemark._set_aside(stream, state) }}) as aside
-                    where {{ tidemark._is_set_aside_row(stream, state, 'source_row') }}
-                )
-                {%- else %}
-                false
-                {%- endif %} as _tidemark_is_aside,
-                {%- if stream.settings.lookback is not none %}
+                {{ 'aside._tidemark_batch is not null' if state.last_set_aside else 'false' }} as _tidemark_is_aside,
+                {%- if has_lookback %}
                 -- The next run's lookback will still find it.
-                {{ stream.cursor[0].sql }} >= {{ tidemark._overlap_start(stream, state.checkpoint) }} and not exists (
-                    select 1 from ({{ tidemark._entries(stream) }}) as entry
-                    where {{ tidemark._match(stream.identity, 'entry', 'source_row') }}
-                )
+                entry._tidemark_batch is null and source_row.{{ stream.cursor[0].sql }} >= {{
+                    tidemark._overlap_start(stream, state.checkpoint, 'source_row')
+                }}
                 {%- else %}
                 false
                 {%- endif %} as _tidemark_is_unread
             from ({{ tidemark._conformed(stream, tidemark._read(stream, window)) }}) as source_row
+            {%- if state.last_set_aside %}
+            left join (
+                select * from ({{ tidemark._set_aside(stream, state) }}) as aside
+                where {{ tidemark._none_null(stream.key) }}
+            ) as aside on {{ tidemark._is_set_aside_row(stream, state, 'source_row') }}
+            {%- endif %}
+            {%- if has_lookback %}
+            left join ({{ tidemark._entries(stream) }}) as entry
+                on {{ tidemark._match(stream.identity, 'entry', 'source_row') }}
+            {%- endif %}
         ),
 
         newest as (
@@ -91,22 +95,22 @@
                 when stored._tidemark_batch is null or differences._tidemark_difference = 'duplicate' then null
                 when {{ is_discarded }} or {{ tidemark._is_from_elsewhere(stream, state, 'stored') }} then 'uncovered'
                 when not stored._tidemark_is_alone then null
-                when exists (
-                    select 1 from source_rows
-                    where _tidemark_is_aside and {{ tidemark._match(stream.key, 'source_rows', 'stored') }}
-                )
-                    then 'set_aside'
-                when exists (
-                    select 1 from source_rows
-                    where _tidemark_is_unread and {{ tidemark._match(stream.key, 'source_rows', 'stored') }}
-                )
-                    or exists (
-                        select 1 from ({{ tidemark._read(stream, tidemark._window(after=state.checkpoint)) }}) as later
-                        where {{ tidemark._match(stream.key, 'later', 'stored') }}
-                    ) then 'lagging'
+                else waiting._tidemark_reason
             end as _tidemark_explained_as
         from differences
         left join ahead as stored on {{ tidemark._match(stream.key, 'stored', 'differences') }}
+        left join (
+            select {{ key }}, max(_tidemark_reason) as _tidemark_reason
+            from (
+                select {{ key }}, case when _tidemark_is_aside then 'set_aside' else 'lagging' end as _tidemark_reason
+                from source_rows
+                where _tidemark_is_aside or _tidemark_is_unread
+                union all
+                select {{ key }}, 'lagging'
+                from ({{ tidemark._read(stream, tidemark._window(after=state.checkpoint)) }}) as later
+            ) as reasons
+            group by {{ key }}
+        ) as waiting on {{ tidemark._match(stream.key, 'waiting', 'differences') }}
     {% endset %}
     {{ return({'query': query, 'note': 'they came by a resync or backfill'
         ~ (', or from before ' ~ tidemark._shown(lowest) ~ ', where the source now starts' if lowest is not none
