@@ -71,9 +71,8 @@
         'Find the horizon.'
     ), time=literal) %}
 
-    {% set own = [
-        tidemark._superseded_entries(stream, state, horizon), tidemark._superseded_quarantine(stream, state, horizon),
-    ] %}
+    {% set own = [tidemark._superseded_entries(stream, state, horizon)]
+        + tidemark._superseded_quarantine(stream, state, horizon) %}
     {% set removals = own + tidemark._superseded_downstream(stream, horizon)
         + tidemark._passed_loads(stream, horizon, is_asked) %}
     {{ return(removals | selectattr('rows') | list + [tidemark._record(stream, state, dict(

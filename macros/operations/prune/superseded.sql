@@ -103,14 +103,15 @@
         'select max(batch) from (' ~ tidemark._standing_batches(stream) ~ ') as standing where batch <= '
         ~ horizon.last, 'Find the last extract before the horizon.'
     ) if is_whole else none %}
-    {% set condition %}
-        _tidemark_batch <= {{ horizon.last }} and _tidemark_batch <> {{ state.held_batch or 0 }} and (
-            (_tidemark_reason = 'held' and _tidemark_batch not in ({{ ([0] + rejected) | join(', ') }}))
-            or _tidemark_batch < {{ replaced_below or 0 }}
-            or ({{ is_outranked }} and {{ tidemark._is_behind_the_window(stream, state) }})
-        )
-    {% endset %}
-    {{ return(tidemark._remove(stream.quarantine, condition)) }}
+    {% set is_old = '_tidemark_batch <= ' ~ horizon.last ~ ' and _tidemark_batch <> ' ~ (state.held_batch or 0) %}
+    {% set is_replaced = "((_tidemark_reason = 'held' and _tidemark_batch not in (" ~ ([0] + rejected) | join(', ')
+        ~ ')) or _tidemark_batch < ' ~ (replaced_below or 0) ~ ')' %}
+    {{ return([
+        tidemark._remove(stream.quarantine, is_old ~ ' and ' ~ is_replaced),
+        tidemark._remove(stream.quarantine, [
+            is_old, 'not ' ~ is_replaced, is_outranked, tidemark._is_behind_the_window(stream, state),
+        ] | join(' and ')),
+    ]) }}
 {% endmacro %}
 
 

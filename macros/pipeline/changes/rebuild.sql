@@ -61,17 +61,16 @@
 
 {# A key that is gone gets a tombstone. Of a key that remains, versions above the source's are withdrawn. #}
 {% macro _without_what_is_gone(stream, state, batch, lowest) %}
-    {% set remains %}
+    {# One subquery, since an engine may run each side of an `or` once for every row. #}
+    {% set remaining %}
         (
-            {{ tidemark._batch_has(stream, batch, 'entry') }}
-            or exists (
-                select 1 from ({{ tidemark._entries(stream) }}) as other
-                where
-                    {{ tidemark._match(stream.key, 'other', 'entry') }}
-                    and {{ tidemark._is_from_elsewhere(stream, state, 'other') }}
-            )
+            select {{ tidemark._list(stream.key) }} from {{ batch.judged }} where _tidemark_stands
+            union all
+            select {{ tidemark._list(stream.key) }} from ({{ tidemark._entries(stream) }}) as other
+            where {{ tidemark._is_from_elsewhere(stream, state, 'other') }}
         )
     {% endset %}
+    {% set remains = tidemark._is_among(stream.key, remaining, 'entry') %}
     {% set undone %}
         {{ 'false' if lowest is none else tidemark._cursor_is(stream, '>=', lowest, 'entry', otherwise=false) }}
         and not {{ tidemark._is_from_elsewhere(stream, state, 'entry') }}

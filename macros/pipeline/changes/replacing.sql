@@ -1,11 +1,11 @@
 {# What a rebuild and a resync share: their batch speaks for the whole table. #}
 
 {# A condition: the batch has a good row for the key of `alias`, whose version is `operator` that of `alias`. #}
-{% macro _batch_has(stream, batch, alias, operator=none) -%}
+{% macro _batch_has(stream, batch, alias, operator) -%}
     exists (
         select 1 from {{ batch.judged }} as judged
         where judged._tidemark_stands and {{ tidemark._match(stream.key, 'judged', alias) }}
-        {%- if operator %} and {{ tidemark._version_is(stream, 'judged', operator, alias) }}{% endif %}
+        and {{ tidemark._version_is(stream, 'judged', operator, alias) }}
     )
 {%- endmacro %}
 
