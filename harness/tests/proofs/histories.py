@@ -55,16 +55,19 @@ class History:
 
     def __str__(self):
         steps = "".join(f"    {step!r},\n" for step in self.steps)
-        return f"History({self.model!r}, {self.settings!r}, [\n{steps}], {self.width}, {self.snapshot_every})"
+        kind = type(self).__name__
+        return f"{kind}({self.model!r}, {self.settings!r}, [\n{steps}], {self.width}, {self.snapshot_every})"
 
 
 class _Author:
     """Writes a history while following it in the rules, so that most steps make sense where they stand."""
 
+    kind, widths = History, (1, 5, 10)
+
     def __init__(self, dice, model):
         self.dice = itertools.cycle(dice)
-        width, snapshot_every = self.pick(1, 5, 10), self.pick(1, 2, 3)
-        self.history = History(model, {}, [], width, snapshot_every)
+        width, snapshot_every = self.pick(*self.widths), self.pick(1, 2, 3)
+        self.history = self.kind(model, {}, [], width, snapshot_every)
         self.history.settings = self.settings = {name: value for name, value in self.choices() if value is not None}
         self.rules = self.history.rules()
 
@@ -124,7 +127,7 @@ class _Author:
         return self.pick(*[1] * 8, 2, None, None, -1)
 
 
-class _LogAuthor(_Author):
+class LogAuthor(_Author):
     def __init__(self, dice, model):
         super().__init__(dice, model)
         self.repairs = (self.resync, self.backfill)
@@ -192,7 +195,7 @@ class _LogAuthor(_Author):
         self.do("backfill", rows)
 
 
-class _CopyAuthor(_Author):
+class CopyAuthor(_Author):
     def __init__(self, dice, model):
         super().__init__(dice, model)
         self.repairs = (self.resync,)
@@ -235,17 +238,19 @@ class _CopyAuthor(_Author):
         self.do("resync", max(1, len(self.copies) - self.pick(0, 1, 1, 2)), rows)
 
 
-def _history(models, dice):
+def _history(models, dice, authors):
     model = models[dice[0] % len(models)]
-    return (_LogAuthor if model in LOGS else _CopyAuthor)(dice[1:], model).write()
+    return authors[model not in LOGS](dice[1:], model).write()
 
 
-def generate(models, count, seed):
+def generate(models, count, seed, authors=(LogAuthor, CopyAuthor)):
     """`count` different histories, the same for the same seed."""
     found = {}
 
     # One draw for a whole history: given many, Hypothesis spends most of its examples on near copies.
-    @hypothesis.given(st.binary(min_size=500, max_size=500).filter(any).map(lambda dice: _history(models, dice)))
+    draws = st.binary(min_size=500, max_size=500).filter(any)
+
+    @hypothesis.given(draws.map(lambda dice: _history(models, dice, authors)))
     @hypothesis.seed(seed)
     @hypothesis.settings(
         max_examples=count + count // 10 + 5,

@@ -23,9 +23,9 @@ class DifferenceError(AssertionError):
         self.subject, self.history = subject, history
 
 
-def play(bench, history):
+def play(bench, history, kind=None):
     """The snapshot and the derived model run every `snapshot_every` steps and after the last; they must catch up."""
-    game = _Game(bench, history)
+    game = (kind or Game)(bench, history)
     actions = [step for step in history.steps if step[0] not in SOURCE_STEPS]
     taken = 0
     for step in history.steps:
@@ -49,7 +49,7 @@ def literals(rows):
     return [[*map(_literal, row._replace(day=_time(row.day)))] for row in rows]
 
 
-class _Game:
+class Game:
     def __init__(self, bench, history):
         self.bench, self.history, self.rules = bench, history, history.rules()
         self.table = f"analytics.{history.model}"
@@ -137,7 +137,14 @@ class _Game:
             batch.number: self.position(batch.checkpoint, found.get(batch.number)) for batch in self.rules.ledger
         }
         self.compare("checkpoint", expected.items(), found.items())
-        self.compare("ledger", [batch.summary for batch in self.rules.ledger], [row[:-2] for row in ledger])
+        self.compare(
+            "ledger",
+            [self.comparable(batch.summary) for batch in self.rules.ledger],
+            [self.comparable(row[:-2]) for row in ledger],
+        )
+
+    def comparable(self, summary):
+        return summary
 
     def position(self, checkpoint, found):
         """The text of a position. Any digest will do for a copy's content, if it is always the same and no other's."""
@@ -187,21 +194,25 @@ class _Game:
     def compare_history(self):
         """Asks at every time at which anything became valid, as known after every batch."""
         ledger = self.rules.ledger
-        days = {-1, *(entry.valid_from for batch in ledger for entry in batch.journal)}
+        days = {-1, NOW + len(ledger), *(entry.valid_from for batch in ledger for entry in batch.journal)}
         valid = ", ".join(
             f"({day}, timestamp '{self.recorded[day - NOW] if day > NOW else _time(day)}')" for day in days
         )
+        answers = self.bench.sql(
+            "select valid.day, known.batch, answer.id, answer.colour, answer.amount "
+            f"from (values {valid}) as valid (day, moment) cross join {self.table}__batches as known "
+            f"cross join lateral {self.as_of} as answer"
+        )
+        asked = [(day, batch) for day in days for batch in ledger if self.is_remembered(day, batch)]
         self.compare(
             "history",
             [
                 (day, batch.number, row.id, row.colour, row.amount)
-                for day in days
-                for batch in ledger
+                for day, batch in asked
                 for row in self.rules.as_of(day, batch)
             ],
-            self.bench.sql(
-                "select valid.day, known.batch, answer.id, answer.colour, answer.amount "
-                f"from (values {valid}) as valid (day, moment) cross join {self.table}__batches as known "
-                f"cross join lateral {self.as_of} as answer"
-            ),
+            [row for row in answers if self.is_remembered(row[0], ledger[row[1] - 1])],
         )
+
+    def is_remembered(self, day, batch):
+        return True

@@ -82,7 +82,7 @@ class Batch:
 
     @property
     def stands(self):
-        return self.outcome not in ("held", "decided", "retracted") and not self.is_retracted
+        return self.outcome not in ("held", "decided", "retracted", "erased", "pruned") and not self.is_retracted
 
     @property
     def summary(self):

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from proofs.bench import shared_bench
+from proofs.forgetting import AUTHORS, ForgettingGame
 from proofs.histories import COPIES, LOGS, generate
 from proofs.playing import DifferenceError, play
 
@@ -14,12 +15,12 @@ HISTORIES = int(os.environ.get("TIDEMARK_HISTORIES", 2 * ROUND))
 SEED = os.environ.get("TIDEMARK_SEED", "0")
 
 
-def assert_follow_the_rules(bench, histories):
+def assert_follow_the_rules(bench, histories, kind=None):
     differences = []
     with bench.opened():
         for history in histories:
             try:
-                play(bench, history)
+                play(bench, history, kind)
             except DifferenceError as difference:
                 differences.append(str(difference))
     if differences:
@@ -37,3 +38,10 @@ def test_a_round_of_histories(new_project, number, engine):
     """The engines take turns, so that a run that is cut short has tried both."""
     histories = generate(LOGS, 12, f"{SEED}/{number}/changes") + generate(COPIES, ROUND - 12, f"{SEED}/{number}/copies")
     assert_follow_the_rules(shared_bench(new_project, engine), histories)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("number", "engine"), [(n, ENGINES[n % 2]) for n in range(-(-HISTORIES // ROUND))])
+def test_a_round_with_erasures_and_pruning(new_project, number, engine):
+    histories = generate(LOGS * 3 + COPIES, ROUND // 4, f"{SEED}/{number}/forgetting", AUTHORS)
+    assert_follow_the_rules(shared_bench(new_project, engine), histories, ForgettingGame)

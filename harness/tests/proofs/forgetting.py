@@ -1,0 +1,122 @@
+"""Histories in which keys are erased and the journal is pruned.
+
+The rules here never prune. So a pruned stream must have the table, the holds and the events of one that kept all.
+"""
+
+from dataclasses import replace
+
+from proofs.histories import LOGS, CopyAuthor, History, LogAuthor
+from proofs.playing import Game
+from proofs.rules import NOW, STORED, Refused
+from proofs.rules_of_changes import Changes
+from proofs.rules_of_extracts import Extracts
+
+
+class _Forgets:
+    erased, horizon, pruned_in = frozenset(), 0, 0
+
+    def admitted(self, rows):
+        return [row for row in rows if row.id not in self.erased]
+
+    def journalled(self):
+        return {entry.row.id for entry in self.journal}
+
+    def erase(self, key):
+        if key not in self.journalled():
+            raise Refused
+        self.erased |= {key}
+        for holder in (self, *self.ledger):
+            holder.journal = [entry for entry in holder.journal if entry.row.id != key]
+        self.quarantine = self.admitted(self.quarantine)
+        self.record("erased")
+
+    def prune(self):
+        wrote = [batch for batch in self.ledger if any(batch.verdicts[verdict] for verdict in STORED)]
+        self.horizon = max((batch.number for batch in wrote), default=0)
+        self.record("pruned")
+        self.pruned_in = len(self.ledger)
+
+    def retractable(self):
+        return [number for number in super().retractable() if number > self.horizon]
+
+
+class _Changes(_Forgets, Changes):
+    def erase(self, key):
+        super().erase(key)
+        for batch in self.ledger:
+            if batch.outcome == "held":
+                batch.window.rows = self.admitted(batch.window.rows)
+
+    def verdicts(self, rows, *others, **options):
+        return super().verdicts(self.admitted(rows), *others, **options)
+
+    def take(self, window):
+        super().take(replace(window, rows=self.admitted(window.rows)))
+
+    def is_rewound(self):
+        whole, self.source = self.source, self.admitted(self.source)
+        is_rewound, self.source = super().is_rewound(), whole
+        return is_rewound
+
+
+class _Extracts(_Forgets, Extracts):
+    def judge(self, window, **options):
+        return super().judge(replace(window, rows=self.admitted(window.rows)), **options)
+
+    def gates(self, window, judged):
+        rows = self.admitted(window.rows)
+        expected = None if window.expected is None else window.expected - len(window.rows) + len(rows)
+        return super().gates(replace(window, rows=rows, expected=expected), judged)
+
+
+class ForgettingHistory(History):
+    """The gate of reversals is off, since it would refuse to have so young a journal pruned."""
+
+    def all_settings(self):
+        settings = super().all_settings()
+        return settings | {"gates": settings.get("gates", {}) | {"max_reversal_ratio": False}}
+
+    def rules(self):
+        settings = self.all_settings()
+        return _Changes(settings) if self.model in LOGS else _Extracts(settings, self.model == "listed_copies")
+
+
+class _Forgetful:
+    kind, widths = ForgettingHistory, (1,)
+
+    def do(self, *step):
+        super().do(*step)
+        if step[0] in ("run", "resolve", "backfill") and self.rules.journal:
+            forgetting = self.pick(None, ("prune",), ("prune",), ("erase", self.pick(*sorted(self.rules.journalled()))))
+            if forgetting:
+                super().do(*forgetting)
+
+
+class _LogAuthor(_Forgetful, LogAuthor):
+    pass
+
+
+class _CopyAuthor(_Forgetful, CopyAuthor):
+    pass
+
+
+AUTHORS = (_LogAuthor, _CopyAuthor)
+
+
+class ForgettingGame(Game):
+    def perform(self, name, *arguments):
+        if name == "erase":
+            self.bench.operate(name, keys=list(arguments))
+        elif name == "prune":
+            self.bench.run_followers()
+            self.bench.operate(name, before="0 seconds")
+        else:
+            super().perform(name, *arguments)
+
+    def comparable(self, summary):
+        """A late row is stale if it is stored, and a duplicate below a floor. So counts differ, and may an outcome."""
+        number, outcome, reason, is_held, *_ = summary
+        return number, "published" if outcome == "unchanged" else outcome, reason, is_held
+
+    def is_remembered(self, day, batch):
+        return not self.rules.pruned_in or min(day - NOW, batch.number) >= self.rules.pruned_in
