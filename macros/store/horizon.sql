@@ -10,7 +10,16 @@
 {% endmacro %}
 
 
-{# A query for the entries of `keys` that outrank all below them from the `horizon`, a `batch` and a `time`, on. #}
+{# Its `time`, as a literal, and the last `batch` before that. #}
+{% macro _horizon(stream, state) %}
+    {% set pruning = tidemark._last_pruning(stream, state) %}
+    {{ return({
+        'batch': pruning.refers_to, 'time': tidemark._literal(pruning.pruned_before, tidemark._type('timestamp')),
+    }) }}
+{% endmacro %}
+
+
+{# A query for the entries of `keys` that outrank all below them from the horizon on. #}
 {% macro _floors(stream, horizon, keys) -%}
     select * from ({{ tidemark._entries(stream, keys) }}) as entry
     where _tidemark_batch <= {{ horizon.batch }} and _tidemark_valid_from <= {{ horizon.time }}

@@ -107,6 +107,7 @@ class ForgettingGame(Game):
     def perform(self, name, *arguments):
         if name == "erase":
             self.bench.operate(name, keys=list(arguments))
+            self.replica.pop(*arguments, None)  # Only a stored subscriber is told.
         elif name == "prune":
             self.bench.run_followers()
             self.bench.operate(name, before="0 seconds")

@@ -43,9 +43,10 @@ def test_each_key_keeps_its_floor_and_what_lies_below_does_not_come_back(project
         assert "no longer known" in (yield attempt(log, selector=f"then_{name}")).message(f"then_{name}")
     project.write(f"models/then_{name}.sql", "select 1 as n")
 
-    log.add((9, "a", 1, False, 9), (10, "b", 1, False, 1), (11, "e", 1, False, 5))
+    log.add((9, "a", 1, False, 9), (10, "e", 1, False, 5), (11, "b", 1, False, 1))
     yield build(log)
     assert log.newest("rows_applied", "rows_stale", "rows_duplicate") == (1, 0, 2)
+    assert (yield run(log)).message(name).startswith("UP TO DATE")
     log.call("retract", batch=log.batch(3))
     yield build(log, "--full-refresh")
     assert (log.live(), log.newest("rows_applied")) == ([("a", 2), ("c", 2), ("e", 5)], 0)

@@ -4,14 +4,10 @@
     A rebuild withdraws a floor that it does not read again, and then needs what is below.
 #}
 {% macro _without_pruned(stream, state, batch, is_rebuild) %}
-    {% set pruning = tidemark._last_pruning(stream, state) %}
-    {% set horizon = {
-        'batch': pruning.refers_to, 'time': tidemark._literal(pruning.pruned_before, tidemark._type('timestamp')),
-    } %}
     {% set query %}
         select distinct staged._tidemark_row
         from {{ batch.staged }} as staged
-        inner join ({{ tidemark._floors(stream, horizon, keys=none) }}) as floor
+        inner join ({{ tidemark._floors(stream, tidemark._horizon(stream, state), keys=none) }}) as floor
             on {{ tidemark._match(stream.key, 'floor', 'staged') }}
         where
             {{ tidemark._version_is(stream, 'floor', '>', 'staged') }}

@@ -134,6 +134,17 @@
             from probed
             inner join {{ stream.quarantine }} as aside on {{ tidemark._has_identity_of_aside(stream, 'probed') }}
             {%- endif %}
+            {%- if since is none and state.horizon and stream.version != stream.cursor %}
+
+            union all
+
+            -- A late version is not kept below a floor. Where the version is the cursor, the last row is never late.
+            select {{ name }}true as is_same
+            from probed
+            inner join ({{ tidemark._floors(stream, tidemark._horizon(stream, state), keys=none) }}) as floor
+                on {{ tidemark._match(stream.key, 'floor', 'probed') }}
+            where {{ tidemark._version_is(stream, 'floor', '>', 'probed') }}
+            {%- endif %}
             {%- if stream.truncates %}
 
             union all
