@@ -48,21 +48,39 @@
 
 
 {#
-    A condition: the source has discarded the position of the row `aside`. Where the model reads its cursor straight
-    from one table, that is asked, so that a row which the model now filters out is not taken for a discarded one.
+    A condition: the source no longer has the position of the row `aside`, one of the work table `rows`. Through the
+    model, a row that it now filters out looks the same, so there only positions below the lowest count as gone.
 #}
-{% macro _is_discarded(stream) %}
+{% macro _is_discarded(stream, rows) %}
+    {% set unfiltered = tidemark._unfiltered_positions(stream) %}
+    {% if not unfiltered %}
+        {% set lowest = tidemark._lowest_retained(stream, tidemark._declared_bounds(stream)) %}
+        {{ return('true' if lowest is none else tidemark._cursor_is(stream, '<', lowest, 'aside', otherwise=true)) }}
+    {% endif %}
+    {% set present = tidemark._work_table(
+        stream.relation,
+        'present',
+        'select distinct * from (' ~ unfiltered ~ ') as source where '
+            ~ tidemark._is_among(stream.place, rows, 'source'),
+        'See which of the positions the source still has.'
+    ) %}
+    {{ return('not ' ~ tidemark._is_among(stream.place, present, 'aside')) }}
+{% endmacro %}
+
+
+{# A query for every position in the source, if the model reads its cursor straight from one table. Otherwise none. #}
+{% macro _unfiltered_positions(stream) %}
     {% set parents, scan, selected = tidemark._parents(stream.node), tidemark._first(stream.query.scans), [] %}
     {% set table = tidemark._relation_of(dict(parents[0], alias=parents[0].get('identifier') or parents[0].alias))
         if parents | length == 1 and parents[0].resource_type in ('source', 'seed') else none %}
     {% set columns = tidemark._columns_of(table) if table and scan else [] %}
     {% for expression in (scan.get('partition', []) + scan.expressions if columns else []) %}
-        {% set given, column = tidemark._find_column(columns, expression.split('.')[-1]), stream.place[loop.index0] %}
+        {% set name = tidemark._full_match('(?:\\w+[.])?(\\w+)', expression) %}
+        {% set given, column = name and tidemark._find_column(columns, name[1]), stream.place[loop.index0] %}
         {% do selected.append(tidemark._converted(given, column) ~ ' as ' ~ column.sql)
             if given and given.kind == column.kind %}
     {% endfor %}
-    {% set unfiltered = dict(stream, query={'sql': 'select ' ~ selected | join(', ') ~ ' from ' ~ table, 'scans': []})
-        if selected | length == stream.place | length else stream %}
-    {% set lowest = tidemark._lowest_retained(unfiltered, tidemark._declared_bounds(stream)) %}
-    {{ return('true' if lowest is none else tidemark._cursor_is(stream, '<', lowest, 'aside', otherwise=true)) }}
+    {{ return(
+        'select ' ~ selected | join(', ') ~ ' from ' ~ table if selected | length == stream.place | length else none
+    ) }}
 {% endmacro %}

@@ -101,3 +101,29 @@ def test_it_can_be_erased_from_and_pruned(project, tmp_path):
     assert project.sql("select version from analytics.readings__journal where id = 'b'") == [(2,)]
     assert project.sql("select parity, total from analytics.totals") == [(0, 50)]
     assert project.call("_reconciliation_report", name="readings")["ok"]
+
+
+@pytest.mark.slow
+def test_streams_are_replayed_migrated_and_renamed(new_project, engine_name):
+    project = new_project(engine_name)
+    load(project, version=1)
+    model = project.folder / "models/readings.sql"
+    project.call("resolve", stream="prices", decision="accept", **SIGNED)
+    project.insert("raw.readings", [(9, "b", 1, False, 20)])
+    signature = ("--by", "asha", "--note", "a new start")
+
+    project.write("models/readings.sql", model.read_text().replace("seq, id,", "seq, coalesce(id, 'n') as id,"))
+    assert project.report("replay", "readings", *signature)["accepted"] == 1
+    prices = project.folder / "models/prices.sql"
+    project.write(
+        "models/prices.sql", prices.read_text().replace("'id'", "['shop', 'id']").replace("id,", "1 as shop, id,")
+    )
+    project.tidemark("migrate", "prices", "--fill", "shop=1", *signature)
+    parcels = project.folder / "models/parcels.sql"
+    project.write("models/lots.sql", parcels.read_text().replace("'mode'", "'renamed_from': 'parcels', 'mode'"))
+    parcels.unlink()
+
+    project.dbt("build")
+    assert project.live("readings") == [*READINGS, ("e", 51), ("n", 0)]
+    assert project.live("prices", "shop, id, value") == [(1, "tea", 3)]
+    assert project.call("_status_report", name="lots")["reason"] == "truncated"

@@ -184,3 +184,41 @@ def test_an_interrupted_load_is_finished_and_not_landed_twice(project, tmp_path)
         project.tidemark("land", file, "--into", "raw.files")
     counts = [project.value(f"select count(*) from raw.files{suffix}") for suffix in ("", "__rejects", "__loads")]
     assert (merges, counts) == (5, [10, 5, 5])
+
+
+def test_an_interrupted_rename_is_finished(project):
+    logs = [Log(project, f"old_{number}") for number in (2, 4, 9, 11)]
+    for log in logs:
+        log.add(*FIRST)
+    run_all(project, logs)
+    for log in logs:
+        log.add(*SECOND)
+        renames = {"renamed_from": log.name, "renamed_columns": {"value": "amount"}}
+        log.define("seq, id, version, deleted, value as amount", settings=renames)
+        old, log.name = log.name, log.name.replace("old", "new")
+        (project.folder / f"models/{old}.sql").rename(project.folder / f"models/{log.name}.sql")
+
+    # Before any table has moved, halfway, before any column is renamed, and halfway.
+    limits = {log.name: int(log.name.rpartition("_")[2]) for log in logs}
+    with dying(after_counting(limits, WRITE.match)):
+        assert len(run_all(project, logs, check=False).failures()) == len(logs)
+    run_all(project, logs)
+    for log in logs:
+        assert log.live("id, amount") == AFTER
+        assert [row["outcome"] for row in log.ledger()] == ["published", "renamed", "renamed", "published"]
+
+
+def test_an_interrupted_migration_is_repeated_or_finished(project):
+    (log,) = loaded(project, ["rekeyed"])
+    log.key = ["site", "id"]
+    log.define("*, 1 as site")
+    migrate = ("migrate", log.name, "--fill", "site=1", "--by", "asha", "--note", "a second site")
+    for is_next in (
+        merges_into(log.name),
+        lambda sql: sql.startswith("merge") and "'migrated'" in sql and "'claimed'" not in sql,
+    ):
+        with dying(lambda _, sql, is_next=is_next: is_next(sql)):
+            assert "the runner has died" in project.tidemark(*migrate, exit_code=1).output
+    log.run()
+    assert (log.live(), log.reconcile()["books"]) == (AFTER, [])
+    assert [row["outcome"] for row in log.ledger()] == ["published", "migrated", "published"]

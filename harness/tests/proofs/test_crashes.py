@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from support import postgres
+from support.changes import CHANGING, ChangingScene
 from support.engines import Postgres
 from support.faults import FORK, Forked, at_statement, error_of, intercepted, is_commit, wait_until
 from support.operations import OPERATIONS, Scene
@@ -94,6 +95,24 @@ def test_kill_9_at_random_moments(scene, engine_name):
             state = trial.assert_recovers(moment)
             left["nothing" if state == scene.start else "all" if state == trial.end else "a part of its commits"] += 1
     print(f"\n{engine_name}: {kills} kills, after which the operation had stored: {left}")
+
+
+@pytest.fixture(scope="module")
+def changing_scene(new_project, engine_name):
+    return ChangingScene(new_project(engine_name))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", CHANGING)
+def test_a_change_of_a_stream_is_whole(changing_scene, engine_name, name):
+    """It fails as it commits, and is killed during its writes."""
+    trial, chance = changing_scene.trial(name), random.Random(f"{SEED} {engine_name} {name}")
+    commit = next(number for number in trial.writes if is_commit(trial.statements[number]))
+    left = fail_statements(trial, [commit])
+    assert left == [changing_scene.start]
+    for number in chance.choices([number for number in trial.writes if number <= commit], k=max(1, KILLS // 12)):
+        kill_after(trial, number, chance.expovariate(1 / 0.004))
+        left.append(trial.assert_recovers(f"killed after {trial.moment(number)}", retried=left))
 
 
 @pytest.mark.slow

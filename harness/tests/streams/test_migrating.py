@@ -6,7 +6,7 @@ import pytest
 
 from support.operations import write_snapshot
 from support.scenarios import attempt, build, run, scenario
-from support.sources import CHANGE_COLUMNS, SIGNED, Extracts, Log
+from support.sources import CHANGE_COLUMNS, CHANGE_SETTINGS, SIGNED, Extracts, Log
 from support.subscribers import held
 from tidemark._errors import TidemarkError
 
@@ -221,6 +221,44 @@ def test_a_key_gains_a_column(project, name):
     yield run(log)
     assert log.live("site, id, value") == [("north", "A", 1), ("north", "B", 5), ("south", "A", 9)]
     assert log.reconcile()["ok"]
+
+
+@pytest.mark.slow
+@scenario
+def test_erased_keys_stay_out(project, name):
+    log = started(project, name)
+    yield run(log)
+    log.call("reset")
+    yield run(log)
+    log.call("erase", keys=["A"])
+    select = "seq, id as item, version, deleted, value, code"
+    rewrite(log, select, "item", name=f"{name}_new", renamed_from=name, renamed_columns={"id": "item"})
+    yield run(log, "--full-refresh")
+    removed = log.call("erase", keys=["B"])["removed"]
+    assert [table for table in removed if table.startswith(f"{log.table}__journal__old_")]
+
+    rewrite(log, "seq, version, deleted, value, code", "code")
+    yield attempt(log)
+    assert "keys were erased by item" in project.tidemark("migrate", log.name, *SIGNATURE, exit_code=1).output
+    rewrite(log, select, "code")
+    log.add((6, "A", 2, False, 8, 0, 15, "a"), (7, "D", 1, False, 4, 0, 16, "d"))
+    yield attempt(log)
+    log.call("migrate")
+    yield run(log)
+    assert log.live("item, value") == [("D", 4)]
+
+
+@pytest.mark.slow
+@scenario
+def test_a_truncate_outlasts_a_rename(project, name):
+    log = started(project, name, CHANGE_SETTINGS | {"truncates": "is_cut"}, "*, code = 'cut' as is_cut")
+    log.add((6, None, 5, False, None, 0, 15, "cut"))
+    yield run(log)
+    select = "seq, id, version as revision, deleted, value, part, offs, code, code = 'cut' as is_cut"
+    rewrite(log, select, version="revision", renamed_columns={"version": "revision"})
+    log.add((7, "D", 4, False, 4, 0, 16, "d"), (8, "E", 6, False, 5, 0, 17, "e"))
+    yield run(log)
+    assert log.live() == [("E", 5)]
 
 
 def follow(project, prefix, stream, column="value"):

@@ -32,7 +32,7 @@ def refusal(stream, **arguments):
 def test_rows_come_back_under_the_version_guard(project, name):
     log = strict_log(project, name, *ROWS, (5, "A", 2, False, 20), (6, "D", 1, False, 4))
     yield run(log)
-    log.drop("seq <= 2")
+    log.drop("seq = 2")
     log.add((7, "E", 1, False, 5))
     log.define(settings=LOOSE)
     yield run(log, "--empty")

@@ -115,6 +115,8 @@ OPERATIONS = {
 class Scene:
     """A project in which each operation has work waiting. `reset` brings that moment back."""
 
+    operations = OPERATIONS
+
     def __init__(self, project):
         self.project, self._trials = project, {}
         readings, unbuilt = Log(project, "readings", BATCHED), Log(project, "unbuilt", BATCHED)
@@ -162,7 +164,7 @@ class Scene:
         if name in self._trials:
             self.reset()
         else:
-            self._trials[name] = Trial(self, OPERATIONS[name])
+            self._trials[name] = Trial(self, self.operations[name])
         return self._trials[name]
 
 

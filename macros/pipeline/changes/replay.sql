@@ -13,7 +13,7 @@
         )
     {% endset %}
     {% set window = tidemark._should_be_read(stream, state.checkpoint) %}
-    {% set is_lost = 'coalesce(' ~ tidemark._is_discarded(stream)
+    {% set is_lost = 'coalesce(' ~ tidemark._is_discarded(stream, aside)
         ~ (' or ' ~ tidemark._cursor_is(stream, '<=', window.after, 'aside') if window.after is not none else '')
         ~ ', true)' %}
     {% set copies = tidemark._copies(stream, aside, waiting ~ ' and ' ~ is_lost) %}

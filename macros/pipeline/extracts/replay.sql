@@ -58,7 +58,7 @@
         -- Nothing tells whether a later extract has spoken for the scope of these, so they stay.
         select {{ tidemark._list(stream.row) }}, coalesce(_tidemark_problem, 'its key has several rows')
         from {{ aside }} as aside
-        where {{ tidemark._is_discarded(stream) }} and not {{ is_last }} and {{ is_waiting }}
+        where {{ tidemark._is_discarded(stream, aside) }} and not {{ is_last }} and {{ is_waiting }}
         {%- endif %}
     {% endset %}
     {% set staged = tidemark._stage_extract(stream, rows, tidemark._window(to=state.checkpoint, scopes=[])) %}

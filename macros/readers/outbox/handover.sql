@@ -24,5 +24,5 @@
             {'queued_batch': 0, 'queued_batch_at': 'null'}
         ) if is_rekeyed %}
     {% endfor %}
-    {{ return('events of ' ~ state.now if is_rekeyed else none) }}
+    {{ return('events of ' ~ old.table.identifier ~ ' ' ~ state.next_batch if is_rekeyed else none) }}
 {% endmacro %}
