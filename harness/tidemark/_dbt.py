@@ -8,7 +8,8 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -92,6 +93,7 @@ class Project:
     _last_invoked: "Project | None" = None
 
     def __init__(self, options: DbtOptions) -> None:
+        _require_dbt_1()
         self.options = options
         self._keeps_open = self._is_supported = False
 
@@ -275,6 +277,17 @@ class Project:
         if outcome.exception is not None:
             raise TidemarkError(plain_message(outcome.exception)) from outcome.exception
         return outcome
+
+
+@cache
+def _require_dbt_1() -> None:
+    """dbt 2 is a program, and its package has nothing to import."""
+    if not (find_spec("dbt") and find_spec("dbt.task")):
+        raise TidemarkError(
+            "this command needs dbt-core 1.11 or 1.12, which this Python environment lacks; it cannot use dbt 2. "
+            "Install the command in an environment of its own, which can share a warehouse with dbt 2. "
+            "Under dbt 2 itself, use `dbt build` and `dbt run-operation tidemark.NAME`."
+        )
 
 
 def plain_message(error: object) -> str:

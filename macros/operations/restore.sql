@@ -8,6 +8,8 @@
 
     {% if not dry_run %}
         {% set journal = tables[0] %}
+        {# First, so that where each statement commits alone, a repeat that finds less to do has not missed it. #}
+        {% do tidemark._outdate_derived_models(stream) if restored %}
         {% for table in tables %}
             {% do tidemark._put_originals_back(table.relation, table.unchecked) %}
         {% endfor %}
@@ -23,7 +25,6 @@
         {% for table in tables %}
             {% do tidemark._mark_checked(table.relation, table.unchecked) %}
         {% endfor %}
-        {% do tidemark._outdate_derived_models(stream) if restored %}
     {% endif %}
 
     {% set summary = ('Dry run: would restore ' if dry_run else 'Restored ') ~ tidemark._count(restored, 'value') ~ '.'

@@ -43,23 +43,40 @@
 {% endmacro %}
 
 
-{# The model's checksum; with more code than its own, a digest of that and the rest. #}
 {% macro _version_of_logic(node) %}
-    {% if dbt_version >= '2' and tidemark._calls_macros_of_users(node) %}
-        {{ return(tidemark._version_by_query(node)) }}
-    {% endif %}
-    {% set own, others = tidemark._checksum(node), tidemark._logic(node)[1:] %}
-    {{ return(local_md5(tidemark._json([own] + others | sort)) if others else own) }}
+    {{ return(tidemark._version_on_dbt_2(node) if dbt_version >= '2' and execute
+        else tidemark._version_from(node, node.checksum.checksum)) }}
 {% endmacro %}
 
 
-{# As dbt 1 makes it. dbt 2 makes another, by which every model would seem to have changed. #}
-{% macro _checksum(node) %}
-    {% if dbt_version < '2' or not execute %}
-        {{ return(node.checksum.checksum) }}
+{# The model's checksum; with more code than its own, a digest of that and the rest. #}
+{% macro _version_from(node, checksum) %}
+    {% set others = tidemark._logic(node)[1:] %}
+    {{ return(local_md5(tidemark._json([checksum] + others | sort)) if others else checksum) }}
+{% endmacro %}
+
+
+{#
+    It agrees with the dbt 1 that shares the warehouse, or every model would seem to have changed. The checksum of
+    dbt 2 is that of 1.12, and not of 1.11. It does not show a macro's code, so a change there shows only in the
+    compiled SQL, which only the model's own run has.
+#}
+{% macro _version_on_dbt_2(node) %}
+    {% set table = tidemark._beside(tidemark._relation_of(node), '__query', prefix='_') %}
+    {% set saved = tidemark._columns_of(table) and tidemark._row('select * from ' ~ table) or {} %}
+    {% if tidemark._calls_macros_of_users(node) %}
+        {% set is_running = model and model.unique_id == node.unique_id and model.compiled_code %}
+        {% set words = model.compiled_code.split() | join(' ') if is_running else '' %}
+        {% set last = saved.get('query', '') | replace(tidemark._marker('reviewed', {}), '') %}
+        {{ return(
+            saved.transform_version if saved and (not is_running or last.split() | join(' ') == words)
+            else local_md5(words)
+        ) }}
+    {% elif saved.get('transform_version') == tidemark._version_from(node, node.checksum.checksum) %}
+        {{ return(saved.transform_version) }}
     {% endif %}
-    {{ return(tidemark._value(
-        'select ' ~ tidemark._sql('sha256', tidemark._literal(node.raw_code)), "Digest the model's code."
+    {{ return(tidemark._version_from(
+        node, tidemark._value('select ' ~ tidemark._sql('sha256', tidemark._literal(node.raw_code)))
     )) }}
 {% endmacro %}
 
@@ -70,17 +87,4 @@
         {{ return(true) }}
     {% endfor %}
     {{ return(false) }}
-{% endmacro %}
-
-
-{# dbt 2 does not show a macro's code, so a change shows only in the compiled SQL, which only the model's run has. #}
-{% macro _version_by_query(node) %}
-    {% if model and model.unique_id == node.unique_id and model.compiled_code %}
-        {{ return(local_md5(node.raw_code ~ model.compiled_code)) }}
-    {% endif %}
-    {% set saved = tidemark._beside(tidemark._relation_of(node), '__query', prefix='_') %}
-    {{ return(
-        execute and tidemark._columns_of(saved) and tidemark._value('select transform_version from ' ~ saved)
-        or tidemark._checksum(node)
-    ) }}
 {% endmacro %}

@@ -98,7 +98,7 @@
 
     {# A version that was saved without a review stood for the model's own code alone. #}
     {% set is_only_recounted = is_changed and not saved.query.startswith(reviewed)
-        and saved.transform_version == tidemark._checksum(stream.node) %}
+        and saved.transform_version == stream.node.checksum.checksum %}
     {% if is_changed and not (is_rebuilding or is_only_recounted or stream.query.follows) %}
         {% do tidemark._warn(stream.subject, 'the model has changed. Rows already stored keep the old logic until '
             ~ '`dbt run --full-refresh --select ' ~ tidemark._selector(stream.node) ~ '`.') %}

@@ -51,7 +51,7 @@ class OnDbt2(UserProject):
     def _finish(self, *arguments):
         with self.start(*arguments) as process:
             events = [event_in(line) for line in process.stdout]
-        return process.returncode, events
+        return process.returncode, [(level, text) for level, text in events if level != "debug"]
 
 
 def event_in(line):

@@ -39,13 +39,15 @@
     {% if not dry_run %}
         {% set now = tidemark._value('select ' ~ tidemark._time_text(tidemark._sql('clock'))) %}
         {% do tidemark._create_table(log, types) if not tidemark._columns_of(log) %}
-        {% do tidemark._execute(tidemark._expecting_fewer(table, loads, rows)) %}
-        {% for removal in removals %}
-            {% do tidemark._execute('delete from ' ~ removal.relation ~ ' where ' ~ removal.condition) %}
-        {% endfor %}
-        {% do tidemark._insert_rows(
-            log, types, [dict(signature, erased_at=now, rows_removed=removals | map(attribute='rows') | sum)]
-        ) %}
+        {% call tidemark._together() %}
+            {% do tidemark._execute(tidemark._expecting_fewer(table, loads, rows)) %}
+            {% for removal in removals %}
+                {% do tidemark._execute('delete from ' ~ removal.relation ~ ' where ' ~ removal.condition) %}
+            {% endfor %}
+            {% do tidemark._insert_rows(
+                log, types, [dict(signature, erased_at=now, rows_removed=removals | map(attribute='rows') | sum)]
+            ) %}
+        {% endcall %}
         {% do tidemark._drop_work_tables(table) %}
     {% endif %}
 

@@ -36,7 +36,7 @@
         'work_table': 'create or replace temporary table {0} as\n{1}',
         'view_query': tidemark._duckdb_view_query,
         'create_like': tidemark._duckdb_create_like,
-        'purge': "attach 'purged.duckdb'; copy from database " ~ target.database ~ ' to purged; -- Use that file.',
+        'purge': tidemark._duckdb_purge,
         'primary_key': tidemark._duckdb_primary_key,
         'open_sandbox': tidemark._duckdb_open_sandbox,
         'close_sandbox': 'detach {0}',

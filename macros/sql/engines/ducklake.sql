@@ -65,3 +65,18 @@
 {% macro _duckdb_can_alter(old, new, relation) %}
     {{ return(tidemark._holds(new, old) or not tidemark._has_types_of_ducklake(relation)) }}
 {% endmacro %}
+
+
+{# A lake's earlier snapshots keep every deleted row, and so does a file until it is rewritten. #}
+{% macro _duckdb_purge(table) %}
+    {% if not tidemark._is_in_ducklake(table) %}
+        {{ return("attach 'purged.duckdb'; copy from database " ~ target.database ~ ' to purged; -- Use that file.') }}
+    {% endif %}
+    {% set lake = tidemark._literal(table.database) %}
+    {{ return([
+        'call ducklake_flush_inlined_data(' ~ lake ~ ');',
+        'call ducklake_rewrite_data_files(' ~ lake ~ ', delete_threshold => 0);',
+        'call ducklake_expire_snapshots(' ~ lake ~ ', older_than => now()); -- Ends time travel in the whole lake.',
+        'call ducklake_cleanup_old_files(' ~ lake ~ ', cleanup_all => true);',
+    ] | join('\n')) }}
+{% endmacro %}

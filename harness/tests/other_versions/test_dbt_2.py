@@ -1,0 +1,199 @@
+"""What the cases do not reach on dbt 2: its Jinja, operations, kills, and a warehouse that changes hands."""
+
+import json
+import random
+import shutil
+import time
+
+import pytest
+
+from support.operations import CHANGES, write_snapshot
+from support.project import ROOT
+from support.sources import CHANGE_SETTINGS, SIGNED, Extracts, Log
+from support.states import Backup, stored_state
+
+DERIVED = {"mode": "derived"}
+SUMS = """
+    select value % 2 as parity, {} as total
+    from {{{{ tidemark.follow(ref('readings'), on={{'parity': 'value % 2'}}) }}}} as readings
+    group by 1
+"""
+# Its groups are not in the order of their names, into which dbt 2 sorts a marker's.
+GROUPED = """
+    {{ config(materialized='incremental') }}
+    select version as z, value % 2 as a, count(*) as n
+    from {{ tidemark.active(ref('readings')) }} as readings
+    where {{ tidemark.in_changed_groups(ref('readings'), {'z': 'version', 'a': 'value % 2'}) }}
+    group by 1, 2
+"""
+AWKWARD = "é{0}{1} \\ ' \" ~\x7f€😀"
+
+
+@pytest.fixture(scope="module")
+def project(new_project):
+    return new_project("dbt2")
+
+
+def test_the_jinja_helpers_give_what_they_do_on_dbt_1(new_project):
+    project = new_project("dbt2")
+    project.write(
+        "models/helpers.sql",
+        """
+        {% set text = var('text') %}
+        select {{ tidemark._literal(tidemark._json([
+            {'z': text, 'a': [1, 0.5, true, none, {'y': 1, 'B': 2}]},
+            tidemark._json({'z': 1, 'B': {'y': 1, 'x': 2}, 'a': 3}, sort_keys=true),
+            tidemark._bytes(text),
+            tidemark._fill('{0}|{1}|{0}', [text, 'second']),
+            tidemark._full_match('(?i)(a|ab)(c)?', 'AB'),
+            tidemark._full_match('a', 'ab'),
+            tidemark._first([]),
+            tidemark._shortened(text * 9, 40),
+            tidemark._count(1234567, 'row'),
+            tidemark._later('2026-01-01T23:59:59.999999Z', '0.000001'),
+            tidemark._debezium_unsent_spellings('__debezium_unavailable_value').texts,
+        ])) }} as results
+        """,
+    )
+    project.write("dbt_project.yml", {"name": "user", "profile": "user", "vars": {"text": AWKWARD}})
+    results = []
+    for dbt in (project.dbt_1, project.dbt):
+        assert list(dbt("run").results) == ["helpers"]  # And none of the package's examples.
+        results.append(project.value("select results from analytics.helpers"))
+    assert results[0] == results[1]
+    assert json.loads(results[0])[0]["z"] == AWKWARD
+
+
+class Life:
+    """Streams of each kind, with a snapshot and derived models, and the changes that come to them."""
+
+    def __init__(self, project):
+        self.project = project
+        self.readings, self.lots = Log(project, "readings"), Extracts(project, "lots")
+        columns = {"part": "varchar", "seq": "bigint", "id": "varchar", "värde": "integer"}
+        self.topic = Log(project, "topic", {"cursor": "seq", "partition": "part"}, columns)
+        project.stream("sums", SUMS.format("sum(value)"), DERIVED, key="parity")
+        project.write("models/grouped.sql", GROUPED)
+        write_snapshot(project, "readings")
+        self.restart = Backup(project.engine).restore
+
+    def live(self, *dbts):
+        self.restart()
+        self.lots.copies = 0
+        copies = [{"1-4": "a"}, {"1-5": "a"}, {"1-1": "b"}, None]  # The third is held.
+        for step, (dbt, changes, copy) in enumerate(zip(dbts, CHANGES, copies, strict=True)):
+            self.readings.add(*changes)
+            self.topic.add((AWKWARD, step, "a", step), ("p", step, "b", step))
+            if copy:
+                self.lots.add(copy)
+            run = dbt("build")
+            assert not [warning for warning in run.warnings if "has changed" in warning]
+        return comparable(self.project)
+
+
+def comparable(project):
+    """Without the saved queries, which differ in their spaces, and the times in derived positions."""
+    state = {table: rows for table, rows in stored_state(project).items() if not table.endswith("__query")}
+    state["erased"] = len(state.pop("analytics._readings__erased", []))  # Salted.
+    for row in state["analytics.lots__batches"]:
+        row["pruned_before"] = bool(row["pruned_before"])
+    for row in state["analytics.sums__batches"]:
+        for name in ("cursor_from", "cursor_to", "copy_position"):
+            row[name] = row[name] and json.loads(row[name])["readings"][0]
+    return state
+
+
+@pytest.fixture(scope="module")
+def life(project):
+    return Life(project)
+
+
+def test_a_warehouse_goes_back_and_forth(life):
+    one, two = life.project.dbt_1, life.project.dbt
+    on_dbt_1 = life.live(one, one, one, one)
+    assert on_dbt_1["analytics.lots__batches"][-1]["outcome"] == "held"
+    assert life.live(two, two, one, two) == on_dbt_1
+
+
+def test_operations_store_what_they_do_on_dbt_1(life):
+    project = life.project
+    life.restart()
+    life.lots.copies = 0
+    life.readings.add(*CHANGES[0])
+    life.lots.add({"1-4": "a"})
+    life.lots.add({"1-1": "b"})
+    project.dbt("run", "--select", "readings", "lots", "sums")
+    life.readings.feed(*CHANGES[1])
+    project.sql("create table raw.archive as select 0::bigint seq, 'z' id, 1 as version, false deleted, 90 as value")
+    project.dbt("build", "--select", "sums", "readings_history")
+    operations = [
+        ("erase", {"stream": "readings", "keys": ["c"]}),
+        ("resolve", {"stream": "lots", "decision": "accept", "dry_run": True}),
+        ("resolve", {"stream": "lots", "decision": "accept"}),
+        ("backfill", {"stream": "readings", "relation": "raw.archive", "id": "2019"}),
+        ("retract", {"stream": "readings", "batch": 2}),
+        ("resync", {"stream": "readings", "relation": "raw.archive", "position": "6"}),
+        ("prune", {"stream": "lots", "before": "0 seconds"}),
+    ]
+    start, states = project.engine.path.read_bytes(), []
+    for operate in (project.call, project.operate):
+        project.engine.path.write_bytes(start)
+        for macro, arguments in operations:
+            operate(macro, **arguments, **SIGNED)
+        states.append(comparable(project))
+    assert states[0] == states[1]
+
+    assert "readings" in project.operate("status")
+    assert "truncated" in project.operate("show", stream="lots", batch=2)
+    assert "nothing is held" in project.operate("resolve", check=False, stream="lots", decision="accept", **SIGNED)
+    assert "RESET" in project.operate("reset", stream="readings", **SIGNED)
+    life.readings.run()
+    assert life.readings.live() == [("a", 11), ("d", 40)]
+    assert len(life.readings.ledger()) == 1
+
+
+def test_a_changed_macro_and_a_header_are_heeded(new_project):
+    project = new_project("dbt2")
+    Log(project, "readings").add(*CHANGES[0])
+    header = "create temporary macro doubled(n) as 2 * n;"
+    project.stream("sums", SUMS.format("{{ total() }}"), DERIVED, key="parity", sql_header=header)
+    for total, expected in [("sum(value)", 60), ("sum(doubled(value))", 120), ("sum(doubled(value))", 120)]:
+        project.write("macros/total.sql", f"{{% macro total() %}}{total}{{% endmacro %}}")
+        project.dbt("run")
+        assert project.live("sums", "total") == [(expected,)]
+    assert len(project.ledger("sums")) == 2
+
+
+def test_kill_9_leaves_whole_batches(new_project):
+    project, chance = new_project("dbt2"), random.Random(0)
+    log = Log(project, "killed", CHANGE_SETTINGS | {"batch_size": 1000})
+    project.sql("insert into raw.killed select n, 'k' || n % 1500, n, false, n from generate_series(1, 12000) as s (n)")
+    ends = """
+        select
+            (select max(cast(cursor_to as bigint)) from analytics.killed__batches),
+            (select count(*) from analytics.killed__journal),
+            (select max(value) from analytics.killed)
+    """
+    seen = []
+    for _ in range(4):
+        with project.start("run") as process:
+            assert any("PUBLISHED" in line for line in process.stdout)
+            time.sleep(chance.uniform(0, 0.25))  # Not a wait: any moment will do.
+            process.kill()
+        ((checkpoint, *others),) = project.sql(ends)
+        assert others == [checkpoint, checkpoint]
+        seen.append(checkpoint)
+    assert seen[0] < 12000
+
+    log.run()
+    assert [batch["cursor_to"] for batch in log.ledger()] == [str(end) for end in range(1000, 12001, 1000)]
+    assert log.live() == sorted((f"k{n % 1500}", n) for n in range(10501, 12001))
+
+
+def test_the_examples_build_and_pass_their_tests(new_project):
+    project = new_project("dbt2", threads=2)
+    for folder in ("models", "seeds", "snapshots", "tests"):
+        shutil.copytree(ROOT / folder, project.folder / folder)
+    # dbt 2 reads an incremental model's columns from its table, so that model's unit test must come after it.
+    project.dbt("build", "--exclude-resource-type", "unit_test")
+    assert len(project.dbt("test", "--select", "test_type:unit").results) >= 3
