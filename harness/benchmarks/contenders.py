@@ -37,7 +37,7 @@ class Contender:
 
     def verify(self) -> None:
         with opened(self.database) as connection:
-            check(connection, *self.results)
+            check(connection, *self.results, checksum=self.log.checksum)
 
     @contextmanager
     def staying(self, command: Command) -> Iterator["Contender"]:

@@ -37,11 +37,11 @@ def median(costs: Sequence[Cost]) -> Cost:
     return Cost(*map(statistics.median, zip(*map(astuple, costs), strict=True)))
 
 
-def measure(command: Command, folder: Path) -> Cost:
+def measure(command: Command, folder: Path, exit_codes: Sequence[int] = (0,)) -> Cost:
     # A child's peak memory starts from its parent's, so a small process stands in between.
     launcher = [sys.executable, "-I", __file__, *command]
     done = subprocess.run(launcher, cwd=folder, env=_ENVIRONMENT, capture_output=True, text=True, check=False)
-    if done.returncode:
+    if done.returncode not in exit_codes:
         raise RuntimeError(f"{' '.join(map(str, command))} failed in {folder}:\n{done.stderr[-3000:]}")
     return Cost(**json.loads(done.stdout))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import duckdb
 
@@ -35,6 +35,7 @@ class Log:
     last_seq: int = 0
     day: int = 0
     series: Callable[[int, int], str] = _series
+    checksum: ClassVar[str] = _CHECKSUM
 
     def create(self, cursor: Any) -> None:
         cursor.execute("create schema raw")
@@ -56,20 +57,42 @@ class Log:
 
     def _append(self, cursor: Any, rows: int, id_version_deleted: str) -> None:
         positions = self.series(self.last_seq + 1, self.last_seq + rows)
-        payload = _PAYLOAD.format(day=self.day)
-        cursor.execute(f"insert into raw.changes select seq, {id_version_deleted}, {payload} from {positions}")
+        cursor.execute(f"insert into raw.changes select seq, {id_version_deleted}, {self._payload()} from {positions}")
         self.last_seq += rows
 
+    def _payload(self) -> str:
+        return _PAYLOAD.format(day=self.day)
 
-def check(cursor: Any, *results: str) -> None:
+
+class NarrowLog(Log):
+    """A key, a version, a flag, 12 characters and the position. A batch updates keys that are evenly spread."""
+
+    checksum = "count(*), sum(seq), sum(id * version), sum(ascii(name) * (id % 89))"
+
+    def create(self, cursor: Any) -> None:
+        cursor.execute("create schema raw")
+        cursor.execute(
+            "create table raw.changes (seq bigint, id bigint, version bigint, deleted boolean, name text)"
+        )
+        self._append(cursor, self.keys, "seq, 0, false")
+
+    def add_batch(self, cursor: Any, rows: int) -> None:
+        self.day += 1
+        self._append(cursor, rows, f"(seq - {self.last_seq + 1}) * {self.keys // rows} + 1, {self.day}, false")
+
+    def _payload(self) -> str:
+        return "substr(md5(cast(seq as varchar)), 1, 12)"
+
+
+def check(cursor: Any, *results: str, checksum: str = _CHECKSUM) -> None:
     """Raises unless each result, a query or table with a `deleted` column, has the highest version of each live key."""
     cursor.execute(f"""
-        select {_CHECKSUM} from raw.changes
+        select {checksum} from raw.changes
         where not deleted and (id, version) in (select id, max(version) from raw.changes group by id)
     """)
     expected = cursor.fetchall()
     for result in results:
-        cursor.execute(f"select {_CHECKSUM} from {result} as result where not deleted")
+        cursor.execute(f"select {checksum} from {result} as result where not deleted")
         if (actual := cursor.fetchall()) != expected:
             raise AssertionError(f"{result} is wrong: {actual} where the log gives {expected}")
 

@@ -1,9 +1,11 @@
 """The measures. Each suite yields results, and raises if any contender's table is wrong."""
 
-from benchmarks.suites.against_dbt import extracts, large, small
-from benchmarks.suites.harness import harness, long_life
+from benchmarks.suites.against_dbt import extracts, large, narrow, narrow_large, small
+from benchmarks.suites.growth import growth, growth_on_postgres
+from benchmarks.suites.harness import harness, keep_history, long_life
 from benchmarks.suites.installed import installed
 from benchmarks.suites.landing import landing
+from benchmarks.suites.many_streams import many_streams
 from benchmarks.suites.pipelines import join, join_on_postgres, partitions
 from benchmarks.suites.postgres import postgres
 from benchmarks.suites.trino import trino
@@ -14,14 +16,20 @@ SUITES = {
         installed,
         small,
         large,
+        narrow,
+        narrow_large,
+        many_streams,
         extracts,
         harness,
         long_life,
+        keep_history,
         landing,
         postgres,
         join,
         join_on_postgres,
         partitions,
+        growth,
+        growth_on_postgres,
         trino,
     )
 }

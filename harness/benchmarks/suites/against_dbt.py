@@ -10,7 +10,7 @@ from benchmarks.contenders import Contender, in_turn
 from benchmarks.measuring import Cost, median
 from benchmarks.projects import DbtProject
 from benchmarks.results import Comparison, Finding, Result
-from benchmarks.workload import Log, check, opened
+from benchmarks.workload import Log, NarrowLog, check, opened
 
 _OPEN_ROWS = "(from main.history where dbt_valid_to is null)"
 _OPEN_BELIEFS = "(from main.history where dbt_valid_to is null and _tidemark_valid_to is null)"
@@ -20,7 +20,7 @@ def small(bench: Bench) -> Iterator[Result]:
     project = bench.project("tidemark", projects.STREAM, projects.BITEMPORAL)
     stream = bench.contender(project, SMALL, "run")
     stream.load()
-    yield from _against_merge(bench, project, stream, "2M keys", stream_target=1.05, history_target=0.9)
+    yield from _against_merge(bench, project, stream, "2M keys", stream_target=1.0, history_target=0.85)
 
 
 def large(bench: Bench) -> Iterator[Result]:
@@ -34,7 +34,7 @@ def large(bench: Bench) -> Iterator[Result]:
         is_met=True,  # A run that fails raises, and the table is checked below.
     )
     project.use_duckdb()
-    yield from _against_merge(bench, project, stream, "20M keys", stream_target=0.8, history_target=0.5)
+    yield from _against_merge(bench, project, stream, "20M keys", stream_target=0.5, history_target=0.5)
 
     smaller = bench.project("smaller", projects.STREAM)
     both = {
@@ -44,6 +44,24 @@ def large(bench: Bench) -> Iterator[Result]:
     both["theirs"].load()
     costs = in_turn(both, bench.repeats, bench.scaled(BATCH))
     yield Comparison("The model's own time, 20M keys", "2M keys", 2, costs["ours"], costs["theirs"])
+
+
+def narrow(bench: Bench) -> Iterator[Result]:
+    yield _narrow_against_merge(bench, SMALL, "2M keys", target=1.0)
+
+
+def narrow_large(bench: Bench) -> Iterator[Result]:
+    yield _narrow_against_merge(bench, LARGE, "20M keys", target=0.8)
+
+
+def _narrow_against_merge(bench: Bench, keys: int, size: str, target: float) -> Result:
+    both = {}
+    for name, model in {"ours": projects.STREAM, "merge": projects.GUARDED_MERGE}.items():
+        project = bench.project(name, model, peer=name == "merge")
+        both[name] = Contender(project.database, NarrowLog(bench.scaled(keys)), partial(project.dbt, "run"))
+        both[name].load()
+    costs = in_turn(both, bench.repeats, bench.scaled(BATCH))
+    return Comparison(f"`dbt run` of a narrow stream, {size}", "dbt's guarded merge", target, *costs.values())
 
 
 def _against_merge(
@@ -59,7 +77,7 @@ def _against_merge(
     costs = in_turn({"ours": stream, "merge": merge, "replacing": replacing}, bench.repeats, bench.scaled(BATCH))
     label = f"`dbt run` of a stream, {size}"
     yield Comparison(label, "dbt's guarded merge", stream_target, costs["ours"], costs["merge"])
-    yield Comparison(label, "dbt's guarded delete+insert", None, costs["ours"], costs["replacing"])
+    yield Comparison(label, "dbt's guarded delete+insert", 1.25, costs["ours"], costs["replacing"])
 
     project.dbt("snapshot")
     by_merge.dbt("snapshot")
@@ -91,4 +109,4 @@ def extracts(bench: Bench) -> Iterator[Result]:
             with opened(project.database) as connection:
                 check(connection, result)
     ours, theirs = (median(measured[1:]) for measured in costs.values())
-    yield Comparison("A 2M-row extract, 1% changed", "`dbt snapshot`, check strategy", 1.0, ours, theirs)
+    yield Comparison("A 2M-row extract, 1% changed", "`dbt snapshot`, check strategy", 0.9, ours, theirs)

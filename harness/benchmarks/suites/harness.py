@@ -8,9 +8,10 @@ from functools import partial
 
 from benchmarks import contenders, projects
 from benchmarks.bench import BATCH, SMALL, Bench, copied
-from benchmarks.contenders import PACED_RUN, in_turn
+from benchmarks.contenders import PACED_RUN, Contender, in_turn
 from benchmarks.measuring import measure, median
 from benchmarks.results import Comparison, Finding, Result
+from benchmarks.workload import NarrowLog, opened
 
 
 def harness(bench: Bench) -> Iterator[Result]:
@@ -36,7 +37,7 @@ def harness(bench: Bench) -> Iterator[Result]:
 
         with dlt.staying([*contenders.dlt_command(bench.work), "--resident"]) as dlt_rounds:
             costs = in_turn({"round": rounds, "dlt": dlt_rounds}, bench.repeats, bench.scaled(BATCH))
-        yield Comparison("A resident round", "dlt, also kept resident", None, costs["round"], costs["dlt"])
+        yield Comparison("A resident round", "dlt, also kept resident", 0.95, costs["round"], costs["dlt"])
 
         both = {"round": rounds, "run": replace(build, refresh=partial(by_dbt.dbt, "run"))}
         for rows, label in [(1000, "1,000 changes"), (0, "no change")]:
@@ -73,4 +74,26 @@ def long_life(bench: Bench) -> Iterator[Result]:
         "Memory grows by less than 5% over 1,000 resident rounds",
         f"{early:,.0f} MB in rounds 101 to 200, {late:,.0f} MB in the last 100",
         late < 1.05 * early,
+    )
+
+
+def keep_history(bench: Bench) -> Iterator[Result]:
+    """Rounds that update the same keys again and again: does what is stored stop growing?"""
+    keeping = projects.STREAM.replace("'deleted'}", "'deleted', 'keep_history': '5 seconds'}")
+    project = bench.project("keeping", keeping, projects.BITEMPORAL)
+    stream = Contender(project.database, NarrowLog(bench.scaled(100_000)), partial(project.dbt, "build"))
+    stream.load()
+    stored, rounds = [], 60
+    with stream.staying(PACED_RUN) as resident:
+        for _ in range(rounds):
+            resident.take(bench.scaled(10_000))
+            with opened(project.database) as connection:
+                both = "select (select count(*) from accounts__journal) + (select count(*) from history)"
+                stored.append(connection.execute(both).fetchone()[0])
+    stream.verify()
+    early, late = max(stored[rounds // 3 : -rounds // 3]), max(stored[-rounds // 3 :])
+    yield Finding(
+        "With `keep_history`, the journal and snapshot of 100,000 keys stop growing",
+        f"At most {early:,} rows in rounds 21 to 40, and {late:,} in rounds 41 to 60",
+        late < 1.2 * early,
     )

@@ -47,4 +47,4 @@ def landing(bench: Bench) -> Iterator[Result]:
     ours, as_typed, as_text = map(median, costs.values())
     label = f"`land` of a {(project.folder / 'large.csv').stat().st_size / 1e9:.2g} GB CSV, less start-up"
     yield Comparison(label, "DuckDB's `read_csv`", 2, ours, as_typed)
-    yield Comparison(label, "`read_csv`, also as text", None, ours, as_text)
+    yield Comparison(label, "`read_csv`, also as text", 1.15, ours, as_text)

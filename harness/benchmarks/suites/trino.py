@@ -46,7 +46,7 @@ def trino(bench: Bench) -> Iterator[Result]:
                 check(cursor, "main.accounts")
 
     their_cost, our_cost = map(median, zip(*turns, strict=True))
-    yield Comparison("`dbt run` on Trino, 1M changes into 10M keys", "dbt's guarded merge", 2.5, our_cost, their_cost)
+    yield Comparison("`dbt run` on Trino, 1M changes into 10M keys", "dbt's guarded merge", 1.7, our_cost, their_cost)
     yield Finding("Seconds per statement of that batch on Trino", profile, is_met=True)
 
 
