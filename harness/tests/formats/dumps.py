@@ -17,12 +17,14 @@ def dump_file(version, engine):
     return HERE / f"format_{version}.{engine.name}.sql"
 
 
-def add_models(project):
+def add_models(project, version):
     shutil.copytree(HERE / "project", project.folder, dirs_exist_ok=True)
+    for later in range(2, version + 1):
+        shutil.copytree(HERE / f"since_format_{later}", project.folder / "models", dirs_exist_ok=True)
 
 
 def load(project, version):
-    add_models(project)
+    add_models(project, version)
     dumped = dump_file(version, project.engine).read_text()
     project.sql(dumped.replace(DATABASE, project.value("select current_database()")))
 

@@ -53,12 +53,26 @@ def live_through(project, webhook):
     project.tidemark("run", "--select", "readings parcels prices", "--alert-to", webhook.url, exit_code=3)
 
 
+def grow_old(project):
+    """Leaves what came with format 2: partitions, a truncate, a derived stream, an erased key and a horizon."""
+    project.sql("create table raw.topic (part int, offs bigint, id varchar, version int, wipe boolean, value int)")
+    for rows in (
+        [(0, 1, "a", 1, False, 1), (1, 1, None, 2, True, None), (1, 2, "b", 3, False, 2), (0, 2, "c", 4, False, 3)],
+        [(1, 3, "b", 5, False, 4), (0, 3, "d", 6, False, 5)],
+    ):
+        project.insert("raw.topic", rows)
+        project.dbt("run", "--select", "topic+")
+    project.call("erase", stream="topic", keys=["c"], **SIGNED)
+    project.call("prune", stream="topic", before="0 seconds", **SIGNED)
+
+
 def record(folder, engine):
     project = UserProject(folder, engine)
-    add_models(project)
+    version = project.call("_format_version")
+    add_models(project, version)
+    grow_old(project)
     with running_webhook() as webhook:
         live_through(project, webhook)
-    version = project.call("_format_version")
     dump_file(version, engine).write_text(HEADER.format(version) + dump(project))
 
 

@@ -222,3 +222,19 @@ def test_an_interrupted_migration_is_repeated_or_finished(project):
     log.run()
     assert (log.live(), log.reconcile()["books"]) == (AFTER, [])
     assert [row["outcome"] for row in log.ledger()] == ["published", "migrated", "published"]
+
+
+def test_an_interrupted_erasure_and_prune_are_finished(project):
+    (log,) = loaded(project, ["forgotten"])
+    log.run()
+    for macro, arguments in {"erase": {"keys": ["B"]}, "prune": {"before": "0 seconds"}}.items():
+        journal = f'"{log.name}__journal"'
+        with (
+            dying(lambda _, sql, journal=journal: WRITE.match(sql) and journal in sql.split("\n")[0]),
+            pytest.raises(TidemarkError, match="the runner has died"),
+        ):
+            log.call(macro, **arguments)
+        log.run()
+    assert [row["outcome"] for row in log.ledger()] == ["published", "published", "erased", "pruned"]
+    assert (stored(log)[0], log.live()) == ([(4, "applied"), (6, "applied")], [("A", 10)])
+    assert log.reconcile()["books"] == []

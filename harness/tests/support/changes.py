@@ -1,10 +1,22 @@
-"""A warehouse whose models have been edited, so that a replay, a migration and both renames have work waiting."""
+"""A warehouse in which each operation of a stream's later life has work waiting."""
 
-from support.operations import CHANGES, SIGNATURE, Operation, Scene, command, dbt, write_snapshot
-from support.sources import CHANGE_SETTINGS, Log
+from datetime import timedelta
+
+from support.operations import BATCHED, CHANGES, SIGNATURE, Operation, Scene, command, dbt, write_snapshot
+from support.sources import CHANGE_SETTINGS, SIGNED, Log
 from support.states import Backup, stored_state
 
+DOUBLED = "select id, value * 2 as value from {{ tidemark.follow(ref('aged'), on='id') }} as aged"
+
+
+def prune(project):
+    newest = project.value("select max(recorded_at) from analytics.aged__batches where outcome = 'published'")
+    project.call("prune", stream="aged", before=str(newest + timedelta(microseconds=1)), **SIGNED)
+
+
 CHANGING = {
+    "erase": Operation(command("erase", "aged", "a", *SIGNATURE)),
+    "prune": Operation(prune),
     "replay": Operation(command("replay", "checked", *SIGNATURE)),
     "migrate": Operation(
         command("migrate", "rekeyed", "--fill", "site=1", "--position", "3", *SIGNATURE), refusal="nothing to migrate"
@@ -23,8 +35,10 @@ class ChangingScene(Scene):
         rekeyed, old_name, relabelled = (Log(project, name) for name in ("rekeyed", "old_name", "relabelled"))
         for log in (checked, rekeyed, old_name, relabelled):
             log.add(*CHANGES[0])
-        write_snapshot(project, "rekeyed")
-        write_snapshot(project, "relabelled")
+        Log(project, "aged", BATCHED).add(*CHANGES[0], *CHANGES[1])
+        project.stream("doubled", DOUBLED, {"mode": "derived"})
+        for stream in ("rekeyed", "relabelled", "aged"):
+            write_snapshot(project, stream)
         project.dbt("build")
 
         checked.define(settings={"checks": {"small": "value < 25"}})

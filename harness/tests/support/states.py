@@ -1,5 +1,6 @@
 """Everything that is stored, as a value to compare; and a copy of a database to go back to."""
 
+import re
 import shutil
 from datetime import datetime
 
@@ -7,6 +8,7 @@ from support.faults import wait_until
 
 # These differ between two runs that did the same.
 INCIDENTAL_COLUMNS = {"run_id", "landed_at", "dbt_scd_id", "_tidemark_belief"}
+TIME_IN_DERIVED_POSITION = re.compile(r'(?<=\d), "\d{4}-\d\d-\d\dT[\d:.]+Z"\]')
 TABLES = """
     select table_schema || '.' || table_name from information_schema.tables
     where table_schema in ('analytics', 'landed') and table_name <> 'tidemark_receipts'
@@ -32,9 +34,14 @@ def comparable(tables):
         for row in rows
     }
 
+    def timeless(value):
+        if isinstance(value, datetime):
+            return batch_at.get(value, value)
+        return TIME_IN_DERIVED_POSITION.sub("]", value) if isinstance(value, str) else value
+
     def record(columns, row):
-        values = [batch_at.get(value, value) if isinstance(value, datetime) else value for value in row]
-        return {name: value for name, value in zip(columns, values, strict=True) if name not in INCIDENTAL_COLUMNS}
+        left_out = {"salt", "digest"} if "salt" in columns else INCIDENTAL_COLUMNS
+        return {name: timeless(value) for name, value in zip(columns, row, strict=True) if name not in left_out}
 
     return {
         table: sorted((record(columns, row) for row in rows), key=repr) for table, (columns, rows) in tables.items()
