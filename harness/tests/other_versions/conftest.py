@@ -1,4 +1,4 @@
-"""These need dbt 2 and DuckLake, which .ci/other-versions installs into an environment of their own."""
+"""These need dbt 2 and DuckLake, which .ci/dbt2-and-ducklake installs into an environment of their own."""
 
 import os
 

@@ -92,14 +92,10 @@ class Life:
 
 
 def comparable(project):
-    """Without the saved queries, which differ in their spaces, and the times in derived positions."""
+    """Without the saved queries, which differ in their spaces."""
     state = {table: rows for table, rows in stored_state(project).items() if not table.endswith("__query")}
-    state["erased"] = len(state.pop("analytics._readings__erased", []))  # Salted.
     for row in state["analytics.lots__batches"]:
         row["pruned_before"] = bool(row["pruned_before"])
-    for row in state["analytics.sums__batches"]:
-        for name in ("cursor_from", "cursor_to", "copy_position"):
-            row[name] = row[name] and json.loads(row[name])["readings"][0]
     return state
 
 
@@ -162,6 +158,14 @@ def test_a_changed_macro_and_a_header_are_heeded(new_project):
         project.dbt("run")
         assert project.live("sums", "total") == [(expected,)]
     assert len(project.ledger("sums")) == 2
+
+
+def test_an_engine_that_needs_open_transactions_is_refused(new_project):
+    project = new_project("dbt2")
+    log = Log(project, "readings")
+    engine = "{{ return(dict(tidemark.duckdb___engine(), commit=tidemark._transactions())) }}"
+    project.write("macros/engine.sql", f"{{% macro duckdb___engine() %}}{engine}{{% endmacro %}}")
+    assert "which dbt 2 does not keep" in log.error()
 
 
 def test_kill_9_leaves_whole_batches(new_project):

@@ -1,4 +1,4 @@
-"""What is peculiar to DuckLake: its types, and two writers. .ci/other-versions plays the cases there too."""
+"""What is peculiar to DuckLake: its types, and two writers. .ci/dbt2-and-ducklake plays the cases there too."""
 
 import re
 from decimal import Decimal

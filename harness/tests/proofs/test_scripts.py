@@ -88,7 +88,9 @@ def test_a_change_of_type_reaches_all_of_a_streams_tables_or_none(scene):
     model = (project.folder / "models/readings.sql").read_text()
     retyped = model.replace("select *", "select * replace (cast(value as varchar) as value)")
     project.write("models/readings.sql", retyped.replace("config(", "config(on_schema_change='sync_all_columns', "))
-    types = "select distinct data_type from duckdb_columns() where table_name like 'readings%' and column_name = 'value'"
+    types = (
+        "select distinct data_type from duckdb_columns() where table_name like 'readings%' and column_name = 'value'"
+    )
 
     def fail(number, sql, connection):
         return sql.removesuffix("commit") + FAILING_COMMIT if "set data type" in sql else None

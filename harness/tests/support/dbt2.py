@@ -1,4 +1,4 @@
-"""dbt 2, which is a program and no library. TIDEMARK_DBT2 names it; .ci/other-versions installs one."""
+"""dbt 2, which is a program and no library. TIDEMARK_DBT2 names it; .ci/dbt2-and-ducklake installs one."""
 
 import json
 import os

@@ -270,7 +270,7 @@
 {% endmacro %}
 
 
-{# The connection's temporary schema, which takes no right to create anything else. It exists once it has had a table. #}
+{# The connection's temporary schema, which needs no other right. It exists once it has had a table. #}
 {% macro _postgres_open_sandbox(name) %}
     {% do tidemark._execute('create temporary table ' ~ name ~ ' ()') %}
     {{ return({
