@@ -5,16 +5,16 @@
     {{ run_hooks(pre_hooks, inside_transaction=false) }}
     {% do tidemark._lock(declared.table) %}
     {% do tidemark._complete_clone(declared) %}
-    {% do tidemark._rename_stream(declared) %}
+    {% do tidemark._rename_stream(declared) if declared.settings.renamed_from %}
     {{ run_hooks(pre_hooks, inside_transaction=true) }}
     {% do tidemark._run_header(config.get('sql_header')) %}
 
-    {% do tidemark._rename_columns(declared, sql) %}
+    {% do tidemark._rename_columns(declared, sql) if declared.settings.renamed_columns %}
     {% set storage = tidemark._prepare_storage(
         declared, sql, should_full_refresh(), on_retyped=tidemark._outdate_derived_models
     ) %}
     {% set stream = storage.stream %}
-    {% set rebuilt = tidemark._rebuild(stream, storage.renewed) if storage.renewed else [] %}
+    {% set batches = tidemark._rebuild(stream, storage.renewed) if storage.renewed else [] %}
 
     {# Before the batches, each of which commits: a table is never left without these. #}
     {% do create_indexes(stream.table) if storage.is_new %}
@@ -23,10 +23,13 @@
     {% endfor %}
     {% do persist_docs(stream.table, model) %}
 
-    {% set consumed = [] if tidemark._reads_a_sample()
-        else tidemark._follow_corrected_loads(stream, is_rebuilt=storage.renewed) + tidemark._consume(stream) %}
-    {% do tidemark._keep_history(stream) if stream.settings.keep_history and not tidemark._reads_a_sample() %}
-    {% do tidemark._store_result(stream, rebuilt + consumed) %}
+    {% if not tidemark._reads_a_sample() %}
+        {% set manifests = tidemark._corrected_manifests(stream.node) if stream.cursor else [] %}
+        {% do batches.extend(tidemark._follow_corrected_loads(stream, manifests, storage.renewed)) if manifests %}
+        {% do batches.extend(tidemark._consume(stream)) %}
+        {% do tidemark._keep_history(stream) if stream.settings.keep_history %}
+    {% endif %}
+    {% do tidemark._store_result(stream, batches) %}
 
     {{ run_hooks(post_hooks, inside_transaction=true) }}
     {% do adapter.commit() %}

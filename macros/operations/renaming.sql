@@ -78,7 +78,7 @@
 
 
 {% macro _rename_columns(stream, sql) %}
-    {% set stored = tidemark._stored(stream) if stream.settings.renamed_columns else {} %}
+    {% set stored = tidemark._stored(stream) %}
     {% set renames = tidemark._checked_renames(stream, stored, tidemark._query(stream, sql).columns)
         if stored.ledger and stored.journal else {} %}
     {% if not renames %}

@@ -2,11 +2,7 @@
     `tidemark land` corrects a load in place, which may be behind the checkpoint. A stream that has read such a load
     reads again what it had read, and publishes what differs as corrections. Returns the ledger row, if any, in a list.
 #}
-{% macro _follow_corrected_loads(stream, is_rebuilt) %}
-    {% set manifests = tidemark._corrected_manifests(stream.node) if stream.cursor else [] %}
-    {% if not manifests %}
-        {{ return([]) }}
-    {% endif %}
+{% macro _follow_corrected_loads(stream, manifests, is_rebuilt) %}
     {% set seen = tidemark._beside(stream.relation, '__corrected', prefix='_') %}
     {% set types = {'manifest': 'text', 'corrected_at': 'text'} %}
     {% do tidemark._create_table(seen, types) if not tidemark._columns_of(seen) %}

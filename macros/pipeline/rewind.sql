@@ -11,7 +11,7 @@
         or (state.hold and state.hold.reason in ('rewound', 'retracted')) %}
         {{ return([]) }}
     {% endif %}
-    {% set found = tidemark._misordered_text(stream, state, bound)
+    {% set found = (stream.cursor[0].kind == 'text' and tidemark._misordered_text(stream, state, bound))
         or (state.checkpoint is not none and find_unread(stream, state, bound)) %}
     {{ return([tidemark._record(stream, state, {
         'outcome': 'held',
@@ -49,8 +49,8 @@
 
 {# Text puts '10' before '9'. Numbers that are padded, or as long as a date, outgrow their length only from a 9. #}
 {% macro _misordered_text(stream, state, bound) %}
-    {% for whole in [state.checkpoint, bound.to] | select | unique if stream.cursor[0].kind == 'text' %}
-        {% set column = stream.cursor[0] %}
+    {% set column = stream.cursor[0] %}
+    {% for whole in [state.checkpoint, bound.to] | select | unique %}
         {% for text, parts, position in tidemark._numbered_texts(stream, whole) %}
             {% set digits = parts[2] | length + 1 %}
             {% set query %}

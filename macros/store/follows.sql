@@ -3,12 +3,8 @@
 {# What does not fit between the calls of `follow` in a `query`, the model's columns, and the rest that it reads. #}
 {% macro _problems_of_follows(stream, query) %}
     {% set problems = [] %}
-    {% if not tidemark._mode_rules(stream.mode).follows %}
-        {{ return(["its query calls tidemark.follow. Set mode to 'derived'."] if query.follows else []) }}
-    {% elif not query.follows %}
-        {{ return(
-            ["mode is 'derived', but it follows nothing. Read each stream through tidemark.follow."]
-        ) }}
+    {% if not query.follows %}
+        {{ return(["mode is 'derived', but it follows nothing. Read each stream through tidemark.follow."]) }}
     {% endif %}
 
     {% for call in query.follows %}

@@ -18,7 +18,8 @@
         'bounds': tidemark._first(scans | map(attribute='bounds') | select),
         'manifest': tidemark._first(scans | map(attribute='manifest') | select),
     } %}
-    {% set problems = tidemark._problems_of_query(stream, query) + tidemark._problems_of_follows(stream, query) %}
+    {% set problems = tidemark._problems_of_query(stream, query)
+        + (tidemark._problems_of_follows(stream, query) if tidemark._mode_rules(stream.mode).follows else []) %}
     {% set stored = returned | reject('in', tidemark._problem_columns(returned)) | list %}
     {% set storable = tidemark._engine().storable %}
     {{ return(dict(
@@ -49,6 +50,9 @@
         {% do problems.append("in_window's " ~ name
             ~ ' is an ephemeral model, which cannot be queried alone. Make it a view.') %}
     {% endfor %}
+    {% if query.follows and not rules.follows %}
+        {% do problems.append("its query calls tidemark.follow. Set mode to 'derived'.") %}
+    {% endif %}
     {% if query.manifest and not rules.takes_manifest %}
         {% do problems.append(
             "in_window has a manifest, which lists extracts. Set mode to 'extracts', or remove it."

@@ -183,9 +183,15 @@
     batch leapt, an idle run counts whether rows have since come up under it.
 #}
 {% macro _warn_of_a_stray_position(stream, state) %}
-    {% set moved = 'select max(batch) from ' ~ stream.ledger ~ ' where cursor_to is distinct from cursor_from' %}
+    {% set last_move %}
+        select batch, outcome, transform_version, cursor_from, cursor_to, rows_read
+        from {{ stream.ledger }}
+        where cursor_to is distinct from cursor_from
+        order by batch desc
+        limit 1
+    {% endset %}
     {% set is_numbered = stream.cursor | length == 1 and stream.cursor[0].kind in ('integer', 'number') %}
-    {% for last in (tidemark._ledger_rows(stream, 'batch = (' ~ moved ~ ')') if is_numbered else [])
+    {% for last in (tidemark._rows(last_move, 'See how far the last batch leapt.') if is_numbered else [])
         if last.outcome in ('published', 'rebuilt') and last.transform_version == stream.settings.transform_version
         and tidemark._height(stream, last.cursor_to) - tidemark._height(stream, last.cursor_from)
             > 1000 * last.rows_read %}
