@@ -10,7 +10,7 @@
     select
         {%- for column in stream.columns %}
         {%- set given = tidemark._find_column(columns, column.name) %}
-        {%- if given and column.kind == 'text' and not stream.version and column in stream.key %}
+        {%- if given and column.kind == 'text' and column in stream.key %}
         {#- What is stored has no collation, so a key in another case is another key. #}
         {{ tidemark._sql('uncollated', 'cast(' ~ given.sql ~ ' as ' ~ column.type ~ ')') }} as {{ column.sql }},
         {%- elif given and given.type == column.type %}

@@ -19,7 +19,7 @@
         'changes': {
             'find_unread': tidemark._unread_changes,
             'next_window': tidemark._next_changes,
-            'read': tidemark._read,
+            'read': tidemark._read_changes,
             'stage': tidemark._stage_changes,
             'judge': tidemark._judge_run_of_changes,
             'judge_resync': tidemark._judge_resync_of_changes,

@@ -33,6 +33,10 @@
 {# The table that readers use, filled from the journal. #}
 {% macro _create_state_table(stream, relation, is_empty=false) %}
     {% if config.get('contract').enforced %}
+        {% do tidemark._require_room_in_contract(
+            stream, tidemark._narrowed_by_contract(stream), tidemark._state_from_journal(stream),
+            'correct the stored values first: round them in the query, and run --full-refresh with the contract off'
+        ) if not is_empty %}
         {% set shape = get_table_columns_and_constraints() ~ tidemark._sql('table_properties', stream.subject) %}
         {% do tidemark._execute('create table ' ~ relation ~ ' ' ~ shape, 'Make the table by its contract.') %}
         {% for name, type in tidemark._added_columns('table').items() if name not in model.columns %}

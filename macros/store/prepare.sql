@@ -39,6 +39,7 @@
     {% set is_changed = stored.journal and tidemark._stored_columns(stored) != wanted.columns %}
     {% set stream, is_outdated, is_retyped = tidemark._fit_columns(wanted, stored, is_rebuilding)
         if is_changed else (wanted, false, false) %}
+    {% set is_outdated = is_outdated or (stored.table and tidemark._has_outlived_its_contract(stream, stored)) %}
     {% do tidemark._check_old_values(stream) if stored.journal and tidemark._unchecked_columns(stored.journal) %}
     {% do tidemark._create_missing(stream, stored) if not stored or [] in stored.values() %}
 

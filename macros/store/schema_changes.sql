@@ -141,7 +141,8 @@
             {% do columns.append(dict(wide, was=column.was)) %}
             {% do log('tidemark: ' ~ stream.subject ~ ': ' ~ cause ~ 'It is stored as ' ~ wide.type ~ '.', info=true) %}
         {% else %}
-            {% do problems.append(cause ~ 'Nothing was changed. Cast it to ' ~ (wide or column.was).type ~ ', or '
+            {% do problems.append(cause ~ 'Nothing was changed. Cast it to ' ~ (wide or column.was).type
+                ~ ('' if wide or column.was.kind == 'text' else ' if that holds its new values too') ~ ', or '
                 ~ ('run with --full-refresh, which stores it so.' if may_widen
                     else 'give the column a new name and run with --full-refresh: history keeps the old one.')) %}
         {% endif %}

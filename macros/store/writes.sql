@@ -73,6 +73,12 @@
     {% endif %}
     {% do tidemark._upgrade_ledger(stream) if state.format_version != tidemark._format_version() %}
     {% set rows = writes | selectattr('kind', 'equalto', 'record') | map(attribute='row') | list %}
+    {% for write in writes if write.kind == 'replace' %}
+        {% set narrowed = tidemark._narrowed_by_contract(stream) %}
+        {% set write = tidemark._replace(tidemark._with_appended(stream, writes), rows[0].batch)
+            if narrowed and write.is_from_journal else write %}
+        {% do tidemark._require_room_in_contract(stream, narrowed, write.rows, 'round the values in the query') %}
+    {% endfor %}
     {% set unmoved = tidemark._record(stream, state, {
         'explanation': 'for batch ' ~ rows[0].batch ~ ', up to '
             ~ tidemark._shown(rows[0].held_to or rows[0].cursor_to),
@@ -101,10 +107,7 @@
 
 {# The stream with its journal and table as they will be after `writes`, those of `batch`. It is only for reading. #}
 {% macro _as_if(stream, batch, writes) %}
-    {% set appended = writes | selectattr('name', 'equalto', 'journal') | map(attribute='rows') | list %}
-    {% set entries = 'select ' ~ tidemark._stored_names(stream, 'journal') | join(', ') ~ ' from ' ~ stream.journal %}
-    {% set seen = dict(stream, journal='(' ~ ([entries] + appended) | join('\nunion all\n') ~ ')') %}
-
+    {% set seen = tidemark._with_appended(stream, writes) %}
     {% for write in writes if write.kind == 'replace' %}
         {% set write = tidemark._replace(seen, batch) if write.is_from_journal else write %}
         {% set states = tidemark._work_table(
@@ -123,4 +126,12 @@
         {{ return(dict(seen, table=table)) }}
     {% endfor %}
     {{ return(seen) }}
+{% endmacro %}
+
+
+{# The stream with what `writes` append to its journal. #}
+{% macro _with_appended(stream, writes) %}
+    {% set appended = writes | selectattr('name', 'equalto', 'journal') | map(attribute='rows') | list %}
+    {% set entries = 'select ' ~ tidemark._stored_names(stream, 'journal') | join(', ') ~ ' from ' ~ stream.journal %}
+    {{ return(dict(stream, journal='(' ~ ([entries] + appended) | join('\nunion all\n') ~ ')')) }}
 {% endmacro %}

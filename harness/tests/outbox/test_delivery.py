@@ -186,6 +186,8 @@ def test_a_subscriber_whose_batch_has_left_the_ledger_is_not_guessed_at(project,
     assert state(log, webhook.name, "state") == ("lost",)
     with pytest.raises(TidemarkError, match="--remove"):
         send(log, webhook)
+    remove = ("deliver", log.name, "--name", webhook.name, "--remove")
+    assert "does not go with --to" in project.tidemark(*remove, "--to", webhook.url, exit_code=2).output
 
 
 @pytest.mark.slow

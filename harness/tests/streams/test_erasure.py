@@ -203,7 +203,11 @@ def test_events_in_a_queue_and_totals_by_group_lose_the_key(project, name):
         deliver = ("deliver", name, "--name", "crm", "--to", webhook.url, "--attempts", 1)
         webhook.answer = lambda event: 401 if webhook.events else 204
         project.tidemark(*deliver, exit_code=1)
-        output = project.tidemark("erase", name, json.dumps([MARKER, 1]), '["zzz", 1]', *SIGNATURE).output
+        keys = project.folder / "keys.txt"
+        keys.write_text("\n")
+        assert "has no keys" in project.tidemark("erase", name, "--keys-from", keys, *SIGNATURE, exit_code=1).output
+        keys.write_text('["zzz", 1]\r\n', encoding="utf-16")
+        output = project.tidemark("erase", name, json.dumps([MARKER, 1]), "--keys-from", keys, *SIGNATURE).output
         assert output.startswith(f"{name}: ERASED 2 keys.\n")
         webhook.answer = lambda event: 204
         project.tidemark(*deliver)

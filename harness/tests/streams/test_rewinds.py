@@ -100,6 +100,22 @@ def test_numbers_in_a_text_cursor(project, name):
 
 
 @scenario
+def test_rows_under_a_cursor_of_unsorted_text_or_a_smaller_leap(project, name):
+    columns = {"id": "varchar", "value": "integer"}
+    days = Log(project, name, {"cursor": "seq"}, {"seq": "varchar"} | columns)
+    pairs = Log(project, f"{name}_pairs", {"cursor": ["seq", "value"]}, {"seq": "integer"} | columns)
+    days.add(("31/01/2024", "A", 1))
+    pairs.add((999, "A", 1))
+    both = f"{days.name} {pairs.name}"
+    yield attempt(days, selector=both)
+    days.add(("01/02/2024", "B", 1))
+    pairs.add((10, "B", 1))
+    warnings = "\n".join((yield attempt(days, selector=both)).warnings)
+    assert "at least 1 row below the checkpoint 31/01/2024" in warnings
+    assert "checkpoint to [999, 1], and 1 row that came later" in warnings
+
+
+@scenario
 def test_extracts_that_are_numbered_from_one_again(project, name):
     extracts = Extracts(project, name)
     extracts.add({"1-5": "old"})

@@ -352,3 +352,48 @@ def test_a_key_in_another_case_is_a_change(project, name):
     for copies in streams:
         assert project.live(copies.name) == [("A", 1), ("b", 1), ("c", 1)]
         assert project.call("_reconciliation_report", name=copies.name)["books"] == []
+
+
+@pytest.mark.slow
+@scenario
+def test_a_second_spelling_of_a_collated_key_stops_a_log_and_the_advice_works(project, name):
+    allow_any_case(project)
+    kind = {"duckdb": "varchar collate nocase", "postgres": "text collate any_case"}[project.engine.name]
+    log = Log(project, name, columns=CHANGE_COLUMNS | {"id": kind})
+    log.add((1, "A", 1, False, 1), (2, "b", 1, False, 1), (3, "b", 2, False, 2))
+    yield run(log)
+    log.add((4, "a", 2, False, 2))
+    assert "its key id has 'a' and 'A', which its collation takes for one key" in (yield attempt(log)).message(name)
+    assert "has 'A' and 'a'" in (yield attempt(log, "--full-refresh")).message(name)
+    log.define("seq, lower(id) as id, version, deleted, value")
+    yield run(log, "--full-refresh")
+    log.add((5, "A", 3, False, 3))
+    yield run(log)
+    assert log.live() == [("a", 3), ("b", 2)]
+    assert (log.reconcile()["samples"], log.reconcile()["books"]) == ([], [])
+
+
+@pytest.mark.slow
+@scenario
+def test_a_contract_never_rounds_a_value(project, name):
+    log = Log(project, name, columns=CHANGE_COLUMNS | {"value": "decimal(10,4)"}, contract={"enforced": True})
+
+    def contract(kind, query_kind=None):
+        columns = [{"name": column, "data_type": own} for column, own in (CHANGE_COLUMNS | {"value": kind}).items()]
+        project.write(f"models/{name}.yml", {"models": [{"name": name, "columns": columns}]})
+        return cast_to(log, query_kind or kind)
+
+    refusal = "which cannot hold 1 value (such as '1.2345')"
+    log.add((1, "A", 1, False, "1.25"))
+    if project.engine.name == "postgres":  # Elsewhere dbt itself compares the digits.
+        yield run(contract("decimal(10,2)", "decimal(10,4)"))
+    log.add((2, "A", 2, False, "1.2345"))
+    if project.engine.name == "postgres":
+        assert refusal in (yield attempt(log)).message(name)
+    yield run(contract("decimal(10,4)"))
+    assert refusal in (yield attempt(contract("decimal(8,2)"), "--full-refresh")).message(name)
+    assert log.live() == [("A", Decimal("1.2345"))]
+    log.add((3, "A", 3, False, "2.5"))
+    yield run(log)
+    with pytest.raises(TidemarkError, match=r"such as '1\.2345'"):
+        log.call("retract", batch=log.newest("batch"))

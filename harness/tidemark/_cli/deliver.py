@@ -4,6 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from tidemark._cli._options import json_option, print_outcome, with_project
 from tidemark._dbt import Project
@@ -56,9 +57,11 @@ def deliver(
     """
     from tidemark._deliver import subscription
 
-    if remove and replay:
-        raise click.UsageError("--remove sends nothing, so it does not go with --replay.")
     if remove:
+        source = click.get_current_context().get_parameter_source
+        for option in ("to", "replay", "attempts", "timeout"):
+            if source(option) is ParameterSource.COMMANDLINE:
+                raise click.UsageError(f"--remove sends nothing, so it does not go with --{option}.")
         with subscription.locked(project, stream, name) as call:
             print_outcome(call("_unsubscribe"), as_json)
         return

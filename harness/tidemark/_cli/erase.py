@@ -32,9 +32,9 @@ def erase(project: Project, keys: tuple[str, ...], keys_from: Path | None, as_js
     Example:
       tidemark erase customers 1042 --by asha --note "Request 77" --dry-run
     """
-    given = [*keys, *(_lines(keys_from) if keys_from else [])]
-    if bool(given) == (arguments["where"] is not None):
+    if bool(keys or keys_from) == (arguments["where"] is not None):
         raise click.UsageError("Give either keys or --where.")
+    given = [*keys, *(_lines(keys_from) if keys_from else [])]
     outcome = project.call("erase", keys=given, **arguments)
     if outcome.get("to_run") and not outcome["dry_run"]:
         outcome = _after_running(project, outcome)
@@ -42,10 +42,16 @@ def erase(project: Project, keys: tuple[str, ...], keys_from: Path | None, as_js
 
 
 def _lines(file: Path) -> list[str]:
+    from tidemark._land.errors import Refusal
+    from tidemark._land.text import TextFile
+
     try:
-        return [line.strip() for line in file.read_text("utf-8-sig").splitlines() if line.strip()]
-    except UnicodeDecodeError as error:
-        raise TidemarkError(f"{file} is not UTF-8. Save it so, with a key on each line.") from error
+        lines = [line.decode().strip() for line in b"".join(TextFile(file, None, []).blocks()).splitlines()]
+    except (Refusal, UnicodeDecodeError) as error:
+        raise TidemarkError(f"{file} cannot be read as text. Save it as UTF-8, with a key on each line.") from error
+    if not any(lines):
+        raise TidemarkError(f"{file} has no keys. Give one on each line.")
+    return [line for line in lines if line]
 
 
 def _after_running(project: Project, outcome: dict[str, Any]) -> dict[str, Any]:

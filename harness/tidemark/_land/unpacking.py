@@ -22,12 +22,12 @@ else:
     from backports import zstd
 
 ZIP = b"PK\x03\x04"
-# Each packing's ending, how its content starts, and what opens it.
-_PACKINGS: dict[str, tuple[bytes, Callable[[Path], Any]]] = {
-    ".gz": (rb"\x1f\x8b", gzip.open),
-    ".zst": (rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", zstd.open),
-    ".bz2": (rb"BZh\d1AY", bz2.open),
-    ".xz": (rb"\xfd7zXZ", lzma.open),
+# Each packing's ending, how its content starts, and what gives that in blocks.
+_PACKINGS: dict[str, tuple[bytes, Callable[[Path], Iterator[bytes]]]] = {
+    ".gz": (rb"\x1f\x8b", lambda path: _blocks(gzip.open(path))),
+    ".zst": (rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", lambda path: _blocks(zstd.open(path))),
+    ".bz2": (rb"BZh\d1AY", lambda path: _blocks_of_parts(path, bz2.BZ2Decompressor)),
+    ".xz": (rb"\xfd7zXZ", lambda path: _blocks_of_parts(path, lzma.LZMADecompressor)),
 }
 _DAMAGE = (EOFError, BadZipFile, zlib.error, lzma.LZMAError, zstd.ZstdError)
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
@@ -42,17 +42,16 @@ def head(path: Path) -> bytes:
 def unpacked(path: Path, target: Path, options: ReadOptions, progress: Progress) -> tuple[Path, str]:
     """The content and its name. A file that is not packed is its own content, and so is a workbook."""
     start = head(path)
-    for ending, (signature, opener) in _PACKINGS.items():
+    for ending, (signature, blocks) in _PACKINGS.items():
         if re.match(signature, start):
-            with intact(), opener(path) as source:
-                _copy(source, path, target, options, progress)
+            with intact():
+                _copy(blocks(path), path, target, options, progress)
             return target, path.name.lower().removesuffix(ending)
     if start.startswith((ZIP, b"PK\x05\x06")):
         with intact(), ZipFile(path) as archive:
             if _WORKBOOK_PARTS.isdisjoint(archive.namelist()):
                 member = _member(archive, options.member)
-                with archive.open(member) as source:
-                    _copy(source, path, target, options, progress)
+                _copy(_blocks(archive.open(member)), path, target, options, progress)
                 return target, member.filename
     elif path.suffix.lower() in {*_PACKINGS, ".zip"}:
         if len(start) < 8 and not re.search(b"[]}\n]", start):
@@ -86,10 +85,30 @@ def _member(archive: ZipFile, pattern: str | None) -> ZipInfo:
     return wanted[0]
 
 
-def _copy(source: Any, packed: Path, target: Path, options: ReadOptions, progress: Progress) -> None:
+def _blocks(source: Any) -> Iterator[bytes]:
+    with source:
+        while block := source.read(MIB):
+            yield block
+
+
+def _blocks_of_parts(path: Path, new_decompressor: Callable[[], Any]) -> Iterator[bytes]:
+    """bz2.open and lzma.open take a damaged part after the first for the end of the file, and say nothing."""
+    decompressor = None
+    for data in _blocks(path.open("rb")):
+        while data := data if decompressor else data.lstrip(b"\0"):  # Parts may be padded.
+            decompressor = decompressor or new_decompressor()
+            yield decompressor.decompress(data, MIB)
+            while not (decompressor.eof or decompressor.needs_input):
+                yield decompressor.decompress(b"", MIB)
+            data, decompressor = (decompressor.unused_data, None) if decompressor.eof else (b"", decompressor)
+    if decompressor:
+        raise EOFError("it ends within a packed part")
+
+
+def _copy(blocks: Iterator[bytes], packed: Path, target: Path, options: ReadOptions, progress: Progress) -> None:
     progress("unpacking", None)
     size = packed.stat().st_size
     with target.open("wb") as file:
-        while block := source.read(MIB):
+        for block in blocks:
             options.check_unpacked(size, file.tell() + len(block))
             file.write(block)

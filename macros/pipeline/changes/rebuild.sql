@@ -13,7 +13,7 @@
 
     {% set window = tidemark._window(after=state.resync_position, to=end) %}
     {% set staged = tidemark._stage_changes(
-        stream, tidemark._conformed(stream, tidemark._read(stream, window)), window
+        stream, tidemark._conformed(stream, tidemark._read_changes(stream, window, is_rebuild=true)), window
     ) %}
     {% set lowest = tidemark._lowest_retained(stream, bound) %}
     {% set judged = tidemark._judge_changes(stream, state, staged, {

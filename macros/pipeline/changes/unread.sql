@@ -1,7 +1,10 @@
 {% macro _unread_changes(stream, state, bound) %}
     {% set unread = tidemark._restart_of_partitions(stream, state) if stream.partition
         else tidemark._restart_of_log(stream, state) %}
-    {% do tidemark._warn_of_a_stray_position(stream, state) if bound.to is none and not unread %}
+    {% if bound.to is none and not unread %}
+        {% do tidemark._warn_of_a_stray_position(stream, state) %}
+        {% do tidemark._warn_of_unsorted_text(stream, state) %}
+    {% endif %}
     {{ return(unread) }}
 {% endmacro %}
 
@@ -190,11 +193,11 @@
         order by batch desc
         limit 1
     {% endset %}
-    {% set is_numbered = stream.cursor | length == 1 and stream.cursor[0].kind in ('integer', 'number') %}
+    {% set is_numbered = stream.cursor[0].kind in ('integer', 'number') %}
     {% for last in (tidemark._rows(last_move, 'See how far the last batch leapt.') if is_numbered else [])
         if last.outcome in ('published', 'rebuilt') and last.transform_version == stream.settings.transform_version
-        and tidemark._height(stream, last.cursor_to) - tidemark._height(stream, last.cursor_from)
-            > 1000 * last.rows_read %}
+        and not tidemark._height(stream, last.cursor_to) - tidemark._height(stream, last.cursor_from)
+            <= 10 * last.rows_read + 100 %}
         {% set window = tidemark._window(
             after=state.resync_position if last.outcome == 'rebuilt' else last.cursor_from, to=last.cursor_to
         ) %}
@@ -211,9 +214,34 @@
 {% endmacro %}
 
 
-{# A numbered position as one number, over all its partitions. #}
+{# The first column of a numbered position as one number, over all its partitions. It may be NaN. #}
 {% macro _height(stream, position) %}
-    {{ return(
-        fromjson(position or '{}').values() | map('float') | sum if stream.partition else (position or 0) | float
-    ) }}
+    {% set is_list = stream.cursor | length > 1 %}
+    {% set positions = [] if position is none else fromjson(position).values() | list if stream.partition
+        else [fromjson(position) if is_list else position] %}
+    {{ return((positions | map('first') if is_list else positions) | map('float') | sum) }}
+{% endmacro %}
+
+
+{#
+    Text such as '31/01/2024', '0/FFF0' or a UUID does not sort in the order of arrival, so the checkpoint sticks at a
+    high one. Unless it is a number or has an ISO date, an idle run counts whether more rows lie under it than were read.
+#}
+{% macro _warn_of_unsorted_text(stream, state) %}
+    {% set sorted = '^[0-9]+$|(?<![0-9a-f])(19|20)[0-9]{2}-?[01][0-9]-?[0-3][0-9]' %}
+    {% if stream.cursor[0].kind != 'text' or stream.truncates or modules.re.search(sorted, state.checkpoint) %}
+        {{ return(none) }}
+    {% endif %}
+    {% set passed = tidemark._passed_rows(stream, state, tidemark._should_be_read(stream, state.checkpoint)) %}
+    {% set query %}
+        select (select count(*) from ({{ passed }}) as passed) - coalesce(sum(rows_read), 0)
+        from {{ stream.ledger }}
+        where batch >= (select coalesce(max(batch), 0) from {{ stream.ledger }} where outcome = 'rebuilt')
+    {% endset %}
+    {% set unread = tidemark._value(query, 'Count the rows under the checkpoint.') | int %}
+    {% do tidemark._warn(stream.subject, 'the source has at least ' ~ tidemark._count(unread, 'row') ~ ' below the '
+        ~ 'checkpoint ' ~ tidemark._shown(state.checkpoint) ~ ' that no run will read. The cursor '
+        ~ stream.cursor[0].name ~ ' is text, which sorts by its characters. If new rows can sort lower, cast it to a '
+        ~ 'number or time under a new name, and run `tidemark migrate ' ~ stream.name ~ '`. --full-refresh reads '
+        ~ 'the rows that were missed.') if unread > 0 %}
 {% endmacro %}

@@ -2,6 +2,7 @@
     {% set window = tidemark._window(after=state.resync_position, to=state.checkpoint) %}
     {% set key, has_lookback = tidemark._list(stream.key), stream.settings.lookback is not none %}
     {% set declared = tidemark._declared_bounds(stream) %}
+    {% set later = tidemark._read(stream, tidemark._window(after=state.checkpoint)) %}
 
     {# A polled table's lowest position says nothing of retention: its oldest row may have been deleted. #}
     {% set infers_retention = not has_lookback %}
@@ -107,7 +108,7 @@
                 where _tidemark_is_aside or _tidemark_is_unread
                 union all
                 select {{ key }}, 'lagging'
-                from ({{ tidemark._read(stream, tidemark._window(after=state.checkpoint)) }}) as later
+                from ({{ tidemark._conformed(stream, later) }}) as later
             ) as reasons
             group by {{ key }}
         ) as waiting on {{ tidemark._match(stream.key, 'waiting', 'differences') }}
