@@ -60,11 +60,17 @@
 
 {# If the stream has tombstones, the names of the models that read it with nothing in their code to leave those out. #}
 {% macro _unfiltered_readers(stream) %}
-    {% set filters = '(?i)_tidemark_deleted|tidemark[.](live|active|follow|bitemporal|status|batches)\\b'
+    {% set safe = 'tidemark[.](live|active|follow|bitemporal|status|batches|in_changed_groups)\\s*[(]' %}
+    {% set its_ref = '\\bref\\s*[(][^()]*\\b' ~ modules.re.escape(stream.node.name) ~ '\\b[^()]*[)]' %}
+    {# A reader that is given a variable may have been given this stream. #}
+    {% set filters = '(?i)_tidemark_deleted|' ~ safe ~ '\\s*(?!ref\\b|stream\\s*=\\s*ref\\b)\\w'
         ~ ('|\\b' ~ modules.re.escape(stream.deleted.name) ~ '\\b' if stream.deleted else '') %}
     {% set names = [] %}
-    {% for node in tidemark._readers(stream.node) if not modules.re.search(filters, tidemark._logic(node) | join) %}
-        {% do names.append(node.name) %}
+    {% for node in tidemark._readers(stream.node) %}
+        {% set code = tidemark._logic(node) | join %}
+        {% set rest = modules.re.sub(safe ~ '[^()]*' ~ its_ref, '', code) %}
+        {% set is_plain = modules.re.search(its_ref, rest) or not modules.re.search(safe, code) %}
+        {% do names.append(node.name) if is_plain and not modules.re.search(filters, code) %}
     {% endfor %}
     {{ return(
         names if names and tidemark._row('select 1 as found from ' ~ stream.table ~ ' where _tidemark_deleted limit 1')

@@ -52,7 +52,7 @@
     {{ return(dict(
         facts,
         digest=batch.extract.digest,
-        _fingerprint=batch.extract.flaws,
+        _fingerprint=tidemark._with_logic(batch.extract.flaws, batch),
         copy_position=batch.window.to,
         copy_rows=batch.extract.rows,
         copy_unreadable=batch.extract.unreadable,

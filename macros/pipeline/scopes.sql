@@ -4,7 +4,7 @@
       columns      the stream's
       table        a work table of the values, as _tidemark_group_1 and so on
       is_empty, has_nulls
-      input        for a derived stream, the call of `follow` that gave them
+      input        for a derived stream, the call of `follow` that gave them, and its SQL for them `at_scan`
     `rows` is a query for the values, under those names.
 #}
 {% macro _scope(stream, name, columns, rows, input=none) %}
@@ -49,14 +49,26 @@
 {% endmacro %}
 
 
-{# A work table of the stream's live keys that lie in any of `scopes`. #}
-{% macro _keys_in_scope(stream, scopes) %}
+{#
+    A work table of the stream's live keys that lie in any of `scopes`; `or_set_aside`, also of those whose move there
+    went to quarantine.
+#}
+{% macro _keys_in_scope(stream, scopes, or_set_aside=false) %}
     {% set query %}
         select {{ tidemark._list(stream.key) }} from {{ stream.table }} where false
         {%- for scope in scopes %}
         union
         select {{ tidemark._list(stream.key) }} from {{ stream.table }} as stored
         where not stored._tidemark_deleted and {{ tidemark._is_in_scope(scope) }}
+        {%- if or_set_aside and scope.columns | reject('in', stream.key) | list %}
+        union
+        select {{ tidemark._list(stream.key) }} from {{ stream.quarantine }} as aside
+        where
+            aside._tidemark_reason <> 'held' and {{ tidemark._is_in_scope(scope) }}
+            and {{ tidemark._is_among(
+                stream.key, '(select * from ' ~ stream.table ~ ' where not _tidemark_deleted)', 'aside'
+            ) }}
+        {%- endif %}
         {%- endfor %}
     {% endset %}
     {{ return(tidemark._work_table(stream.relation, 'in_scope', query, 'Find the live keys that have them.')) }}

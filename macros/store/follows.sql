@@ -4,7 +4,8 @@
 {% macro _problems_of_follows(stream, query) %}
     {% set problems = [] %}
     {% if not query.follows %}
-        {{ return(["mode is 'derived', but it follows nothing. Read each stream through tidemark.follow."]) }}
+        {{ return(["mode is 'derived', but it follows nothing. Read each stream through tidemark.follow. If an "
+            ~ 'ephemeral model reads it, call that there.']) }}
     {% endif %}
 
     {% for call in query.follows %}

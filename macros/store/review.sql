@@ -8,6 +8,14 @@
             ~ 'them in a derived stream. If it only combines rows of one position, or of another table, '
             ~ 'it is right as it is.') %}
     {% endif %}
+    {% set code = modules.re.sub("(?s)--[^\\n]*|/[*].*?[*]/", ' ', stream.query.sql) %}
+    {% if not stream.partition and tidemark._parents(stream.node) | length > (2 if stream.query.bounds else 1)
+        and modules.re.search('(?i)\\bunion\\b[^\']*?\\bselect\\b', code) %}
+        {% do tidemark._warn(stream.subject, 'its query has a `union` and several sources, but one cursor, so the rows '
+            ~ "of a source that is behind the others are never read. Select each one's name as a column, and give that "
+            ~ "as the setting `partition`, and as in_window's. If the sources share one sequence, it is right as it is."
+        ) %}
+    {% endif %}
     {% set like_a_partition = '(?i)(^|_)(partition|part|shard)(_?(id|no|num|number))?$' %}
     {% for column in stream.cursor[:-1] if modules.re.search(like_a_partition, column.name) %}
         {% do tidemark._warn(stream.subject, 'its cursor has ' ~ column.name ~ ', which looks like a partition. '

@@ -10,6 +10,8 @@ from support.sources import SIGNED, Log
 from tidemark._errors import TidemarkError
 
 pytestmark = pytest.mark.trino
+NAMED = """select coalesce(customer, 0) as customer, cast(sum(amount) as bigint) as total
+    from <orders 'customer'> as o group by 1"""
 
 
 @scenario
@@ -97,12 +99,15 @@ def test_a_gate_holds_it_and_accepting_publishes_the_deletes(project, name):
 def test_status_and_the_report_say_what_is_behind_a_hold_and_who_reads_tombstones(project, name):
     mart = Mart(project, name, "joined", "totals")
     project.write(f"models/{name}_careless.sql", f"select count(*) as orders from {{{{ ref('{name}_orders') }}}}")
+    live = f"{{{{ tidemark.live(ref('{name}_customers')) }}}}"
+    project.write(f"models/{name}_half.sql", f"select o.id from {{{{ ref('{name}_orders') }}}} as o, {live} as c")
     mart.orders.add((5, 4, True, None, None))
     yield from mart.build()
     mart.customers.call("retract", batch=1)
     said = project.tidemark("status", "--select", f"{name}_*", exit_code=3).stdout
     assert f"{name}_totals is behind the hold on {name}_customers" in said
-    assert [line.split()[0] for line in said.splitlines() if "reads the tombstones" in line] == [f"{name}_careless"]
+    careless = [line.split()[0] for line in said.splitlines() if "reads the tombstones" in line]
+    assert sorted(careless) == [f"{name}_careless", f"{name}_half"]
     project.tidemark("report", "--select", f"{name}_*", "--output", project.folder / "mart.html")
     assert sorted(re.findall(rf"<title>{name}_(\w+): ([\w ]+)<", (project.folder / "mart.html").read_text())) == [
         ("customers", "held"),
@@ -115,11 +120,61 @@ def test_status_and_the_report_say_what_is_behind_a_hold_and_who_reads_tombstone
 @scenario
 def test_reconciliation_finds_an_on_that_is_too_narrow(project, name):
     mart = Mart(project, name)
+    mart.orders.drop("id = 3")  # No customer has two orders yet, so the first build cannot tell.
     mart.derive("ranked", "id", MODELS["ranked"][1].replace("'customer'", "'id'"))
     yield from mart.build()
     mart.orders.add((5, 3, False, 1, 99))
     yield from mart.attempt()
     assert mart.reconcile("ranked")["different"] == 1
+
+
+@pytest.mark.slow
+@scenario
+def test_an_on_that_the_first_build_shows_to_be_too_narrow_is_not_trusted(project, name):
+    mart = Mart(project, name)
+    mart.orders.add((5, 5, False, None, 2))
+    mart.derive("ranked", "id", MODELS["ranked"][1].replace("'customer'", "'id'"))
+    mart.derive("named", "customer", NAMED)
+    mart.derive("spelled", "id", "select cast(id as varchar) as id, amount from <orders 'id'> as o")
+    for change in [(6, 6, False, None, 3), (7, 3, False, 1, 99)]:
+        mart.orders.add(change)
+        warnings = (yield from mart.build()).warnings
+        assert sorted(re.findall(rf"{name}_(\w+): `on` for {name}_orders", " ".join(warnings))) == ["named", "ranked"]
+    assert mart.ledger("spelled")[-1]["rows_read"] == 1
+
+
+@pytest.mark.slow
+@scenario
+def test_a_variable_or_the_clock_changes_rows_that_no_input_touches(project, name):
+    mart = Mart(project, name)
+    orders = f"from {{{{ tidemark.follow(ref('{name}_orders'), 'id') }}}} as o"
+    for model, value in {
+        "rated": "amount * {{ run_query('select max(id) from ' ~ RAW).rows[0][0] if execute }} as rated",
+        "aged": "current_date > date '2000-01-01' as is_old",
+        "stamped": "cast(current_timestamp as timestamp) as loaded_at, '{{ invocation_id }}' as run",
+    }.items():
+        value = value.replace("RAW", repr(mart.customers.source))
+        project.stream(f"{name}_{model}", f"select id, {value} {orders}", {"mode": "derived"})
+    (warning,) = (yield from mart.build()).warnings
+    assert f"{name}_aged: its query has `current_date`" in warning
+    mart.customers.add((3, 3, False, "east"))
+    assert (yield from mart.build()).warnings == []
+    assert mart.rows("rated") == [(1, 30), (2, 15), (3, 21), (4, 3)]
+    assert [len(mart.ledger(model)) for model in ("aged", "stamped")] == [2, 1]
+
+
+@pytest.mark.slow
+@scenario
+def test_a_key_is_not_lost_sight_of_in_another_scope(project, name):
+    mart = Mart(project, name)
+    mart.derive("checked", *MODELS["ranked"], checks={"known": "customer < 50"})
+    mart.derive("repeated", "customer", "select customer, id from <orders 'id'> as o where amount < 6")
+    yield from mart.build()
+    mart.orders.add((5, 3, False, 77, 7), (6, 5, False, 2, 1))
+    yield from mart.attempt()
+    assert mart.ledger("repeated")[-1]["rows_quarantined"] == 2
+    mart.orders.add((7, 3, True, None, None), (8, 2, True, None, None))
+    yield from mart.build()
 
 
 @scenario

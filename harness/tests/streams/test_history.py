@@ -188,3 +188,14 @@ def test_scd2_starts_a_row_only_where_a_tracked_column_changes(project, name):
         ("A", None, datetime(2026, 3, 1), datetime(2026, 5, 1), False),
         ("A", None, datetime(2026, 6, 1), None, True),
     ]
+
+
+@pytest.mark.slow
+@scenario
+def test_scd2_refuses_a_column_that_is_named_like_its_own(project, name):
+    log = dated_log(project, name)
+    log.define("*, true as is_current")
+    dimension = f"select * from {{{{ tidemark.scd2(ref('{name}_history'), 'is_current') }}}} as dimension"
+    project.write(f"models/{name}_dimension.sql", dimension)
+    failures = (yield attempt(log, command="build", selector=f"{name}+")).failures()
+    assert "scd2 gives a column is_current of its own" in failures[f"{name}_dimension"]

@@ -105,6 +105,19 @@ def test_sources_that_are_joined_by_union_all_keep_their_own_times(project, name
     assert (at(log)['["us", 1]'], log.reconcile()["missing"]) == (["2026-01-03T00:00:00.000000Z", 4], 1)
 
 
+@pytest.mark.slow
+@scenario
+def test_sources_that_share_a_cursor_in_a_union_are_warned_of_once(project, name):
+    log = Log(project, name)
+    log.add((1, "A", 1, False, 1))
+    for site in ("eu", "us"):
+        project.write(f"models/{name}_{site}.sql", f"select * from {log.source}")
+    scans = (f"select * from {{{{ ref('{name}_{site}') }}}}" for site in ("eu", "us"))
+    project.stream(name, " union all ".join(scans), {"cursor": "seq"})
+    assert "a `union` and several sources" in "".join((yield attempt(log, selector=f"+{name}")).warnings)
+    assert (yield run(log)).warnings == []
+
+
 @scenario
 def test_a_hole_stops_its_partition_and_then_holds(project, name):
     log = Log(project, name, VERSIONED | {"contiguous": True, "batch_size": 2}, COLUMNS)

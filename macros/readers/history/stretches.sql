@@ -9,6 +9,10 @@
     {%- endfor -%}
     {%- set key = tidemark._named_columns('unique_key', key_names, columns, problems) -%}
     {%- set tracked = tidemark._named_columns("scd2's columns", names, columns, problems) | reject('in', key) | list -%}
+    {%- for column in key + tracked if column.name | lower in ('valid_from', 'valid_to', 'is_current') -%}
+        {%- do problems.append('scd2 gives a column ' ~ column.name | lower ~ " of its own. Leave the stream's out of "
+            ~ 'the list, or select it under another name.') -%}
+    {%- endfor -%}
     {%- do tidemark._fail_on('model ' ~ node.name, problems) -%}
 
     with believed as (
