@@ -299,6 +299,13 @@ def plain_message(error: object) -> str:
     return str(scrub_secrets(re.sub(r"\n  ", "\n", own if marked else text).strip(), env_secrets()))
 
 
+def engine_words(error: MacroError) -> str | None:
+    """What the engine said, without its excerpt of our statement. None if it was the package that refused."""
+    if "tidemark: " in str(error.__cause__):
+        return None
+    return re.sub(r"^\w+ Error\n|\s*\nLINE \d+:.*", "", str(error), flags=re.DOTALL)
+
+
 @contextmanager
 def _keeping_behavior_flags() -> Iterator[None]:
     """Each dbt command adds its adapter's flags to a global list, and every later command pays 1 ms for each entry."""

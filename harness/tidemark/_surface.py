@@ -25,6 +25,7 @@ _Inspection = Literal[
     "_reconciliation_report",
     "_activity_report",
     "_store_receipt",
+    "_try_predicate",
 ]
 _Landing = Literal[
     "_begin_load",

@@ -6,7 +6,7 @@
 {% macro _rename_stream(stream) %}
     {% set former = tidemark._former_stream(stream) %}
     {% if not former %}
-        {{ return(none) }}
+        {{ return(tidemark._rename_after_reset(stream)) }}
     {% endif %}
     {% do tidemark._lock(former.table) %}
     {% do tidemark._lock(tidemark._outbox(former).subscribers) %}
@@ -28,6 +28,22 @@
         {% endfor %}
     {% endcall %}
     {% do tidemark._end_rename(stream, explanation) %}
+{% endmacro %}
+
+
+{# A reset leaves no ledger, but the erased keys, the subscribers and what it set aside must go along all the same. #}
+{% macro _rename_after_reset(stream) %}
+    {% for former in tidemark._under_former_names(stream) if not tidemark._columns_of(stream.ledger)
+        and former.table.identifier | lower not in tidemark._stream_names_beside(former.table)
+        and not tidemark._columns_of(former.table) %}
+        {% set moves = tidemark._moves(former, stream) %}
+        {% call tidemark._together() %}
+            {% for relation, identifier in moves %}
+                {% do tidemark._rename(load_cached_relation(relation) or relation, identifier) %}
+            {% endfor %}
+        {% endcall %}
+        {% do tidemark._end_rename(stream, former.table.identifier ~ ' to ' ~ stream.table.identifier) if moves %}
+    {% endfor %}
 {% endmacro %}
 
 
@@ -81,7 +97,9 @@
     {% set stored = tidemark._stored(stream) %}
     {% set renames = tidemark._checked_renames(stream, stored, tidemark._query(stream, sql).columns)
         if stored.ledger and stored.journal else {} %}
-    {% if not renames %}
+    {% if stored and not stored.ledger %}
+        {{ return(tidemark._rename_columns_after_reset(stream, sql)) }}
+    {% elif not renames %}
         {{ return(none) }}
     {% endif %}
     {% do tidemark._fail_on(stream.subject, stream.problems) %}
@@ -113,6 +131,27 @@
         {% do tidemark._rename_in(stream.journal, renames) %}
     {% endcall %}
     {% do tidemark._end_rename(stream, explanation) %}
+{% endmacro %}
+
+
+{# So that erased keys stay out, and an erasure still finds what was set aside. #}
+{% macro _rename_columns_after_reset(stream, sql) %}
+    {% set returned, places, renames = tidemark._query(stream, sql).columns, tidemark._places(stream), {} %}
+    {% for place in places %}
+        {% for old, new in tidemark._column_renames(stream, place.columns).items()
+            if tidemark._find_column(returned, new) and not tidemark._find_column(returned, old) %}
+            {% do renames.update({old: tidemark._find_column(returned, new).name}) %}
+        {% endfor %}
+    {% endfor %}
+    {% if renames %}
+        {% call tidemark._together() %}
+            {% do tidemark._rename_erased_key(stream, renames) %}
+            {% for place in places %}
+                {% do tidemark._rename_in(place.relation, renames) %}
+            {% endfor %}
+        {% endcall %}
+        {% do tidemark._end_rename(stream, renames.items() | map('join', ' to ') | join(', ')) %}
+    {% endif %}
 {% endmacro %}
 
 

@@ -24,10 +24,10 @@
 {% endmacro %}
 
 
-{# A condition: the key of `alias` has been erased. None if no key has. #}
-{% macro _is_erased(stream, alias) %}
+{# A condition: the key of `alias` has been erased. None if no key has, or none by the given `salts`. #}
+{% macro _is_erased(stream, alias, salts=none) %}
     {% set conditions = [] %}
-    {% for salted in tidemark._salts(stream) %}
+    {% for salted in (tidemark._salts(stream) if salts is none else salts) %}
         {% do conditions.append('exists (select 1 from ' ~ stream.erased ~ ' as erased where erased.digest = '
             ~ tidemark._key_digest(salted.key, alias, salted.salt) ~ ')') %}
     {% endfor %}

@@ -2,17 +2,22 @@
 
 {# The stream under its former name, if its ledger is still there. Otherwise none. #}
 {% macro _former_stream(stream) %}
-    {% set name, own = stream.settings.renamed_from, stream.relation %}
+    {% for former in tidemark._under_former_names(stream) if tidemark._columns_of(former.ledger) %}
+        {{ return(former if tidemark._is_to_move(stream, former) else none) }}
+    {% endfor %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{% macro _under_former_names(stream) %}
+    {% set name, own, streams = stream.settings.renamed_from, stream.relation, [] %}
     {# A project may give every model's table a prefix. #}
     {% set identifiers = [name | replace('.v', '_v'), own.identifier | replace(stream.node.name, name)]
         if name else [] %}
     {% for identifier in identifiers | unique if identifier | lower != own.identifier | lower %}
-        {% set former = tidemark._stream(stream.node, own.incorporate(path={'identifier': identifier})) %}
-        {% if tidemark._columns_of(former.ledger) %}
-            {{ return(former if tidemark._is_to_move(stream, former) else none) }}
-        {% endif %}
+        {% do streams.append(tidemark._stream(stream.node, own.incorporate(path={'identifier': identifier}))) %}
     {% endfor %}
-    {{ return(none) }}
+    {{ return(streams) }}
 {% endmacro %}
 
 

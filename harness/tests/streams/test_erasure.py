@@ -151,6 +151,11 @@ def test_a_log_that_ends_in_an_erased_row_has_not_started_over(project, name):
             log.call("erase", keys=keys)
     with pytest.raises(TidemarkError, match="no stored row meets"):
         log.call("erase", where="value = 3")
+    with pytest.raises(TidemarkError, match="not true or false"):
+        log.call("erase", where="1042")
+    output = project.tidemark("erase", name, "--where", "id = 'a') or (id = 'b'", *SIGNATURE, exit_code=1).output
+    assert "--where cannot be evaluated" in output
+    assert "on these columns: seq, id, version, deleted, value." in output
     with pytest.raises(TidemarkError, match='has not erased the key "b"'):
         log.call("erase", keys=["b"], readmit=True)
     assert len(log.ledger()) == 1
@@ -216,6 +221,32 @@ def test_events_in_a_queue_and_totals_by_group_lose_the_key(project, name):
         *[("erased", key) for key in (MARKER, "zzz")],
     ]
     assert marked(project, name) == []
+
+
+@pytest.mark.slow
+@scenario
+def test_derived_history_is_searched_in_dropped_columns_and_named_if_its_input_is_pruned(project, name):
+    people = Log(project, f"{name}_people", columns=PEOPLE, on_schema_change="sync_all_columns")
+    towns = f"{name}_towns"
+
+    def list_towns(columns):
+        query = f"select town, {columns} from {{{{ tidemark.follow(ref('{people.name}'), 'town') }}}} as p group by 1"
+        project.stream(towns, query, {"mode": "derived"}, "town", on_schema_change="sync_all_columns")
+
+    list_towns("max(email) as contact, count(*) as people")
+    people.add((1, "al", 1, False, EMAIL, "Ely"), (2, "bo", 1, False, "bo@example.org", "Ely"))
+    people.add((3, "cyd", 1, False, None, "Ely"), (4, "cyd", 2, False, None, "Rye"))
+    yield build(people)
+    people.define("seq, id, version, deleted, town")
+    list_towns("count(*) as people")
+    yield run(people)
+    with pytest.raises(TidemarkError, match=f"the derived stream {towns} has not run since"):
+        people.call("erase", keys=["al"])
+    yield build(people)
+    assert "pruned" not in people.call("erase", where=f"email = '{EMAIL}'")["summary"]
+    assert (marked(project, name), project.live(towns, "town, people")) == ([], [("Ely", 1), ("Rye", 1)])
+    people.call("prune", before="0 seconds")
+    assert f"tombstones of {towns}, where" in people.call("erase", keys=["cyd"], dry_run=True)["summary"]
 
 
 def test_a_landed_table_loses_its_rows_and_rejected_lines(project):

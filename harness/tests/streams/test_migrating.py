@@ -246,6 +246,45 @@ def test_erased_keys_stay_out(project, name):
     log.call("migrate")
     yield run(log)
     assert log.live("item, value") == [("D", 4)]
+    project.sql(f"create table raw.{name}_trusted as select id as item, code, value from {log.source} where seq > 5")
+    assert (log.reconcile()["ok"], log.reconcile(against=f"raw.{name}_trusted")["ok"]) == (True, True)
+
+
+@pytest.mark.slow
+@scenario
+def test_a_rename_just_after_a_reset_keeps_erased_keys_out(project, name):
+    log = started(project, name)
+    yield run(log)
+    log.call("erase", keys=["A"])
+    log.call("reset")
+    select = "seq, id as item, version, deleted, value"
+    rewrite(log, select, "item", name=f"{name}_new", renamed_from=name, renamed_columns={"id": "item"})
+    yield run(log)
+    assert log.live("item, value") == [("B", 2)]
+    removed = log.call("erase", keys=["B"])["removed"]
+    assert [table for table in removed if table.startswith(f"{log.table}__journal__old_")]
+
+
+@pytest.mark.slow
+@scenario
+def test_an_erasure_finds_the_events_that_wait_under_earlier_keys(project, name):
+    log = started(project, name)
+    yield run(log)
+    delivered(log, f"{name}.jsonl")
+    log.add((6, "A", 2, False, 77, 0, 15, "a"))
+    yield run(log)
+    select = "seq, id as item, version, deleted, value, part, offs, code"
+    rewrite(log, select, "item", renamed_columns={"id": "item"})
+    yield run(log)
+    rewrite(log, select, "code", renamed_columns={"id": "item"})
+    yield attempt(log)
+    log.call("migrate")
+    log.call("erase", keys=["a"])
+    events = delivered(log, f"{name}.jsonl")
+    assert 77 not in [event["data"]["row"]["value"] for event in events if event["data"]["row"]]
+    erased = [event["data"]["key"] for event in events if event["type"] == "tidemark.erased"]
+    assert erased == [{"code": "a"}, {"id": "A"}, {"item": "A"}]
+    assert held(events, ["code", "value"]) == [("b", 2)]
 
 
 @pytest.mark.slow

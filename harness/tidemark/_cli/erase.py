@@ -4,8 +4,8 @@ from typing import Any
 import click
 
 from tidemark._cli._options import dry_run_option, json_option, print_outcome, signed, with_project
-from tidemark._dbt import Project
-from tidemark._errors import TidemarkError
+from tidemark._dbt import Project, engine_words
+from tidemark._errors import MacroError, TidemarkError
 
 
 @click.command()
@@ -35,10 +35,27 @@ def erase(project: Project, keys: tuple[str, ...], keys_from: Path | None, as_js
     if bool(keys or keys_from) == (arguments["where"] is not None):
         raise click.UsageError("Give either keys or --where.")
     given = [*keys, *(_lines(keys_from) if keys_from else [])]
-    outcome = project.call("erase", keys=given, **arguments)
+    try:
+        outcome = project.call("erase", keys=given, **arguments)
+    except MacroError as error:
+        if arguments["where"] and engine_words(error):
+            _blame_predicate(project, arguments["stream"], arguments["where"])
+        raise
     if outcome.get("to_run") and not outcome["dry_run"]:
         outcome = _after_running(project, outcome)
     print_outcome(outcome, as_json)
+
+
+def _blame_predicate(project: Project, stream: str, where: str) -> None:
+    """A macro cannot catch the engine's error, and so cannot say what caused it."""
+    columns = [name for name in project.call("_try_predicate", name=stream, where="true") if name[0] != "_"]
+    try:
+        project.call("_try_predicate", name=stream, where=where)
+    except MacroError as error:
+        raise TidemarkError(
+            f"{stream}: --where cannot be evaluated, so nothing was changed. {engine_words(error) or error}\n"
+            f"Give one SQL condition on these columns: {', '.join(columns)}."
+        ) from error
 
 
 def _lines(file: Path) -> list[str]:

@@ -2,7 +2,8 @@ import click
 
 from tidemark._cli._options import dry_run_option, json_option, print_outcome, signed, with_project
 from tidemark._compiling import compiled_sql
-from tidemark._dbt import Project
+from tidemark._dbt import Project, engine_words
+from tidemark._errors import MacroError, TidemarkError
 
 
 def _by_column(_context: click.Context, _parameter: click.Parameter, fills: tuple[str, ...]) -> dict[str, str]:
@@ -34,4 +35,12 @@ def migrate(project: Project, stream: str, as_json: bool, **arguments: object) -
       tidemark migrate readings --position 5200 --by asha --note "The gateway now numbers its rows"
     """
     sql = compiled_sql(project, stream)
-    print_outcome(project.call("migrate", stream=stream, compiled_sql=sql, **arguments), as_json)
+    try:
+        outcome = project.call("migrate", stream=stream, compiled_sql=sql, **arguments)
+    except MacroError as error:
+        if arguments["fill"] and (words := engine_words(error)):
+            raise TidemarkError(
+                f"{stream} was not migrated. {words}\nCheck that each --fill is an SQL expression over stored columns."
+            ) from error
+        raise
+    print_outcome(outcome, as_json)

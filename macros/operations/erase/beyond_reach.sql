@@ -17,9 +17,12 @@
                 {% do to_run.append(tidemark._selector(node)) %}
             {% endif %}
         {% endfor %}
+        {% do left.append('the history and tombstones of ' ~ erasure.stream.name ~ ', where they came from versions '
+            ~ 'that were pruned in ' ~ erasure.pruned | join(' and '))
+            if erasure.pruned and erasure.whole.columns | selectattr('kind', 'in', ['text', 'other']) | list %}
         {% for place in erasure.places %}
             {% do purge.append(tidemark._sql('purge', place.relation)) if tidemark._key_in(erasure.stream, place)
-                else left.append(place.relation.identifier ~ ', which lacks a column of the key') %}
+                else left.append(place.relation.identifier ~ ', which lacks a column of the key: drop it') %}
         {% endfor %}
     {% endfor %}
     {% do left.append('the earlier totals of derived streams, in which the rows were counted with others')
@@ -30,8 +33,8 @@
     ) %}
     {% do left.append(tidemark._count(keyless, 'quarantined row') ~ ' without a key, which only --where can find')
         if keyless %}
-    {% do left.append('the checkpoints in the ledger, since the cursor has a column of the key')
-        if stream.cursor | select('in', stream.key) | list %}
+    {% do left.append('the checkpoints in the ledger, since the cursor or partition has a column of the key')
+        if stream.place | select('in', stream.key) | list %}
     {% set notes %}
         (
             select note from {{ stream.ledger }}

@@ -8,14 +8,13 @@
     {% do tidemark._require_own_source(stream, 'erasure') %}
 
     {% set places = tidemark._places(stream) %}
-    {% set versions = tidemark._versions(stream, places) %}
+    {% set versions = tidemark._versions(tidemark._with_past_columns(stream, places), places) %}
     {% set found = tidemark._stored_keys(stream, versions, keys) if keys
         else tidemark._matching_keys(stream, versions, where) %}
     {% set count = tidemark._value('select count(*) from ' ~ found) %}
     {% set erasures = [tidemark._erasure(stream, places, versions, found, 0)] %}
     {% for node in below if count %}
-        {% set derived = tidemark._open_stream(node.unique_id, lock='exclusive', optional=true) %}
-        {% set derived = tidemark._with_saved_query(derived) if derived.is_built else derived %}
+        {% set derived = tidemark._open_derived(stream, node) %}
         {% set erasure = derived.query and tidemark._derived_erasure(derived, erasures, loop.index) %}
         {% do erasures.append(erasure) if erasure %}
     {% endfor %}
@@ -62,16 +61,17 @@
     {% set stream, removals = erasure.stream, [] %}
     {% for place in erasure.places if tidemark._key_in(stream, place) %}
         {% set own = [tidemark._removal_of_keys(stream, place, erasure['keys'])] %}
-        {% do own.append(tidemark._removal_of_keyless(stream, place, where, loop.index))
+        {% do own.append(tidemark._removal_of_keyless(erasure.whole, place, where, loop.index))
             if where and tidemark._find_column(place.columns, '_tidemark_reason') %}
         {% for write in own %}
             {% do removals.append(dict(write, is_counted=place.is_counted)) %}
         {% endfor %}
     {% endfor %}
 
-    {% set outbox = tidemark._outbox(stream) %}
-    {% for relation in [outbox.queue, outbox.dead_letters] if tidemark._columns_of(relation) %}
-        {% do removals.append(tidemark._remove(relation, 'event_key in (' ~ tidemark._event_keys(erasure) ~ ')')) %}
+    {% for relation in erasure.events.tables %}
+        {% do removals.append(
+            tidemark._remove(relation, 'event_key in (select event_key from ' ~ erasure.events['keys'] ~ ')')
+        ) %}
     {% endfor %}
     {# The message of a failed run may have a sample. #}
     {% for receipts in [tidemark._receipts_table()] if tidemark._columns_of(receipts) %}
@@ -81,11 +81,6 @@
     {% endfor %}
     {{ return(removals | selectattr('rows') | list) }}
 {% endmacro %}
-
-
-{% macro _event_keys(erasure) -%}
-    select {{ tidemark._key_json(erasure.stream, 'wanted') }} as event_key from {{ erasure['keys'] }} as wanted
-{%- endmacro %}
 
 
 {# A derived stream keeps no digests, since its input admits nothing. It loses its checkpoint, and so reads all anew. #}
@@ -99,7 +94,7 @@
         {% do tidemark._create_table(erasures, columns) if not tidemark._columns_of(erasures) %}
         {% do writes.append({
             'kind': 'append', 'name': 'erasures', 'relation': erasures, 'names': columns | list,
-            'rows': 'select ' ~ state.next_batch ~ ', event_key from (' ~ tidemark._event_keys(erasure) ~ ') as told',
+            'rows': 'select ' ~ state.next_batch ~ ', event_key from ' ~ erasure.events['keys'],
         }) %}
     {% endif %}
     {% do tidemark._commit(stream, state, writes + [tidemark._record(stream, state, dict(
@@ -129,4 +124,16 @@
             ~ tidemark._literal(tidemark._json(stream.key | map(attribute='name') | list)) ~ ' from ' ~ digests,
         'is_done': 'exists (select 1 from ' ~ stream.erased ~ ' where digest in (select digest from ' ~ digests ~ '))',
     }) }}
+{% endmacro %}
+
+
+{# Evaluates a predicate alone, so that the command can tell if it made an erasure fail. Returns the columns. #}
+{% macro _try_predicate(name, where) %}
+    {% set table = tidemark._landed_table(name) %}
+    {% set stream = none if table else tidemark._open_stream(name) %}
+    {% set places = [] if table else tidemark._places(stream) %}
+    {% set rows = table or tidemark._versions(tidemark._with_past_columns(stream, places), places) ~ ' as version' %}
+    {% do tidemark._require_predicate(name, rows, where) %}
+    {% do tidemark._value('select count(*) from ' ~ rows ~ ' where (' ~ where ~ '\n)') %}
+    {{ return(tidemark._query_columns('select * from ' ~ rows) | map(attribute='name') | list) }}
 {% endmacro %}

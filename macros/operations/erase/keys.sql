@@ -74,6 +74,7 @@
 
 {# The keys of which any version meets the predicate. #}
 {% macro _matching_keys(stream, versions, where) %}
+    {% do tidemark._require_predicate(stream.subject, versions ~ ' as version', where) %}
     {{ return(tidemark._work_table(stream.relation, 'erased_keys_0', 'select distinct ' ~ tidemark._list(stream.key)
         ~ ' from ' ~ versions ~ ' as version where ' ~ tidemark._none_null(stream.key) ~ ' and (' ~ where ~ '\n)')) }}
 {% endmacro %}

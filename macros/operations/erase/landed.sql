@@ -18,6 +18,7 @@
     {% do tidemark._fail(landed.name, 'a landed table has no key. Say which rows to erase with --where.')
         if not where %}
     {% do tidemark._lock(table) %}
+    {% do tidemark._require_predicate(landed.name, table, where) %}
     {% set loads, rejects = tidemark._beside(table, '__loads'), tidemark._beside(table, '__rejects') %}
     {% set meets = '(' ~ where ~ '\n)' %}
     {% set rows = tidemark._work_table(table, 'erased_rows', 'select * from ' ~ table ~ ' where ' ~ meets) %}

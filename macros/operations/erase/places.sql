@@ -30,6 +30,18 @@
 {% endmacro %}
 
 
+{# The stream with every column that its journals have, since one that the model has dropped keeps its values there. #}
+{% macro _with_past_columns(stream, places) %}
+    {% set past = [] %}
+    {% for place in places if tidemark._find_column(place.columns, '_tidemark_verdict') %}
+        {% for column in place.columns if column.name not in tidemark._bookkeeping_names() %}
+            {% do past.append(column) if not tidemark._find_column(stream.columns + past, column.name) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(dict(stream, columns=stream.columns + past, row=stream.row + past)) }}
+{% endmacro %}
+
+
 {# The stream's key as a place has it, or none if it is from a time when the model lacked one of those columns. #}
 {% macro _key_in(stream, place) %}
     {% set missing = [] %}
@@ -38,7 +50,7 @@
 {% endmacro %}
 
 
-{# A subquery of every version in any of the `places`, in today's columns. What one lacks or cannot give is NULL. #}
+{# A subquery of every version in any of the `places`, in the stream's columns. What one cannot give is NULL. #}
 {% macro _versions(stream, places) %}
     {% set queries = [] %}
     {% for place in places if tidemark._key_in(stream, place) %}

@@ -41,6 +41,10 @@
         (is_moved, 'It reads on after ' ~ tidemark._shown(fields.cursor_to)),
         (carried.rows_filled, 'Values are filled in for ' ~ tidemark._count(carried.rows_filled, 'stored version')),
         (facts.keys_corrected, 'The new version corrects ' ~ tidemark._count(facts.keys_corrected, 'key')),
+        (
+            'version' in changes and state.horizon is not none,
+            'Pruned versions took no part: a full refresh ranks those that the source still has'
+        ),
         (fields.outcome == 'resynced', 'As after a resync, a full refresh will leave the stored rows as they are'),
     ] if applies %}
         {% do sentences.append(sentence) %}

@@ -11,7 +11,10 @@
     {% if not stream.query or state.checkpoint is none %}
         {{ return(tidemark._uncovered(stream, 'nothing has been read from the source yet')) }}
     {% endif %}
-    {{ return(tidemark._leaving_out_erased(stream, {
+    {% set comparison = {
         'changes': tidemark._against_log, 'extracts': tidemark._against_extract, 'derived': tidemark._against_query,
-    }[stream.mode](stream, state))) }}
+    }[stream.mode](stream, state) %}
+    {{ return(tidemark._leaving_out_erased(
+        stream, comparison, '(\n' ~ stream.query.sql ~ '\n) as model_rows', stream.query.returned
+    )) }}
 {% endmacro %}
