@@ -47,22 +47,10 @@
 {% macro _as_recorded(batch, ledger_row) %}
     {{ return(dict(
         batch,
-        window=dict(batch.window, logic=tidemark._recorded_logic(ledger_row)),
+        window=dict(batch.window, logic=fromjson(ledger_row['_logic']) if ledger_row['_logic'] else none),
         published_at=ledger_row.published_at,
         extract=dict(batch.extract, digest=ledger_row.digest, taken_at=ledger_row.copy_at)
     ) if batch.extract else batch) }}
-{% endmacro %}
-
-
-{# A derived batch's logic follows its fingerprint in the ledger. #}
-{% macro _with_logic(fingerprint, batch) %}
-    {{ return(fingerprint ~ ' ' ~ tidemark._json(batch.window.logic, true) if batch.window.logic else fingerprint) }}
-{% endmacro %}
-
-
-{% macro _recorded_logic(ledger_row) %}
-    {% set found = ledger_row and tidemark._full_match('\\w+ ([{].*)', ledger_row['_fingerprint'] or '') %}
-    {{ return(fromjson(found[1]) if found else none) }}
 {% endmacro %}
 
 

@@ -32,7 +32,7 @@
             rows_duplicate=0,
             rows_erased=0,
             digest=content.digest,
-            _fingerprint=tidemark._with_logic(tidemark._fingerprint(stream, state, batch), batch)
+            _fingerprint=tidemark._fingerprint(stream, state, batch)
         )),
     ]) }}
 {% endmacro %}
@@ -66,9 +66,7 @@
         {{ return(extract and hold.digest == extract.digest) }}
     {% endif %}
     {% set is_mended = hold.reason == 'bad_rows' and not batch.counts.rows_quarantined and not hold.copy_unreadable %}
-    {{ return(
-        not is_mended and (hold['_fingerprint'] or '').startswith(tidemark._fingerprint(stream, state, batch))
-    ) }}
+    {{ return(not is_mended and hold['_fingerprint'] == tidemark._fingerprint(stream, state, batch)) }}
 {% endmacro %}
 
 

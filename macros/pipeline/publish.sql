@@ -52,7 +52,8 @@
     {{ return(dict(
         facts,
         digest=batch.extract.digest,
-        _fingerprint=tidemark._with_logic(batch.extract.flaws, batch),
+        _fingerprint=batch.extract.flaws,
+        _logic=tidemark._json(batch.window.logic, true) if batch.window.logic else none,
         copy_position=batch.window.to,
         copy_rows=batch.extract.rows,
         copy_unreadable=batch.extract.unreadable,

@@ -47,6 +47,7 @@
         'rows_removed': 'integer',
         'pruned_before': 'text',
         '_truncates': 'text',
+        '_logic': 'text',
     }, **tidemark._engine().commit.ledger_columns)) }}
 {% endmacro %}
 

@@ -6,7 +6,8 @@
 {% macro _next_derivation(stream, state, bound, is_first) %}
     {% set inputs = tidemark._inputs(stream) %}
     {% set to, last = tidemark._position_of_inputs(inputs), tidemark._last_consumed(stream) %}
-    {% set query, logic = tidemark._logic_of_query(stream), tidemark._recorded_logic(last) %}
+    {% set query = tidemark._logic_of_query(stream) %}
+    {% set logic = fromjson(last['_logic']) if last and last['_logic'] else none %}
     {% set is_same_logic = last and last.transform_version == stream.settings.transform_version
         and (not logic or logic.sql == query.digest) %}
     {% if is_same_logic and to == state.checkpoint and not (state.hold or query.clock) %}
