@@ -71,9 +71,7 @@ class NarrowLog(Log):
 
     def create(self, cursor: Any) -> None:
         cursor.execute("create schema raw")
-        cursor.execute(
-            "create table raw.changes (seq bigint, id bigint, version bigint, deleted boolean, name text)"
-        )
+        cursor.execute("create table raw.changes (seq bigint, id bigint, version bigint, deleted boolean, name text)")
         self._append(cursor, self.keys, "seq, 0, false")
 
     def add_batch(self, cursor: Any, rows: int) -> None:

@@ -61,7 +61,8 @@ def _narrow_against_merge(bench: Bench, keys: int, size: str, target: float) -> 
         both[name] = Contender(project.database, NarrowLog(bench.scaled(keys)), partial(project.dbt, "run"))
         both[name].load()
     costs = in_turn(both, bench.repeats, bench.scaled(BATCH))
-    return Comparison(f"`dbt run` of a narrow stream, {size}", "dbt's guarded merge", target, *costs.values())
+    measure = f"`dbt run` of a narrow stream, {size}"
+    return Comparison(measure, "dbt's guarded merge", target, costs["ours"], costs["merge"])
 
 
 def _against_merge(

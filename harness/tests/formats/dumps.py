@@ -20,7 +20,8 @@ def dump_file(version, engine):
 def add_models(project, version):
     shutil.copytree(HERE / "project", project.folder, dirs_exist_ok=True)
     for later in range(2, version + 1):
-        shutil.copytree(HERE / f"since_format_{later}", project.folder / "models", dirs_exist_ok=True)
+        for model in (HERE / f"since_format_{later}").iterdir():
+            project.write(f"models/{model.name}", model.read_text())
 
 
 def load(project, version):

@@ -24,8 +24,8 @@ else:
 ZIP = b"PK\x03\x04"
 # Each packing's ending, how its content starts, and what gives that in blocks.
 _PACKINGS: dict[str, tuple[bytes, Callable[[Path], Iterator[bytes]]]] = {
-    ".gz": (rb"\x1f\x8b", lambda path: _blocks(gzip.open(path))),
-    ".zst": (rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", lambda path: _blocks(zstd.open(path))),
+    ".gz": (rb"\x1f\x8b", lambda path: _blocks(gzip.open, path)),
+    ".zst": (rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", lambda path: _blocks(zstd.open, path)),
     ".bz2": (rb"BZh\d1AY", lambda path: _blocks_of_parts(path, bz2.BZ2Decompressor)),
     ".xz": (rb"\xfd7zXZ", lambda path: _blocks_of_parts(path, lzma.LZMADecompressor)),
 }
@@ -51,7 +51,7 @@ def unpacked(path: Path, target: Path, options: ReadOptions, progress: Progress)
         with intact(), ZipFile(path) as archive:
             if _WORKBOOK_PARTS.isdisjoint(archive.namelist()):
                 member = _member(archive, options.member)
-                _copy(_blocks(archive.open(member)), path, target, options, progress)
+                _copy(_blocks(archive.open, member), path, target, options, progress)
                 return target, member.filename
     elif path.suffix.lower() in {*_PACKINGS, ".zip"}:
         if len(start) < 8 and not re.search(b"[]}\n]", start):
@@ -85,8 +85,8 @@ def _member(archive: ZipFile, pattern: str | None) -> ZipInfo:
     return wanted[0]
 
 
-def _blocks(source: Any) -> Iterator[bytes]:
-    with source:
+def _blocks(opener: Callable[..., Any], *arguments: object) -> Iterator[bytes]:
+    with opener(*arguments) as source:
         while block := source.read(MIB):
             yield block
 
@@ -94,7 +94,7 @@ def _blocks(source: Any) -> Iterator[bytes]:
 def _blocks_of_parts(path: Path, new_decompressor: Callable[[], Any]) -> Iterator[bytes]:
     """bz2.open and lzma.open take a damaged part after the first for the end of the file, and say nothing."""
     decompressor = None
-    for data in _blocks(path.open("rb")):
+    for data in _blocks(open, path, "rb"):
         while data := data if decompressor else data.lstrip(b"\0"):  # Parts may be padded.
             decompressor = decompressor or new_decompressor()
             yield decompressor.decompress(data, MIB)

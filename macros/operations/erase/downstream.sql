@@ -36,8 +36,9 @@
     {% set stream = tidemark._open_stream(node.unique_id, lock='exclusive', optional=true) %}
     {% set saved = tidemark._value('select query from ' ~ stream.saved_query)
         if stream.is_built and tidemark._columns_of(stream.saved_query) else none %}
-    {% if tidemark._reads_what_is_gone(saved) if saved else stream.is_lost
-        or (not stream.is_built and tidemark._put_aside_as(stream.journal)) %}
+    {% set is_outdated = tidemark._reads_what_is_gone(saved) if saved
+        else stream.is_lost or (not stream.is_built and tidemark._put_aside_as(stream.journal)) %}
+    {% if is_outdated %}
         {% do tidemark._drop_work_tables(origin.relation) %}
         {% do tidemark._fail(origin.subject, 'the derived stream ' ~ stream.name ~ ' has not run since it or an input '
             ~ 'was renamed, changed or reset. Run `dbt run --select +' ~ tidemark._selector(node) ~ '` first. '
