@@ -11,7 +11,8 @@ def test_partitions_truncates_erasures_and_the_horizon_still_hold(project):
 
     assert project.live("topic") == [("b", 4), ("d", 5), ("e", 7)]
     newest = project.ledger("topic")[-1]
-    assert (newest["rows_read"], newest["rows_duplicate"], newest["rows_erased"]) == (4, 1, 1)
+    # The fifth row is the tombstone that the truncate gives z.
+    assert (newest["rows_read"], newest["rows_duplicate"], newest["rows_erased"]) == (5, 2, 1)
     assert project.live("parities", "parity, total") == [(0, 4), (1, 12)]
     assert project.call("_reconciliation_report", name="topic")["ok"]
     assert project.call("_status_report", name="readings")["reason"] == "gap"
