@@ -192,7 +192,7 @@ macros:
         type: optional[string]
         description: In place of `keys`, a predicate. A key goes if any of its versions meets it.
       - name: readmit
-        type: optional[boolean]
+        type: bool
         description: Lets the keys in again.
       - *dry_run
 
