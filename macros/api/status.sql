@@ -2,7 +2,7 @@
     {% if stream is not none and stream is not string %}
         {% set query = tidemark._status(tidemark._beside(stream), tidemark._ledger_behind(stream)) %}
         {{ return('(' ~ query ~ ')') }}
-    {% elif model.resource_type in ('model', 'snapshot', 'test') %}
+    {% elif model and model.resource_type in ('model', 'snapshot', 'test') %}
         {% do tidemark._fail(model.name, 'in a query, status takes the ref() of a stream.') %}
     {% endif %}
     {% for name in ([stream] if stream else tidemark._stream_nodes() | map(attribute='unique_id') | sort) %}

@@ -94,8 +94,10 @@ class Life:
 def comparable(project):
     """Without the saved queries, which differ in their spaces."""
     state = {table: rows for table, rows in stored_state(project).items() if not table.endswith("__query")}
-    for row in state["analytics.lots__batches"]:
+    for row in state["analytics.topic__batches"]:
         row["pruned_before"] = bool(row["pruned_before"])
+    for row in state["analytics.readings__batches"]:
+        del row["recorded_at"]  # Under dbt 1, an erasure has one time in all its streams.
     return state
 
 
@@ -118,10 +120,12 @@ def test_operations_store_what_they_do_on_dbt_1(life):
     life.readings.add(*CHANGES[0])
     life.lots.add({"1-4": "a"})
     life.lots.add({"1-1": "b"})
-    project.dbt("run", "--select", "readings", "lots", "sums")
-    life.readings.feed(*CHANGES[1])
+    life.topic.add((AWKWARD, 1, "a", 1))
+    project.dbt("run", "--select", "readings", "lots", "sums", "topic")
+    life.readings.add(*CHANGES[1])
+    life.topic.add((AWKWARD, 2, "a", 2))
     project.sql("create table raw.archive as select 0::bigint seq, 'z' id, 1 as version, false deleted, 90 as value")
-    project.dbt("build", "--select", "sums", "readings_history")
+    project.dbt("build", "--select", "readings", "topic", "sums", "readings_history")
     operations = [
         ("erase", {"stream": "readings", "keys": ["c"]}),
         ("resolve", {"stream": "lots", "decision": "accept", "dry_run": True}),
@@ -129,7 +133,8 @@ def test_operations_store_what_they_do_on_dbt_1(life):
         ("backfill", {"stream": "readings", "relation": "raw.archive", "id": "2019"}),
         ("retract", {"stream": "readings", "batch": 2}),
         ("resync", {"stream": "readings", "relation": "raw.archive", "position": "6"}),
-        ("prune", {"stream": "lots", "before": "0 seconds"}),
+        ("erase", {"stream": "readings", "keys": ["c"], "readmit": True}),
+        ("prune", {"stream": "topic", "before": "0 seconds"}),
     ]
     start, states = project.engine.path.read_bytes(), []
     for operate in (project.call, project.operate):
@@ -146,6 +151,71 @@ def test_operations_store_what_they_do_on_dbt_1(life):
     life.readings.run()
     assert life.readings.live() == [("a", 11), ("d", 40)]
     assert len(life.readings.ledger()) == 1
+
+
+def test_derived_streams_are_tried_erased_and_renamed(new_project):
+    project = new_project("dbt2", threads=2)
+    log = Log(project, "people", {"cursor": "seq"}, {"seq": "bigint", "id": "varchar", "value": "integer"})
+    people = "{{ tidemark.follow(ref('people'), on='id') }} as people"
+    stamps = "now() as loaded_at, '{{ run_started_at }}' as started_at, '{{ invocation_id }}' as run"
+    project.stream("stamped", f"select id, 2 * value as value, {stamps} from {people}", DERIVED)
+    project.stream("ranked", f"select id, rank() over (order by value) as value from {people}", DERIVED)
+    log.add((1, "ann", 10), (2, "bo", 20), (3, "secret", 5))
+    project.dbt("run")
+    log.add((4, "cyd", 1))
+    (warning,) = project.dbt("run").warnings
+    assert "model ranked: `on` for people" in warning
+    assert project.live("ranked") == [("ann", 3), ("bo", 4), ("cyd", 1), ("secret", 2)]
+    project.dbt_1("run")
+    assert [batch["rows_read"] for batch in project.ledger("stamped")] == [3, 1]
+
+    project.operate("erase", stream="people", where="value = 5", **SIGNED)
+    assert "secret" not in repr(stored_state(project))
+    assert project.live("ranked") == [("ann", 2), ("bo", 3), ("cyd", 1)]
+
+    (project.folder / "models/people.sql").unlink()
+    renames = {"cursor": "seq", "renamed_from": "people", "renamed_columns": {"id": "name"}}
+    query = "select seq, id as name, value from {{ source('people', 'people') }} where {{ tidemark.in_window('seq') }}"
+    project.stream("persons", query, renames, key="name")
+    for model in ("stamped", "ranked"):
+        (project.folder / f"models/{model}.sql").unlink()
+    log.add((5, "secret", 6), (6, "bo", 21))
+    project.dbt("run")
+    assert project.live("persons", "name, value") == [("ann", 10), ("bo", 21), ("cyd", 1)]
+    assert [batch["reason"] for batch in project.ledger("persons")[-3:]] == ["model", "columns", None]
+
+
+def test_rare_faults_of_a_source_are_noticed(new_project):
+    project = new_project("dbt2", threads=2)
+
+    def log(name, contract=False, **types):
+        columns = {"seq": "bigint", "id": "varchar", "value": "integer"} | types
+        return Log(project, name, {"cursor": "seq"}, columns, contract={"enforced": contract})
+
+    days, leaping, restarted = log("days", seq="varchar"), log("leaping"), log("restarted")
+    cased, priced = log("cased", id="varchar collate nocase"), log("priced", True, value="decimal(10,4)")
+
+    def contract(kind):
+        types = {"seq": "bigint", "id": "varchar", "value": kind}
+        columns = [{"name": name, "data_type": own} for name, own in types.items()]
+        project.write("models/priced.yml", {"models": [{"name": "priced", "columns": columns}]})
+        priced.define(f"seq, id, cast(value as {kind}) as value")
+
+    contract("decimal(10,4)")
+    firsts = {days: "31/01/2024", leaping: 999, restarted: 2, cased: 1, priced: 1}
+    for stream, position in firsts.items():
+        stream.add((position, "A", "1.2345" if stream is priced else 1))
+    project.dbt("run")
+    restarted.drop("true")
+    for stream, position in {days: "01/02/2024", leaping: 10, restarted: 1, cased: 2}.items():
+        stream.add((position, "a", 2))
+    run = project.dbt("run", "--exclude", "priced", check=False)
+    assert "its key id has 'a' and 'A'" in run.failures()["cased"]
+    assert "at least 1 row below the checkpoint 31/01/2024" in "".join(run.warnings)
+    assert "checkpoint to 999, and 1 row that came later" in "".join(run.warnings)
+    assert restarted.newest("outcome", "reason") == ("held", "rewound")
+    contract("decimal(8,2)")
+    assert "cannot hold 1 value (such as '1.2345')" in priced.error("--full-refresh")
 
 
 def test_a_changed_macro_and_a_header_are_heeded(new_project):
