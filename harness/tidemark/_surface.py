@@ -68,6 +68,7 @@ _Testing = Literal[
     "_table_as_text",
     "_scenario_rows",
     "_respelled",
+    "_batch_so_far",
     "_newest_batch",
     "_draw_sample",
     "_shown_by_each_row",

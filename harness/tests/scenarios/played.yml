@@ -61,6 +61,28 @@ scenarios:
           source('shop', 'changes'): [{seq: 1..2, id: 1..2, amount: 1}]
         expect: {rows: [{amount: 1}], error: anything}
 
+  - name: fail, on the counts of an earlier run
+    model: orders
+    runs:
+      - given:
+          source('shop', 'changes'): [{seq: 5, id: 1, amount: 1}]
+      - given:
+          source('shop', 'changes'): [{seq: 3, id: 2, amount: 1}]
+        expect: {outcome: published, rows_applied: 1, cursor_to: 5}
+
+  - name: fail, on the error of another model
+    model: misspelled
+    runs:
+      - expect:
+          ref('staged'): {error: "cursor is 'sq'"}
+
+  - name: error, on a time that its column would round
+    model: orders
+    runs:
+      - given:
+          source('shop', 'changes'): [{seq: 1, id: 1, amount: 1, seen: 2026-03-04 09:00:00}]
+        expect: {rows: [{seen: 2026-03-04 09:00:00.0000001}]}
+
   - name: error, on a column that the model does not return
     model: orders
     runs:

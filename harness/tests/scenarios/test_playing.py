@@ -75,9 +75,17 @@ def test_a_failure_shows_the_difference_by_key(played):
     ]
 
 
+def test_a_run_that_reads_nothing_has_no_outcome_and_no_counts(played):
+    assert [problem["details"] for problem in played.by_name["fail, on the counts of an earlier run"]["problems"]] == [
+        ["expected published, got NULL", "the run found nothing new to read"],
+        ["expected 1, got 0", "the run found nothing new to read"],
+    ]
+
+
 def test_an_error_names_its_cause(played):
     line = PLAYED.splitlines().index("        expect: {rows: [{amont: 1}]}") + 1
     causes = [
+        "cannot hold 2026-03-04 09:00:00.0000001",
         f"played.yml:{line}: ref('orders') has no column amont. Did you mean amount?",
         "these rows do not fit source('shop', 'changes')",
         "reads raw.changes by name",
@@ -94,8 +102,8 @@ def test_real_data_is_untouched_and_no_schema_is_left(shop, played):
 
 def test_junit_has_what_json_has(played):
     root = ElementTree.parse(played.junit).getroot()
-    assert [played.report[name] for name in ("ok", "passed", "failed", "errors")] == [False, 4, 2, 4]
-    assert [root.get(name) for name in ("tests", "failures", "errors")] == ["10", "2", "4"]
+    assert [played.report[name] for name in ("ok", "passed", "failed", "errors")] == [False, 4, 4, 5]
+    assert [root.get(name) for name in ("tests", "failures", "errors")] == ["13", "4", "5"]
     assert [case.get("name") for case in root.iter("testcase")] == NAMES
     assert "missing     id=3" in root.find(".//failure").text
 
@@ -112,6 +120,7 @@ def test_what_does_not_fit_the_project_is_refused_with_file_and_line(shop):
         ("orders", given.format("prices", "id: 1"), "is no input here: orders does not read it"),
         ("orders", given.format("changes", "amont: 1"), "has no column amont. Did you mean amount?"),
         ("orders", given.format("changes", "amount: 1.234"), "cannot hold 1.234"),
+        ("orders", given.format("changes", "id: 5e-1"), "cannot hold 5e-1"),
         ("orders", "expect: {rows_stal: 1}", "Did you mean rows_stale?"),
         ("staged", "expect: {outcome: held}", "outcome cannot be expected of staged"),
         ("orders", "expect: {rows: {seed: staged}}", "is not a seed"),

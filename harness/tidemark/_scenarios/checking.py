@@ -3,13 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Context
 from functools import cached_property
 from typing import Any
 
 from tidemark._errors import MacroError
 from tidemark._scenarios.graph import Node, is_stream
-from tidemark._scenarios.inputs import Column, as_number, as_rows, spelled_as
+from tidemark._scenarios.inputs import EXACT, Column, as_number, as_rows, refuse_rounding, spelled_as
 from tidemark._scenarios.reading import ROW_FIELDS
 from tidemark._scenarios.scenario import Expectation, Row, Rows
 from tidemark._scenarios.session import Scratch
@@ -17,7 +16,6 @@ from tidemark._terminal import count, pairs
 
 RECONCILED = ("matches_source", "books_balance")
 _MOST_LINES = 20
-_EXACT = Context(prec=2000)
 
 
 def fields_of(node: Node, ledger_columns: Sequence[str]) -> list[str]:
@@ -27,12 +25,21 @@ def fields_of(node: Node, ledger_columns: Sequence[str]) -> list[str]:
     return ["rows", "error", *["current"] * (node.resource_type == "snapshot")]
 
 
+def is_of_a_run(field: str) -> bool:
+    """Whether this column of the ledger says what a run did, so that an earlier run's row cannot answer for it."""
+    return field == "outcome" or field.startswith("rows_")
+
+
 @dataclass
 class Observed:
-    """One node after a run. Each thing is read when it is first asked for."""
+    """One node after a run. Each thing is read when it is first asked for.
+
+    `batch_before` is the newest that it had before the run, where that matters.
+    """
 
     scratch: Scratch
     node: Node
+    batch_before: int | None = None
 
     def differences(self, expected: Expectation) -> list[str]:
         """Lines for a person; none if the expectation is met."""
@@ -77,6 +84,8 @@ class Observed:
         if field == "books_balance":
             books = self._reconciled["books"]
             return not books, [f"{each['problem']}: {each['example']}" for each in books]
+        if is_of_a_run(field) and self.newest.get("batch", 0) == self.batch_before and not self.hold():
+            return None if field == "outcome" else 0, ["the run found nothing new to read"]
         return self.newest.get(field), []
 
     def _row_differences(self, part: str, expected: Rows) -> list[str]:
@@ -91,6 +100,7 @@ class Observed:
         """Times and the engine's own types as the engine spells them, so that equal values are equal texts."""
         for column in (each for each in columns if each["is_time"] or each["kind"] == "other"):
             name = column["name"]
+            refuse_rounding(rows, [column], expected.place)
             texts = list({row.get(name) for row in rows} - {None})
             try:
                 spelled = self.scratch.call("_respelled", column=column, texts=texts)
@@ -129,7 +139,7 @@ def row_differences(expected: list[Row], found: list[Row], columns: list[Column]
 def _compared(row: Row, columns: list[Column]) -> tuple[str | None, ...]:
     def compared(text: str | None, kind: str) -> str | None:
         if kind in ("integer", "number") and (number := as_number(text)) is not None and abs(number.adjusted()) < 999:
-            return f"{number.normalize(_EXACT):f}" if number else "0"
+            return f"{number.normalize(EXACT):f}" if number else "0"
         return text.lower() if text and kind in ("boolean", "number") else text
 
     return tuple(compared(row.get(column["name"]), column["kind"]) for column in columns)

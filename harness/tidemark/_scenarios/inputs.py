@@ -3,7 +3,7 @@
 import re
 import threading
 from collections.abc import Callable
-from decimal import Decimal, InvalidOperation
+from decimal import Context, Decimal, InvalidOperation
 from typing import Any
 
 from tidemark._errors import MacroError, TidemarkError
@@ -13,6 +13,9 @@ from tidemark._scenarios.session import Scratch, Session
 
 Column = dict[str, Any]  # As the macro _column makes it.
 
+EXACT = Context(prec=2000, traps=[])
+
+_SECOND_PLACES = {"timestamp_s": 0, "timestamp_ms": 3, "timestamp_ns": 9}
 _TIME = r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?Z?)?"
 _GUESSES = {"date": r"\d{4}-\d\d-\d\d", "timestamp": _TIME, "zoned": rf"{_TIME}([+-]\d\d(:?\d\d)?)?"}
 _BARE_GUESSES = {"boolean": "(?i)true|false", "bigint": r"-?(0|[1-9]\d{0,17})"}
@@ -172,13 +175,32 @@ def spelled_as(rows: Rows, columns: list[Column], owner: Name) -> list[Row]:
 
 
 def refuse_rounding(rows: list[Row], columns: list[Column], place: Place) -> None:
-    """A cast would round such a number, and the model would see another than the one that was typed."""
+    """A cast would round such a number or time, and another would be used than the one that was typed."""
     for column in columns:
-        scale = re.fullmatch(r"(?i)(?:decimal|numeric)\(\d+, ?(\d+)\)", column["type"])
-        places = int(scale[1]) if scale else 0 if column["kind"] == "integer" else None
-        for text in {row.get(column["name"]) for row in rows} if places is not None else ():
-            if len((text or "").partition(".")[2].rstrip("0")) > (places or 0) and as_number(text) is not None:
+        is_rounded = _is_rounded_time if column["is_time"] else _is_rounded_number
+        for text in {row.get(column["name"]) for row in rows}:
+            if text and is_rounded(text, column):
                 raise place.error(f"{column['name']} is {column['type']}, which cannot hold {text}.")
+
+
+def _is_rounded_number(text: str, column: Column) -> bool:
+    """Or a list that has one."""
+    exact = re.fullmatch(r"(?i)(?:(?:decimal|numeric)\(\d+, ?(\d+)\)|\w*int(?:eger)?)(?:\[\d*\])*", column["type"])
+    if not exact:
+        return False
+    numbers = (number.normalize(EXACT) for number in map(as_number, re.split(r"[\[\]{},]", text)) if number)
+    return any(number.is_finite() and -int(number.as_tuple().exponent) > int(exact[1] or 0) for number in numbers)
+
+
+def _is_rounded_time(text: str, column: Column) -> bool:
+    clock = re.search(r"[ T](\d+:[\d:]+)(?:\.(\d+))?", text)
+    if not clock:
+        return False
+    if column["kind"] == "date":
+        return bool(clock[0].strip(" T0:."))
+    stated = re.search(r"\((\d+)\)", column["type"])
+    places = int(stated[1]) if stated else _SECOND_PLACES.get(column["type"].lower(), 6)
+    return len((clock[2] or "").rstrip("0")) > places
 
 
 def as_number(text: str | None) -> Decimal | None:

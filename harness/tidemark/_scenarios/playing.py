@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tidemark._errors import MacroError, TidemarkError
-from tidemark._scenarios.checking import Observed, fields_of
+from tidemark._scenarios.checking import Observed, fields_of, is_of_a_run
 from tidemark._scenarios.graph import Cast, Node, is_source, is_stream, settings_of
 from tidemark._scenarios.inputs import Column, Inputs, create_inputs, fill_input, refuse_rounding, spelled_as
 from tidemark._scenarios.scenario import Expectation, Name, Place, Rows, Run, Scenario, choose_from
@@ -140,17 +140,20 @@ class Player:
                 scratch.call("resolve", stream=each, decision=word, as_change=bool(as_change), **signature)
 
     def _problems(self, prepared: Prepared, scratch: Scratch, run: Run, number: int) -> list[Problem]:
+        nodes = [self.graph.find(expected.on) if expected.on else prepared.model for expected in run.expect]
+        counted = {node.unique_id for node, each in zip(nodes, run.expect, strict=True) if is_of_a_run(each.field)}
+        before = {each: scratch.call("_batch_so_far", relation=scratch.layout.relation(each)) for each in counted}
         self.lead_up_to(prepared, scratch, run)
         error = scratch.run(run.full_refresh)
         if error and not any(expected.field == "error" for expected in run.expect):
             raise TidemarkError(error)
 
-        observed = {unique_id: Observed(scratch, node) for unique_id, node in prepared.cast.nodes.items()}
+        observed = {each: Observed(scratch, node, before.get(each)) for each, node in prepared.cast.nodes.items()}
         problems = []
-        for expected in run.expect:
-            node = self.graph.find(expected.on) if expected.on else prepared.model
+        for node, expected in zip(nodes, run.expect, strict=True):
             if expected.field == "error":
-                is_met = str(expected.value) in (error or "")
+                failed, _, words = (error or "").partition(": ")
+                is_met = str(expected.value) in words and (not expected.on or failed == str(self.graph.name(node)))
                 lines = [] if is_met else [f"expected {expected.value!r}, got {error or 'no error'}"]
             else:
                 lines = observed[node.unique_id].differences(self._with_rows(expected))

@@ -48,6 +48,13 @@
 {% endmacro %}
 
 
+{# The number of the newest batch of the stream at `relation`, or 0. #}
+{% macro _batch_so_far(relation) %}
+    {% set ledger = tidemark._beside(relation, '__batches') %}
+    {{ return(tidemark._columns_of(ledger) and tidemark._value('select max(batch) from ' ~ ledger) or 0) }}
+{% endmacro %}
+
+
 {# The newest row of a stream's ledger, if it has one, with its open `hold` in words. #}
 {% macro _newest_batch(stream) %}
     {% set opened = tidemark._open_stream(stream, optional=true) %}
