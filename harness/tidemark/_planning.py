@@ -96,6 +96,8 @@ def _way_out(error: str, name: str, selector: str) -> tuple[str, str | None]:
     """The action and the command that a run's own error asks for."""
     if "`tidemark migrate " in error:
         return "migrate", f"tidemark migrate {name} --by WHO --note WHY"
+    if "a new name and run with" in error:  # The model must change first.
+        return "fail", None
     if "--full-refresh" in error:
         return "refresh", f"dbt run --full-refresh --select {selector}"
     if "`tidemark reset " in error:

@@ -11,12 +11,13 @@ from support.sources import CHANGE_COLUMNS, CHANGE_SETTINGS, SIGNED, Log
 pytestmark = [pytest.mark.slow, pytest.mark.parametrize("engine_name", ["postgres"], indirect=True)]
 
 ROWS = [(1, "A", 1, False, 1), (2, "B", 1, False, 2)]
+LATER = ("viewed", "aliased", "moved", "lossy")
 HISTORY = "{{% snapshot {0} %}}{{{{ tidemark.bitemporal(ref('{1}')) }}}}{{% endsnapshot %}}"
 
 
 @pytest.fixture(scope="module")
 def changed(project):
-    logs = {name: Log(project, name) for name in ("old_name", "spelled", "rekeyed", "people", "bound")}
+    logs = {name: Log(project, name) for name in ("old_name", "spelled", "rekeyed", "people", "bound", *LATER)}
     for log in logs.values():
         log.add(*ROWS)
     logs["bound"].define(contract={"enforced": True})
@@ -24,6 +25,7 @@ def changed(project):
     columns[-1]["constraints"] = [{"type": "check", "expression": "value < 100"}]
     project.write("models/bound.yml", {"models": [{"name": "bound", "columns": columns}]})
     project.write("snapshots/past.sql", HISTORY.format("past", "old_name"))
+    project.write("models/reader.sql", "select * from {{ tidemark.live(ref('viewed')) }} as live")
     mart = Mart(project, "m", "joined")
     add_target(project, "ci", schema="ci")
     project.dbt("build")
@@ -44,6 +46,11 @@ def changed(project):
     logs["people"].define("seq, id, version, deleted, value + 1 as value")
     logs["people"].add((3, "A", 2, False, 9))
     logs["bound"].add((3, "A", 2, False, 500))
+    logs["viewed"].define("seq, id, version, deleted", on_schema_change="sync_all_columns")
+    logs["aliased"].define(alias="other_name")
+    logs["moved"].define(schema="elsewhere")
+    logs["lossy"].define("seq, id, version, deleted, current_date as value", on_schema_change="sync_all_columns")
+    project.sql("create schema other_ci; create view other_ci.m_orders as select * from analytics.m_orders")
     mart.orders.define(
         "seq, id, deleted, customer, cast(amount as bigint) as amount", on_schema_change="sync_all_columns"
     )
@@ -66,11 +73,17 @@ def test_plan_from_an_empty_schema_tells_of_production(project, changed):
         "m_orders": ("would change its columns", False),
         "m_customers": ("has nothing to do", False),
         "late": ("cannot be planned", False),
+        "viewed": ("would fail", True),
+        "aliased": ("would be built", False),
+        "moved": ("needs a refresh", False),
+        "lossy": ("would fail", True),
     }, planned
     assert planned["new_name"]["detail"].startswith("renames old_name to new_name; PUBLISHED 2..3")
     assert planned["spelled"]["columns"] == {"added": [], "removed": [], "retyped": []}
     assert planned["rekeyed"]["command"] == "tidemark migrate rekeyed --by WHO --note WHY"
     assert "constraint" in planned["bound"]["detail"].lower()
+    assert "analytics.reader" in planned["viewed"]["detail"]
+    assert all("a new stream with no history" in planned[name]["warnings"][-1] for name in ("aliased", "moved"))
     assert contents(project, "ci") == {}
 
 

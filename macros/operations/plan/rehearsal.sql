@@ -42,7 +42,7 @@
     {% if node.unique_id in steps %}
         {{ return(none) }}
     {% endif %}
-    {% set stored = tidemark._relation_of(node.get('defer_relation') or node) %}
+    {% set stored = tidemark._relation_of(tidemark._place_in_production(node)) %}
     {% set is_built = node.config.materialized != 'ephemeral' and tidemark._columns_of(stored) %}
     {% set how = tidemark._how_to_rehearse(
         node, is_built, selected is none or node.unique_id in selected, loads_seeds
@@ -59,6 +59,24 @@
         'node': node, 'stored': stored, 'relation': stored, 'parents': parents, 'how': how,
         'lacks': tidemark._first(lacks | select), 'selector': tidemark._selector(node),
     }}) %}
+{% endmacro %}
+
+
+{# Under --defer, a stream that has been given another alias will not find the table of its old one. #}
+{% macro _place_in_production(node) %}
+    {% set place = node.get('defer_relation') or node %}
+    {{ return(dict(place, alias=node.alias) if 'alias' in tidemark._moved_by(node) else place) }}
+{% endmacro %}
+
+
+{# The settings that say where a stream lies, and that differ from those of the project which it is deferred to. #}
+{% macro _moved_by(node) %}
+    {% set earlier, names = (node.get('defer_relation') or node).config, [] %}
+    {% for name in ['database', 'schema', 'alias']
+        if earlier and node.config.materialized == 'incremental_versioned' and earlier[name] != node.config[name] %}
+        {% do names.append(name) %}
+    {% endfor %}
+    {{ return(names) }}
 {% endmacro %}
 
 
@@ -89,8 +107,25 @@
         {% set copy = step.relation.incorporate(path={'identifier': former.table.identifier}) if former
             else step.relation %}
         {% do tidemark._copy_stream(tidemark._stream(step.node, copy), former or original) %}
+        {% do tidemark._copy_blocking_views(copy, former.table if former else step.stored) %}
         {% do adapter.commit() %}
     {% endif %}
+{% endmacro %}
+
+
+{# Where a view keeps a column from being dropped or retyped, the copy gets one that reads the same columns. #}
+{% macro _copy_blocking_views(copy, original) %}
+    {% for suffix in (['', '__journal', '__quarantine'] if tidemark._engine().blocking_views else []) %}
+        {% set table, query = tidemark._beside(copy, suffix),
+            tidemark._sql('blocking_views', tidemark._beside(original, suffix)) %}
+        {% for view in tidemark._rows(query, 'Find the views on it.') %}
+            {% set name = tidemark._shortened(
+                view.view_name ~ ' over ' ~ table.identifier, tidemark._engine().longest_name
+            ) %}
+            {% do tidemark._execute('create view ' ~ tidemark._quote(copy.schema) ~ '.' ~ tidemark._quote(name)
+                ~ ' as select ' ~ view['columns'] ~ ' from ' ~ table, 'Stand in for one.') %}
+        {% endfor %}
+    {% endfor %}
 {% endmacro %}
 
 

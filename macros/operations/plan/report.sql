@@ -26,6 +26,11 @@
     {% set refresh = 'dbt run --full-refresh --select ' ~ step.selector %}
     {% set keeps_old_logic = refresh in warnings | join %}
     {% set renames = tidemark._ledger_rows(stream, "outcome = 'renamed' and batch > " ~ (before.state.batch or 0)) %}
+    {% for setting in tidemark._moved_by(step.node) if not renames %}
+        {% do warnings.append('its ' ~ setting ~ " differs from production's. Unless that depends on the target, the "
+            ~ 'run starts a new stream with no history, and leaves ' ~ tidemark._relation_of(step.node.defer_relation)
+            ~ ' behind.' ~ (' To keep the history, set renamed_from.' if setting == 'alias' else '')) %}
+    {% endfor %}
     {% set action = 'hold' if after.state.hold
         else 'rename' if renames
         else 'build' if not before.state.batch

@@ -125,6 +125,8 @@
           fail_unless(condition, text)   for _scripts(): raises an error with that text
           catalog(relations)             a query for `table_name`, `column_name` and `data_type`, in column order
           view_query(relation)           a query for the text of a view; no row if it is none, and no clone is seen
+          blocking_views(table)          a query for each `view_name` that keeps columns of the table from being dropped
+                                         or retyped, with those `columns` as a select list
           work_table_name(owner, name)   where a run keeps rows while it works on the relation `owner`
           work_table(table, query)       makes or replaces such a table
           primary_key(column, table)     follows the last column of a new table
@@ -144,6 +146,7 @@
         'fail_unless': 'select error({1}) where not ({0})',
         'catalog': none,
         'view_query': '',
+        'blocking_views': '',
         'work_table_name': '_tidemark_{1}',
         'work_table': none,
         'primary_key': ', primary key ({0})',

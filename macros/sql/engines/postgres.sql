@@ -74,6 +74,7 @@
         'lock': 'begin; select pg_advisory_xact_lock{1}(hashtextextended({0}, 0))',
         'catalog': tidemark._postgres_catalog,
         'view_query': tidemark._postgres_view_query,
+        'blocking_views': tidemark._postgres_blocking_views,
         'work_table': work_table,
         'analyze': 'analyze {0}',
         'create_like': tidemark._postgres_create_like,
@@ -259,6 +260,27 @@
         class.relkind = 'v'
         and regexp_replace(pg_get_viewdef(class.oid), '"[^"]*"', 'x', 'g') ~ '^ SELECT [^()]* FROM [^ ]+;$'
     limit 1
+{%- endmacro %}
+
+
+{# One with the table's own name is a clone, which goes when its pull request has been checked. #}
+{% macro _postgres_blocking_views(table) -%}
+    select
+        reader_schema.nspname || '.' || reader.relname as view_name,
+        string_agg(distinct quote_ident(attribute.attname), ', ') as columns
+    from parse_ident({{ tidemark._literal(table.include(database=false).render()) }}) as wanted (path)
+    inner join pg_namespace as namespace on namespace.nspname = wanted.path[1]
+    inner join pg_class as class on class.relnamespace = namespace.oid and class.relname = cast(wanted.path[2] as name)
+    inner join pg_depend as used
+        on used.refclassid = to_regclass('pg_class') and used.refobjid = class.oid
+    inner join pg_attribute as attribute on attribute.attrelid = class.oid and attribute.attnum = used.refobjsubid
+    inner join pg_rewrite as rewrite on used.classid = to_regclass('pg_rewrite') and used.objid = rewrite.oid
+    inner join pg_class as reader on rewrite.ev_class = reader.oid
+    inner join pg_namespace as reader_schema on reader.relnamespace = reader_schema.oid
+    where
+        class.relkind = 'r'
+        and not (reader.relname = class.relname and pg_get_viewdef(reader.oid) !~ '\mWHERE\M')
+    group by 1
 {%- endmacro %}
 
 
