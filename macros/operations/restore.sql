@@ -19,7 +19,8 @@
             {% do tidemark._restore_copies(stream, column) %}
         {% endfor %}
         {% for node in tidemark._children(stream.node)
-            if columns and node.resource_type == 'snapshot' and tidemark._is_follower(node) %}
+            if columns and node.resource_type == 'snapshot' and tidemark._is_follower(node)
+                and not tidemark._is_production_snapshot(node, stream) %}
             {% do tidemark._restore_history(stream, tidemark._relation_of(node), columns) %}
         {% endfor %}
         {% for table in tables %}

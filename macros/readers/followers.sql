@@ -126,7 +126,8 @@
 {% macro _snapshots_of(stream) %}
     {% set snapshots = [] %}
     {% for node in tidemark._children(stream.node)
-        if node.resource_type == 'snapshot' and tidemark._is_follower(node) %}
+        if node.resource_type == 'snapshot' and tidemark._is_follower(node)
+            and not tidemark._is_production_snapshot(node, stream) %}
         {% do snapshots.append(tidemark._relation_of(node)) %}
     {% endfor %}
     {{ return(snapshots) }}

@@ -130,6 +130,32 @@
 {% endmacro %}
 
 
+{#
+    Whether `snapshot` is the very table that production has, while the `stream` that it follows is this target's.
+    dbt takes a `target_schema` as it is on every target. Without production's manifest, the schema's name must tell.
+#}
+{% macro _is_production_snapshot(snapshot, stream) %}
+    {% if not snapshot.config.get('target_schema') %}
+        {{ return(false) }}
+    {% endif %}
+    {% set own, there = tidemark._relation_of(stream.node), stream.node.get('defer_relation') %}
+    {% if snapshot.get('defer_relation') %}
+        {{ return(
+            tidemark._is_same_relation(tidemark._relation_of(snapshot), tidemark._relation_of(snapshot.defer_relation))
+            and there and not tidemark._is_same_relation(own, tidemark._relation_of(there))
+        ) }}
+    {% endif %}
+    {% set origin = tidemark._cloned_from(dict(stream, relation=own)) %}
+    {{ return(origin and origin.database == snapshot.database and target.schema not in snapshot.schema) }}
+{% endmacro %}
+
+
+{% macro _refuse_production_snapshot() %}
+    {% do tidemark._fail('snapshot ' ~ model.name, 'its target_schema makes ' ~ this ~ " production's table on this "
+        ~ 'target too, so nothing was written. Exclude it here, or set `schema` in place of `target_schema`.') %}
+{% endmacro %}
+
+
 {# Gives the stream `copy` all that decides what a run of `original` does, as of one batch. Subscribers stay behind. #}
 {% macro _copy_stream(copy, original) %}
     {% do tidemark._lock(original.table, shared=true) %}

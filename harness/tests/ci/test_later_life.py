@@ -26,6 +26,8 @@ def changed(project):
     project.write("models/bound.yml", {"models": [{"name": "bound", "columns": columns}]})
     project.write("snapshots/past.sql", HISTORY.format("past", "old_name"))
     project.write("models/reader.sql", "select * from {{ tidemark.live(ref('viewed')) }} as live")
+    fixed = HISTORY.format("fixed", "spelled").replace("%}", "%}{{ config(target_schema='analytics') }}", 1)
+    project.write("snapshots/fixed.sql", fixed)
     mart = Mart(project, "m", "joined")
     add_target(project, "ci", schema="ci")
     project.dbt("build")
@@ -107,3 +109,14 @@ def test_an_erasure_in_a_clone_derives_again_from_the_clone(project, changed):
     changed.ci.call("erase", stream="m_customers", keys=[2], **SIGNED)
     assert project.value("select count(*) from ci.m_joined__journal where region = 'south'") == 0
     assert project.value("select count(*) from ci.m_joined where region = 'north'") == 2
+
+
+def test_a_snapshot_with_a_fixed_schema_is_not_written_to(project, changed):
+    before = contents(project)
+    again = changed.ci.dbt("clone", "--state", changed.state, "--select", "+fixed", "--full-refresh", check=False)
+    assert "production's table" in again.failures()["fixed"]
+    for flags in ([], changed.deferred):
+        built = changed.ci.dbt("build", "--select", "+fixed", *flags, check=False)
+        assert "production's table" in built.failures()["fixed"]
+    changed.ci.call("erase", stream="spelled", keys=["A"], **SIGNED)
+    assert contents(project) == before

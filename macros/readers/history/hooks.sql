@@ -1,6 +1,8 @@
 {# The snapshot's pre-hook. Under its lock, works out the beliefs that its query then hands to dbt. #}
 {% macro _prepare_beliefs() %}
     {% if not execute or flags.WHICH == 'clone' %}
+        {% do tidemark._refuse_production_snapshot()
+            if execute and defer_relation and tidemark._is_same_relation(this, defer_relation) %}
         {{ return('') }}
     {% endif %}
     {% do tidemark._require_plain_snapshot() %}
@@ -10,6 +12,8 @@
 
     {# The journal only grows, so a fixed upper batch needs no lock on the stream. #}
     {% set stream = tidemark._followed_stream(tidemark._markers('history', model.compiled_code)[0], lock=none) %}
+    {% do tidemark._refuse_production_snapshot()
+        if tidemark._is_production_snapshot(graph.nodes[model.unique_id], stream) %}
     {% set existing = tidemark._columns_of(this) %}
     {% set covered = tidemark._covered(stream, existing, is_locked) %}
     {% set after = covered.batch %}
