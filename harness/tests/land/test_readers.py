@@ -308,11 +308,9 @@ def test_a_part_is_read_back_with_its_nulls_and_empty_texts():
 
 
 @pytest.mark.parametrize("pack", [bz2.compress, lzma.compress])
-def test_every_part_of_a_packed_file_must_be_whole(tmp_path, pack):
-    path, first, second = tmp_path / "parts.csv", pack(b"id\n1" + b" " * 3_000_000 + b"\n"), pack(b"2\n")
-    path.write_bytes(first + bytes(4) + second)
-    assert [row["id"].strip() for row in read(path).rows] == ["1", "2"]
+def test_every_part_of_a_packed_file_must_be_whole(read, pack):
+    first, second = pack(b"id\n1" + b" " * 3_000_000 + b"\n"), pack(b"2\n")
+    assert [row["id"].strip() for row in read(first + bytes(4) + second).rows] == ["1", "2"]
     for damaged in (b"XX" + second[2:], second[:-1]):
-        path.write_bytes(first + damaged)
         with pytest.raises(Unreadable, match="cut off or damaged"):
-            read(path)
+            read(first + damaged)

@@ -8,6 +8,6 @@
     ) %}
     {% if columns[0].kind != 'boolean' %}
         {% do tidemark._fail(subject, 'the predicate gives a value of type ' ~ columns[0].type
-            ~ ', not true or false. Write a condition, such as "id = 7". Nothing was changed.') %}
+            ~ ', not true or false. Write a condition, such as id = 7. Nothing was changed.') %}
     {% endif %}
 {% endmacro %}

@@ -65,6 +65,7 @@
         {% do tidemark._fail(stream.subject, 'its key ' ~ column.name ~ " has '" ~ tidemark._shown(found.one)
             ~ "' and '" ~ tidemark._shown(found.other) ~ "', which its collation takes for one key, but which would be "
             ~ 'stored as two. Select it in one spelling, such as lower(' ~ column.name ~ '), and run with '
-            ~ '--full-refresh. To keep them apart, select ' ~ tidemark._sql('uncollated', column.name) ~ '.') if found %}
+            ~ '--full-refresh. To keep them apart, select ' ~ tidemark._sql('uncollated', column.name) ~ '.'
+        ) if found %}
     {% endfor %}
 {% endmacro %}

@@ -225,7 +225,7 @@
 
 {#
     Text such as '31/01/2024', '0/FFF0' or a UUID does not sort in the order of arrival, so the checkpoint sticks at a
-    high one. Unless it is a number or has an ISO date, an idle run counts whether more rows lie under it than were read.
+    high one. Unless it is a number or has an ISO date, an idle run sees if more rows lie under it than were read.
 #}
 {% macro _warn_of_unsorted_text(stream, state) %}
     {% set sorted = '^[0-9]+$|(?<![0-9a-f])(19|20)[0-9]{2}-?[01][0-9]-?[0-3][0-9]' %}
