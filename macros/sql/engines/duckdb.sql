@@ -6,6 +6,8 @@
             cast(sum(cast(row_hash & cast(18446744073709551615 as uhugeint) as ubigint)) as varchar) as low
         from (select md5_number({0}) as row_hash from {1}) as hashed
     {% endset %}
+    {# Before DuckDB 2, what follows %n in a format is written over its last digits. #}
+    {% set nanoseconds = "(strftime({0}, '%Y-%m-%dT%H:%M:%S.%n') || case when isfinite({0}) then 'Z' else '' end)" %}
 
     {{ return(dict({
         'name': 'duckdb',
@@ -20,7 +22,7 @@
         'time_text': {
             'date': "strftime({0}, '%Y-%m-%d')",
             'timestamp': "strftime({0}, '%Y-%m-%dT%H:%M:%S.%fZ')",
-            'timestamp_ns': "strftime({0}, '%Y-%m-%dT%H:%M:%S.%nZ')",
+            'timestamp_ns': nanoseconds,
         },
         'uncollated': '({0} collate "binary")',
         'matches': 'regexp_matches({0}, {1})',
