@@ -20,13 +20,14 @@ def test_what_parquet_would_round_is_kept_exactly_or_refused(lake):
     columns = {"seq": "bigint", "id": "bigint", "value": "varchar"}
     exact, refused = (Log(lake, name, {"cursor": "seq"}, columns) for name in ("exact", "refused"))
     exact.define("seq, id, cast(value as hugeint) as value, cast('a' as enum('a', 'b')) as label")
-    refused.define("seq, id, [cast(value as hugeint)] as list, to_microseconds(1) as span")
+    refused.define("seq, id, [cast(value as hugeint)] as list, to_microseconds(1) as span, null::time_ns as fine")
     large = 10**30 + 1
     exact.add(*[(n, n, str(large)) for n in range(100)])  # Too many to stay in the catalog.
     error = lake.dbt("run", check=False).failures()["refused"]
     assert set(exact.live("value, label")) == {(Decimal(large), "a")}
     assert "list is of type HUGEINT[]" in error
     assert "span is of type INTERVAL" in error
+    assert "fine is of type TIME_NS" in error
 
     exact.define("seq, id, value, 'a' as label", on_schema_change="sync_all_columns")
     assert "a change that this engine cannot make" in exact.error()

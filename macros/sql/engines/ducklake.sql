@@ -42,7 +42,10 @@
 {% endmacro %}
 
 
-{# A lake's Parquet files would round a 128-bit integer and an interval, and drop a time's zone, without an error. #}
+{#
+    A lake's Parquet files would round a 128-bit integer and an interval, and drop a time's zone, without an error.
+    Writing a time_ns ends the process.
+#}
 {% macro _duckdb_storable(columns, relation) %}
     {% if not tidemark._has_types_of_ducklake(relation) %}
         {{ return(columns) }}
@@ -51,7 +54,7 @@
     {% for column in columns %}
         {% set type = 'DECIMAL(38,0)' if column.type in ('HUGEINT', 'UHUGEINT')
             else 'VARCHAR' if tidemark._full_match('(?s)ENUM\\(.*\\)', column.type) else column.type %}
-        {% set inexact = modules.re.search('\\b(U?HUGEINT|INTERVAL|TIME WITH TIME ZONE)(?:$|[,)\\[])', type) %}
+        {% set inexact = modules.re.search('\\b(U?HUGEINT|INTERVAL|TIME WITH TIME ZONE|TIME_NS)(?:$|[,)\\[])', type) %}
         {% do problems.append(column.name ~ ' is of type ' ~ type ~ ', and DuckLake does not keep every '
             ~ inexact.group(1) ~ ' exactly. Cast it to a decimal or to text.') if inexact %}
         {% do stored.append(column if type == column.type else tidemark._column(column.name, type)) %}
