@@ -24,6 +24,8 @@
         code='HELD' if state.hold else 'PUBLISHED' if stored else 'UNCHANGED',
         rows_affected=stored | map(attribute='rows_applied') | sum
     ) %}
+    {# dbt 2 shows no result line. #}
+    {% do log('tidemark: ' ~ stream.name ~ ': ' ~ parts | join('; '), info=true) if dbt_version >= '2' %}
 
     {% if quarantined %}
         {% set conflicts = 'select * from ' ~ stream.quarantine

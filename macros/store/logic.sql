@@ -66,11 +66,11 @@
     {% set saved = tidemark._columns_of(table) and tidemark._row('select * from ' ~ table) or {} %}
     {% if tidemark._calls_macros_of_users(node) %}
         {% set is_running = model and model.unique_id == node.unique_id and model.compiled_code %}
-        {% set words = model.compiled_code.split() | join(' ') if is_running else '' %}
-        {% set last = saved.get('query', '') | replace(tidemark._marker('reviewed', {}), '') %}
+        {% set sql = tidemark._file_marker(node) ~ model.compiled_code if is_running else '' %}
+        {% set last = modules.re.sub('/[*] tidemark:(?:reviewed|code) [^*]*[*]/', '', saved.get('query', '')) %}
         {{ return(
-            saved.transform_version if saved and (not is_running or last.split() | join(' ') == words)
-            else local_md5(words)
+            saved.transform_version if saved and (not is_running or tidemark._is_same_but_for_stamps(sql, last))
+            else local_md5(sql.split() | join(' '))
         ) }}
     {% elif saved.get('transform_version') == tidemark._version_from(node, node.checksum.checksum) %}
         {{ return(saved.transform_version) }}
@@ -78,6 +78,30 @@
     {{ return(tidemark._version_from(
         node, tidemark._value('select ' ~ tidemark._sql('sha256', tidemark._literal(node.raw_code)))
     )) }}
+{% endmacro %}
+
+
+{# Saved with the query, since a change to config() does not show in the compiled SQL. #}
+{% macro _file_marker(node) %}
+    {{ return(
+        tidemark._marker('file', {'digest': local_md5(node.raw_code)}) ~ '\n'
+        if tidemark._calls_macros_of_users(node) else ''
+    ) }}
+{% endmacro %}
+
+
+{# Whether `sql` differs from `last` only in spaces, and where it has this run's start or id. #}
+{% macro _is_same_but_for_stamps(sql, last) %}
+    {% set stamp = '([0-9-]{10}[ T][0-9:]{8}(?:[.][0-9]+)?|[0-9a-f]{8}-[0-9a-f-]{27})' %}
+    {# `live` is spelled in another way under dbt 1. #}
+    {% set is_live = ['_tidemark_deleted is distinct from true', 'not _tidemark_deleted'] %}
+    {% set parts = modules.re.split(stamp, sql.split() | join(' ') | replace(*is_live)) %}
+    {% set earlier = modules.re.split(stamp, last.split() | join(' ') | replace(*is_live)) %}
+    {% for part, was in zip(parts, earlier) if part != was and part != invocation_id | string
+        and part.split('.')[0] | replace('T', ' ') != run_started_at.strftime('%Y-%m-%d %H:%M:%S') %}
+        {{ return(false) }}
+    {% endfor %}
+    {{ return(parts | length == earlier | length) }}
 {% endmacro %}
 
 

@@ -80,7 +80,7 @@
 {% macro _save_query(stream, is_rebuilding) %}
     {% set reviewed = tidemark._marker('reviewed', {}) %}
     {% set current = {
-        'query': reviewed ~ tidemark._code_marker(stream.node) ~ stream.query.sql,
+        'query': reviewed ~ tidemark._code_marker(stream.node) ~ tidemark._file_marker(stream.node) ~ stream.query.sql,
         'transform_version': stream.settings.transform_version,
     } %}
     {% set saved = tidemark._row('select * from ' ~ stream.saved_query, 'Read the query that ran last.') %}

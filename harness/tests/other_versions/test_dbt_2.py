@@ -149,7 +149,7 @@ def test_operations_store_what_they_do_on_dbt_1(life):
     assert "nothing is held" in project.operate("resolve", check=False, stream="lots", decision="accept", **SIGNED)
     assert "RESET" in project.operate("reset", stream="readings", **SIGNED)
     life.readings.run()
-    assert life.readings.live() == [("a", 11), ("d", 40)]
+    assert life.readings.live() == [("a", 11), ("c", 30), ("d", 40)]
     assert len(life.readings.ledger()) == 1
 
 
@@ -218,16 +218,32 @@ def test_rare_faults_of_a_source_are_noticed(new_project):
     assert "cannot hold 1 value (such as '1.2345')" in priced.error("--full-refresh")
 
 
-def test_a_changed_macro_and_a_header_are_heeded(new_project):
+def test_a_changed_macro_or_setting_and_a_header_are_heeded(new_project):
     project = new_project("dbt2")
-    Log(project, "readings").add(*CHANGES[0])
-    header = "create temporary macro doubled(n) as 2 * n;"
-    project.stream("sums", SUMS.format("{{ total() }}"), DERIVED, key="parity", sql_header=header)
-    for total, expected in [("sum(value)", 60), ("sum(doubled(value))", 120), ("sum(doubled(value))", 120)]:
+    log = Log(project, "readings")
+    log.define("*, {{ stamps() }}")
+    log.add(*CHANGES[0])
+    stamps = "'{{ run_started_at }}' as started_at, '{{ invocation_id }}' as run"
+    project.write("macros/stamps.sql", f"{{% macro stamps() %}}{stamps}{{% endmacro %}}")
+
+    def totals(dbt, total, **settings):
+        header = "create or replace temporary macro doubled(n) as 2 * n;"
+        project.stream("sums", SUMS.format("{{ total() }}"), DERIVED | settings, key="parity", sql_header=header)
         project.write("macros/total.sql", f"{{% macro total() %}}{total}{{% endmacro %}}")
-        project.dbt("run")
-        assert project.live("sums", "total") == [(expected,)]
-    assert len(project.ledger("sums")) == 2
+        assert "has changed" not in "".join(dbt("run").warnings)
+        return project.live("sums", "total"), len(project.ledger("sums"))
+
+    assert totals(project.dbt_1, "sum(value)") == totals(project.dbt, "sum(value)") == ([(60,)], 1)
+    assert totals(project.dbt, "sum(doubled(value))") == totals(project.dbt, "sum(doubled(value))") == ([(120,)], 2)
+    totals(project.dbt, "sum(doubled(value))", checks={"small": "total < 100"})
+    assert project.ledger("sums")[-1]["rows_quarantined"] == 1
+
+
+def test_a_cursor_keeps_its_nanoseconds(new_project):
+    columns = {"seq": "timestamp_ns", "id": "varchar", "value": "integer"}
+    log = Log(new_project("dbt2"), "fine", {"cursor": "seq", "lookback": "0 seconds"}, columns)
+    log.feed(("2026-01-01 00:00:00.123456789", "a", 1))
+    assert log.newest("cursor_to") == "2026-01-01T00:00:00.123456789Z"
 
 
 def test_an_engine_that_needs_open_transactions_is_refused(new_project):
