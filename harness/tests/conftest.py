@@ -6,14 +6,12 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from dbt_common.tests import enable_test_caching
 
 from support import engines, postgres, scenarios, trino
-from tidemark.__main__ import tune_collector
+from support.haste import hasten_dbt
 
 os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
-enable_test_caching()  # Or each new project would parse the same macros again.
-tune_collector()
+hasten_dbt()
 
 
 def pytest_addoption(parser):

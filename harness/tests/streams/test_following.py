@@ -155,12 +155,16 @@ def test_a_variable_or_the_clock_changes_rows_that_no_input_touches(project, nam
     }.items():
         value = value.replace("RAW", repr(mart.customers.source))
         project.stream(f"{name}_{model}", f"select id, {value} {orders}", {"mode": "derived"})
+    nested = "cast(coalesce(date_trunc('day', cast(now() as timestamp)), null) as date) as loaded_on"
+    project.stream(
+        f"{name}_ignored", f"select id, {nested} {orders}", {"mode": "derived", "ignore_changes": ["loaded_on"]}
+    )
     (warning,) = (yield from mart.build()).warnings
     assert f"{name}_aged: its query has `current_date`" in warning
     mart.customers.add((3, 3, False, "east"))
     assert (yield from mart.build()).warnings == []
     assert mart.rows("rated") == [(1, 30), (2, 15), (3, 21), (4, 3)]
-    assert [len(mart.ledger(model)) for model in ("aged", "stamped")] == [2, 1]
+    assert [len(mart.ledger(model)) for model in ("aged", "stamped", "ignored")] == [2, 1, 1]
 
 
 @pytest.mark.slow

@@ -52,7 +52,8 @@
 {# `sql` without the column `name`, if that only says which run wrote the row. #}
 {% macro _without_stamp(sql, name, is_ignored) %}
     {% set named = '"?\\b' ~ modules.re.escape(name) ~ '\\b"?' %}
-    {% set value = '(?:(?!\\bselect\\b)[^,()]|\\((?:[^()]|\\([^()]*\\))*\\))*?' if is_ignored
+    {% set in_parentheses = '\\((?:[^()]|' * 8 ~ '\\([^()]*\\)' ~ ')*\\)' * 8 %}
+    {% set value = '(?:(?!\\bselect\\b)[^,()]|' ~ in_parentheses ~ ')*?' if is_ignored
         else "(?:(?:cast|timezone) |\\( |'[^']*' , |timestamp\\w* )*(?:" ~ tidemark._this_run() ~ ')'
             ~ "(?: \\)| (?:::|as) \\w+| with\\w* time zone| at time zone '[^']*')*" %}
     {% set rest = modules.re.sub('(?i)(,|\\bselect) ' ~ value ~ ' as ' ~ named, '\\1', sql) %}
