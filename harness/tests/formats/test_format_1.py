@@ -98,7 +98,9 @@ def test_it_can_be_erased_from_and_pruned(project, tmp_path):
 
     assert project.live("readings") == [("a", 10), ("d", 40)]
     assert project.sql("select distinct id from analytics.readings_history order by 1") == [("a",), ("b",), ("d",)]
-    assert project.sql("select version from analytics.readings__journal where id = 'b'") == [(2,)]
+    # The lookback would read a pruned version again, so the journal keeps those. History need not.
+    assert project.sql("select version from analytics.readings__journal where id = 'b' order by 1") == [(1,), (2,)]
+    assert project.sql("select count(*) from analytics.readings_history where dbt_valid_to is not null") == [(0,)]
     assert project.sql("select parity, total from analytics.totals") == [(0, 50)]
     assert project.call("_reconciliation_report", name="readings")["ok"]
 

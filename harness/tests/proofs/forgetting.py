@@ -93,7 +93,11 @@ class _Forgetful:
 
 
 class _LogAuthor(_Forgetful, LogAuthor):
-    pass
+    def do(self, *step):
+        """A resync that goes back behind the floors finds no older version to give a tombstone, unlike the rules."""
+        pruned = self.rules.ledger[self.rules.pruned_in - 1].journal if self.rules.pruned_in else []
+        if step[0] != "resync" or all((entry.row.seq or 0) <= step[1] for entry in pruned):
+            super().do(*step)
 
 
 class _CopyAuthor(_Forgetful, CopyAuthor):

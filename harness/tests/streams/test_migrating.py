@@ -244,8 +244,8 @@ def test_erased_keys_stay_out(project, name):
     log.add((6, "A", 2, False, 8, 0, 15, "a"), (7, "D", 1, False, 4, 0, 16, "d"))
     yield attempt(log)
     log.call("migrate")
-    yield run(log)
-    assert log.live("item, value") == [("D", 4)]
+    yield run(log, "--full-refresh")
+    assert log.live("item, value") == [("D", 4)], "the delete of C has no code in the source"
     project.sql(f"create table raw.{name}_trusted as select id as item, code, value from {log.source} where seq > 5")
     assert (log.reconcile()["ok"], log.reconcile(against=f"raw.{name}_trusted")["ok"]) == (True, True)
 

@@ -16,7 +16,7 @@ def prune(project):
 
 CHANGING = {
     "erase": Operation(command("erase", "aged", "a", *SIGNATURE)),
-    "prune": Operation(prune),
+    "prune": Operation(prune, records_repeat_in="aged"),
     "replay": Operation(command("replay", "checked", *SIGNATURE)),
     "migrate": Operation(
         command("migrate", "rekeyed", "--fill", "site=1", "--position", "3", *SIGNATURE), refusal="nothing to migrate"

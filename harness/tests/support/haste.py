@@ -16,4 +16,4 @@ def hasten_dbt():
     BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
     # Each result of a query would get a new parser of dates.
     type_tester = cache(agate_helper.build_type_tester)
-    agate_helper.build_type_tester = lambda columns, **options: type_tester(frozenset(columns), **options)
+    agate_helper.build_type_tester = lambda text_columns, **options: type_tester(frozenset(text_columns), **options)

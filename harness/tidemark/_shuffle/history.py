@@ -147,8 +147,11 @@ def plays(arrivals: list[Arrival], chance: random.Random) -> Iterator[Play]:
     for (log, _), positions in changed_keys(arrivals).items():
         newest[log].append(max(positions))
 
-    # A cut just before the last change of some keys.
-    cuts = {log: sorted(set(newest[log]))[-_MOST_RUNS + 1 :] or positions[-1:] for log, positions in logs.items()}
+    # A first build too small to show a wrong `on`, and a cut just before the last change of some keys.
+    cuts = {
+        log: positions[1:2] + (sorted(set(newest[log]))[-_MOST_RUNS + 2 :] or positions[-1:])
+        for log, positions in logs.items()
+    }
     yield _cut(arrivals, cuts, {}, chance)
 
     # The lookups after all else; but for those of the newest rows, without which an inner join moves no checkpoint.

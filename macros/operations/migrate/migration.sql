@@ -15,7 +15,9 @@
 
     {% set carried = tidemark._carried(old, new, stored, fill) %}
     {% set batch = tidemark._new_winners(old, new, state, carried, 'version' in changes) %}
-    {% set move = tidemark._new_checkpoint(old, new, state, carried, position, sql) if is_moved else {} %}
+    {# The source may lack the keys that were filled in. A full refresh must not undo those rows, such as deletes. #}
+    {% set move = tidemark._new_checkpoint(old, new, state, carried, position, sql) if is_moved
+        else {'outcome': 'resynced'} if new.version and 'unique_key' in changes and carried.rows_filled else {} %}
 
     {% set explanation = tidemark._layout_changes_in_words(changes) %}
     {% set fields = dict(

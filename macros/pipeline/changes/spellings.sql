@@ -22,7 +22,7 @@
         {% do tests.append(letter ~ " = 'A' or " ~ letter ~ ' = chr(225) as loose_' ~ loop.index) %}
     {% endfor %}
     {% set found = tidemark._row(
-        'select ' ~ tests | join(', ') ~ ' from (select 1 as one) as one_row left join ('
+        'select ' ~ tests | join(', ') ~ ', one_row.one from (select 1 as one) as one_row left join ('
             ~ tidemark._read(stream) ~ ' limit 0) as none_read on true',
         'See whether the key has a collation.'
     ) %}
