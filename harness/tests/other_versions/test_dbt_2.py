@@ -284,6 +284,7 @@ def test_the_examples_build_and_pass_their_tests(new_project):
     project = new_project("dbt2", threads=2)
     for folder in ("models", "seeds", "snapshots", "tests"):
         shutil.copytree(ROOT / folder, project.folder / folder)
+    shutil.copy(ROOT / ".dbtignore", project.folder)
     # dbt 2 reads an incremental model's columns from its table, so that model's unit test must come after it.
     project.dbt("build", "--exclude-resource-type", "unit_test")
     assert len(project.dbt("test", "--select", "test_type:unit").results) >= 3

@@ -36,7 +36,7 @@ def test_what_parquet_would_round_is_kept_exactly_or_refused(lake):
 def test_the_purge_that_erase_names_leaves_no_file_with_the_key(lake):
     log = Log(lake, "people")
     log.feed(*[(n, f"person {n}", 1, False, n) for n in range(100)])
-    files = f"read_parquet('{lake.engine.folder}/data/**/people*/*.parquet', union_by_name = true)"
+    files = f"read_parquet('{lake.engine.folder}/data/analytics/*people*/*.parquet', union_by_name = true)"
     copies = f"select count(*) from {files} where id = 'person 7'"
     purge = log.call("erase", keys=["person 7"])["purge"]
     assert lake.value(copies)
