@@ -13,6 +13,13 @@ from tidemark._demo import Stage
 
 RULES = Path(__file__).with_name("statements.cfg")
 
+# SQL that is right though sqlfluff objects, and what it reads instead.
+STAND_INS = {
+    r"\(describe select": "(select",  # DuckDB can select from a description.
+    r' collate "binary"': "",  # It takes the collation for a column.
+    r'(_tidemark_group_\d+ = )\("?\w+"?\)': r"\1(0)",  # A user's `on` names no table.
+}
+
 
 def statements_run(stage: Stage, stream: str, outcome: str = "PUBLISHED") -> list[str]:
     """Runs a stream, and gives what it left in target/run."""
@@ -46,8 +53,9 @@ def faults(statements: Iterable[str]) -> Iterator[str]:
     linter = Linter(config=FluffConfig.from_root(extra_config_path=str(RULES), ignore_local_config=True))
     for statement in {re.sub(r"\d+", "0", statement): statement for statement in statements}.values():
         lines = statement.splitlines()
-        # sqlfluff does not know that DuckDB can select from a description.
-        for fault in linter.lint_string(statement.replace("(describe select", "(select")).get_violations():
+        for pattern, stand_in in STAND_INS.items():
+            statement = re.sub(pattern, stand_in, statement)
+        for fault in linter.lint_string(statement).get_violations():
             yield f"{fault.rule_code()} {fault.desc()}\n    {lines[0]}\n    {lines[fault.line_no - 1].strip()}"
 
 

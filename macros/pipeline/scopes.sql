@@ -79,7 +79,7 @@
 {% macro _is_in_groups(table, expressions, has_nulls=true) -%}
     {%- set equal, same, nulls = [], [], [] -%}
     {%- for expression in expressions -%}
-        {%- set group = '_tidemark_group_' ~ loop.index -%}
+        {%- set group = '_tidemark_groups._tidemark_group_' ~ loop.index -%}
         {%- do equal.append(group ~ ' = (' ~ expression ~ ')') -%}
         {%- do same.append(tidemark._sql('null_safe_equal', group, expression)) -%}
         {%- do nulls.append(group ~ ' is null') -%}

@@ -68,15 +68,18 @@ def test_dbt_deps_from_git_adds_no_example(new_project, repository):
     assert project.parsed().manifest.unit_tests == {}
 
 
+def install(requirement, site):
+    """Gives the content of each file of the harness, by its path."""
+    run(sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile", "--target", site, requirement)
+    return {file.relative_to(site): file.read_bytes() for file in site.glob("tidemark/**/*") if file.is_file()}
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_installed_harness_plays_the_demo(repository, tmp_path, source):
-    requirement = f"git+{repository.as_uri()}"
-    if source == "wheel":
-        run(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", repository)
-        (requirement,) = (tmp_path / "dist").glob("*.whl")
+def test_a_wheel_and_git_install_one_harness_that_plays_the_demo(repository, tmp_path):
+    run(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", repository)
+    (wheel,) = (tmp_path / "dist").glob("*.whl")
     site = tmp_path / "site"
-    run(sys.executable, "-m", "pip", "install", "--no-deps", "--target", site, requirement)
+    assert install(wheel, site) == install(f"git+{repository.as_uri()}", tmp_path / "from_git") != {}
 
     # Without site, the dependencies are found and the editable checkout is not.
     environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(site), sysconfig.get_path("purelib")])}
