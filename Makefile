@@ -5,7 +5,8 @@ PYTEST := $(BIN)/pytest -n 2 --dist loadscope
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export DO_NOT_TRACK := 1
 
-.PHONY: install install-trino demo test test-slow test-trino conformance prove-histories prove-graphs prove-crashes bench lint
+.PHONY: install install-trino demo test test-slow test-trino test-versions conformance
+.PHONY: prove-histories prove-graphs prove-crashes bench lint
 
 install: .venv/installed
 
@@ -29,6 +30,10 @@ test-slow: install
 
 test-trino: install install-trino
 	$(BIN)/pytest --trino $(TESTS)
+
+test-versions:
+	bash .ci/other-versions
+	bash .ci/dbt2-and-ducklake
 
 ENGINE ?= duckdb
 
