@@ -24,8 +24,8 @@ JAVA_OPTIONS = [
     "-Djdk.attach.allowAttachSelf=true",
     "-Dfile.encoding=UTF-8",
 ]
-# Tests run thousands of small statements, which never repay the optimizing compiler or the checking of classes.
-QUICK_TO_WARM = ["-XX:TieredStopAtLevel=1", "-XX:-BytecodeVerificationRemote", "-Xms2G"]
+# Tests run thousands of small statements, which never repay the optimizing compiler.
+QUICK_TO_WARM = ["-XX:TieredStopAtLevel=1"]
 
 
 @dataclass(frozen=True)
