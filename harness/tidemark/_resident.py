@@ -1,12 +1,13 @@
 """Staying resident between rounds: when to go again, when to parse again, and when to stop."""
 
-import signal
-import threading
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 
 from tidemark._dbt import Project
+from tidemark._interrupts import on_interrupt
 
 _PROJECT_FILES = {".sql", ".yml", ".yaml", ".csv", ".md", ".py"}
 # Even after a round that ran over, so that a process waiting for a DuckDB file gets its turn.
@@ -15,20 +16,18 @@ _LEAST_PAUSE_SECONDS = 0.5
 
 def rounds(project: Project, seconds: float) -> Iterator[Project]:
     """Gives the project once every `seconds`, parsed afresh after an edit. A signal ends it after the current round."""
-    stopping = threading.Event()
-    previous = {number: signal.signal(number, lambda *_: stopping.set()) for number in (signal.SIGTERM, signal.SIGINT)}
-    try:
+    received: SimpleQueue[int] = SimpleQueue()  # Unlike an Event, it is safe in a signal's handler.
+    with on_interrupt(lambda number, _: received.put(number)):
         folders = project.source_paths()
         parsed_files = _modification_times(folders)
-        while not stopping.is_set():
+        while received.empty():
             started = time.monotonic()
             if (files := _modification_times(folders)) != parsed_files:
                 project, parsed_files = Project(project.options), files
             yield project
-            stopping.wait(max(started + seconds - time.monotonic(), min(seconds, _LEAST_PAUSE_SECONDS)))
-    finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)
+            with suppress(Empty):
+                received.get(timeout=max(started + seconds - time.monotonic(), min(seconds, _LEAST_PAUSE_SECONDS)))
+                return
 
 
 def _modification_times(paths: list[Path]) -> dict[Path, tuple[int, int]]:

@@ -7,12 +7,13 @@ import signal
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from tidemark._dbt import Project, Warehouse, plain_message
 from tidemark._errors import MacroError, TidemarkError
+from tidemark._interrupts import deferred_interrupts, on_interrupt
 from tidemark._scenarios import guard
 from tidemark._scenarios.graph import Cast, Graph, Layout, Node, is_source, is_stream
 from tidemark._surface import Macro, with_command_macros
@@ -71,8 +72,9 @@ class Session:
 
     def each(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Works in the profile's threads. An interrupt reaches none of them, so it tears no connection."""
-        futures = [self._pool.submit(contextvars.copy_context().run, work, item) for item in items]
-        return (future.result() for future in futures)
+        with deferred_interrupts():
+            futures = [self._pool.submit(contextvars.copy_context().run, work, item) for item in items]
+        return map(_result, futures)
 
     def close(self) -> None:
         """Stops what is under way, and drops every scratch schema that is left."""
@@ -189,6 +191,13 @@ class Scratch:
             )
 
 
+def _result(future: Future[Result]) -> Result:
+    with deferred_interrupts() as received:
+        while not (received or future.done()):
+            wait([future], timeout=0.1)
+    return future.result()
+
+
 def _only_read(sql: str, _send: object = None) -> None:
     if guard.does_more_than_read(sql):
         raise TidemarkError(
@@ -215,7 +224,7 @@ def with_only(manifest: Any, nodes: dict[str, Node]) -> Any:
 def open_session(project: Project, nodes: dict[str, Node] | None = None) -> Iterator[Session]:
     """On the project's profile and macros. Any `nodes` take the place of its own."""
     manifest = with_only(project.manifest, nodes) if nodes else project.manifest
-    with project.keeping_open(), tempfile.TemporaryDirectory() as target, _on_interrupt(signal.default_int_handler):
+    with project.keeping_open(), tempfile.TemporaryDirectory() as target, on_interrupt(signal.default_int_handler):
         with project.connect():  # Says so if the warehouse is out of reach.
             pass
         # A run of nothing leaves dbt set up for one. A hold warns, and a scenario may expect that.
@@ -225,17 +234,5 @@ def open_session(project: Project, nodes: dict[str, Node] | None = None) -> Iter
             try:
                 yield session
             finally:
-                with _on_interrupt(signal.SIG_IGN):
+                with on_interrupt(signal.SIG_IGN):
                     session.close()
-
-
-@contextmanager
-def _on_interrupt(handler: Any) -> Iterator[None]:
-    """CI ends a job with SIGTERM."""
-    is_main = threading.current_thread() is threading.main_thread()
-    previous = {number: signal.signal(number, handler) for number in (signal.SIGINT, signal.SIGTERM) if is_main}
-    try:
-        yield
-    finally:
-        for number, own in previous.items():
-            signal.signal(number, own)
