@@ -60,8 +60,8 @@
     {% set present = tidemark._work_table(
         stream.relation,
         'present',
-        'select distinct * from (' ~ unfiltered ~ ') as source where '
-            ~ tidemark._is_among(stream.place, rows, 'source'),
+        'select distinct * from (' ~ unfiltered ~ ') as source_row where '
+            ~ tidemark._is_among(stream.place, rows, 'source_row'),
         'See which of the positions the source still has.'
     ) %}
     {{ return('not ' ~ tidemark._is_among(stream.place, present, 'aside')) }}

@@ -7,7 +7,7 @@
     {% set whole = tidemark._with_past_columns(stream, places) %}
     {% set journal = places | selectattr('relation.identifier', 'equalto', stream.journal.identifier) | list %}
     {% set rows = tidemark._work_table(stream.relation, 'erased_rows_' ~ number, 'select * from ' ~ versions
-        ~ ' as version where ' ~ tidemark._is_among(stream.key, keys, 'version')) %}
+        ~ ' as any_version where ' ~ tidemark._is_among(stream.key, keys, 'any_version')) %}
     {% set others = '(select * from ' ~ tidemark._versions(whole, journal) ~ ' as entry where not '
         ~ tidemark._is_among(stream.key, keys, 'entry') ~ ')' %}
     {{ return({
@@ -84,7 +84,7 @@
                     ~ ' and ((' ~ call.groups.values() | join(') is not null or (') ~ ') is not null)'
                     ~ '\nexcept\n' ~ groups ~ ' from ' ~ erasure.others ~ is_live
             ) %}
-            {% do found.append('select ' ~ tidemark._list(stream.key) ~ ' from ' ~ versions ~ ' as version where '
+            {% do found.append('select ' ~ tidemark._list(stream.key) ~ ' from ' ~ versions ~ ' as any_version where '
                 ~ tidemark._is_in_scope(private)) %}
             {% do found.append(tidemark._keys_with_own_texts(whole, versions, erasure, call, columns)) %}
             {% do pruned.extend(erasure.pruned) %}
@@ -112,11 +112,11 @@
 
 
 {% macro _keys_with_own_texts(stream, versions, erasure, call, columns) -%}
-    select {{ tidemark._list(stream.key, 'version') }}
+    select {{ tidemark._list(stream.key, 'any_version') }}
     from (
         select stored.*, {{ tidemark._words_of(stream.columns, 'stored') }} as _tidemark_words
         from {{ versions }} as stored
-    ) as version
+    ) as any_version
     inner join (
         select distinct texts.*, own._tidemark_words
         from (
@@ -128,10 +128,10 @@
     ) as own
         on
             {%- for column in columns %}
-            {{ tidemark._sql('null_safe_equal', 'version.' ~ column.sql,
+            {{ tidemark._sql('null_safe_equal', 'any_version.' ~ column.sql,
                 'cast(own._tidemark_group_' ~ loop.index ~ ' as ' ~ column.type ~ ')') }} and
             {%- endfor %}
-            strpos(version._tidemark_words, own._tidemark_words) > 0
+            strpos(any_version._tidemark_words, own._tidemark_words) > 0
 {%- endmacro %}
 
 

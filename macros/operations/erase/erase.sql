@@ -132,7 +132,8 @@
     {% set table = tidemark._landed_table(name) %}
     {% set stream = none if table else tidemark._open_stream(name) %}
     {% set places = [] if table else tidemark._places(stream) %}
-    {% set rows = table or tidemark._versions(tidemark._with_past_columns(stream, places), places) ~ ' as version' %}
+    {% set rows = table
+        or tidemark._versions(tidemark._with_past_columns(stream, places), places) ~ ' as any_version' %}
     {% do tidemark._require_predicate(name, rows, where) %}
     {% do tidemark._value('select count(*) from ' ~ rows ~ ' where (' ~ where ~ '\n)') %}
     {{ return(tidemark._query_columns('select * from ' ~ rows) | map(attribute='name') | list) }}

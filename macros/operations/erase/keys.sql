@@ -45,8 +45,8 @@
 {% macro _stored_keys(stream, versions, keys) %}
     {% set given = tidemark._given_keys(stream, keys) %}
     {% set stored = tidemark._work_table(stream.relation, 'erased_keys_0', 'select distinct '
-        ~ tidemark._list(stream.key) ~ ' from ' ~ versions ~ ' as version where '
-        ~ tidemark._is_among(stream.key, given, 'version')) %}
+        ~ tidemark._list(stream.key) ~ ' from ' ~ versions ~ ' as any_version where '
+        ~ tidemark._is_among(stream.key, given, 'any_version')) %}
     {% set is_known = tidemark._is_among(stream.key, stored, 'given') ~ ' or '
         ~ tidemark._was_erased(stream, tidemark._digests_of(stream, given)) %}
     {% do tidemark._refuse_keys(stream, keys, given, 'not (' ~ is_known ~ ')', 'it has never read the key') %}
@@ -74,9 +74,10 @@
 
 {# The keys of which any version meets the predicate. #}
 {% macro _matching_keys(stream, versions, where) %}
-    {% do tidemark._require_predicate(stream.subject, versions ~ ' as version', where) %}
+    {% do tidemark._require_predicate(stream.subject, versions ~ ' as any_version', where) %}
     {{ return(tidemark._work_table(stream.relation, 'erased_keys_0', 'select distinct ' ~ tidemark._list(stream.key)
-        ~ ' from ' ~ versions ~ ' as version where ' ~ tidemark._none_null(stream.key) ~ ' and (' ~ where ~ '\n)')) }}
+        ~ ' from ' ~ versions ~ ' as any_version where ' ~ tidemark._none_null(stream.key)
+        ~ ' and (' ~ where ~ '\n)')) }}
 {% endmacro %}
 
 

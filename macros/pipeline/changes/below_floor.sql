@@ -7,16 +7,16 @@
     {% set query %}
         select distinct staged._tidemark_row
         from {{ batch.staged }} as staged
-        inner join ({{ tidemark._floors(stream, tidemark._horizon(stream, state), keys=none) }}) as floor
-            on {{ tidemark._match(stream.key, 'floor', 'staged') }}
+        inner join ({{ tidemark._floors(stream, tidemark._horizon(stream, state), keys=none) }}) as key_floor
+            on {{ tidemark._match(stream.key, 'key_floor', 'staged') }}
         where
-            {{ tidemark._version_is(stream, 'floor', '>', 'staged') }}
-            {{- ' and not ' ~ tidemark._lacks_a_value(stream, 'floor') if stream.unsendable }}
+            {{ tidemark._version_is(stream, 'key_floor', '>', 'staged') }}
+            {{- ' and not ' ~ tidemark._lacks_a_value(stream, 'key_floor') if stream.unsendable }}
             {%- if is_rebuild %}
             {%- set valid = '(select * from ' ~ batch.staged ~ ' as given where _tidemark_problem is null' %}
-            and ({{ tidemark._is_among(stream.identity, valid ~ ')', 'floor') }}
-            {%- if stream.truncates %} or ({{ tidemark._is_truncate(stream, 'floor') }} and {{ tidemark._is_among(
-                stream.version, valid ~ ' and ' ~ tidemark._is_truncate(stream, 'given') ~ ')', 'floor'
+            and ({{ tidemark._is_among(stream.identity, valid ~ ')', 'key_floor') }}
+            {%- if stream.truncates %} or ({{ tidemark._is_truncate(stream, 'key_floor') }} and {{ tidemark._is_among(
+                stream.version, valid ~ ' and ' ~ tidemark._is_truncate(stream, 'given') ~ ')', 'key_floor'
             ) }})
             {%- endif %})
             {%- endif %}
