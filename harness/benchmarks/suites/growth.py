@@ -103,7 +103,12 @@ def _life(project: DbtProject, cursor: Cursor, keys: int) -> Iterator[tuple[str,
     yield command("reconcile")  # Fails unless each table agrees with its source.
     command("deliver", "accounts", "--to", "events.jsonl", "--name", "archive")
     yield command("prune", "accounts", "--before", "0 seconds", *_SIGNED)
-    yield command("resync", "accounts", "--from", "raw.changes", "--position", str(log.last_seq), *_SIGNED)
+    with cursor() as connection:
+        connection.execute("""
+            create table raw.newest as
+            select * from raw.changes where (id, version) in (select id, max(version) from raw.changes group by id)
+        """)
+    yield command("resync", "accounts", "--from", "raw.newest", "--position", str(log.last_seq), *_SIGNED)
     project.add_model("copies", _COPIES.replace("'id'", "['site', 'id']").replace("*", "*, 1 as site"))
     yield command("migrate", "copies", "--fill", "site=1", *_SIGNED)
     yield command("reset", "copies", *_SIGNED)
