@@ -129,7 +129,9 @@ class Inputs:
             f"create table {extract} as select id, grp, amount + 1 as amount, version from {stream.table} "
             f"where not _tidemark_deleted and id % 3 <> {self.dice.randint(0, 2)}"
         )
-        position = self.seq if stream is self.log else json.dumps(dict.fromkeys("012", self.seq))
+        # A partition that is named before it has a row would seem to have lost those below its first.
+        partitions = [part for (part,) in self.project.sql(f"select distinct part from {self.topic.source} order by 1")]
+        position = self.seq if stream is self.log else json.dumps(dict.fromkeys(partitions, self.seq))
         stream.call("resync", relation=extract, position=position)
 
     def backfill(self):
