@@ -93,11 +93,11 @@
         {%- endif %}
 
         seen as (
-            {{ tidemark._compared_with_journal(stream, rules.may_correct) }}
+            {{ tidemark._compared_with_journal(stream, batch.staged, rules) }}
         ),
 
         turns as (
-            {{ tidemark._compared_within_batch(stream, batch.staged) }}
+            {{ tidemark._compared_within_batch(stream, batch.staged, has_set_aside) }}
         ),
 
         verdicts as (
@@ -142,8 +142,14 @@
 {%- endmacro %}
 
 
-{# For each of `compared` whose key and version the journal has: whether it is the same, and may correct it. #}
-{% macro _compared_with_journal(stream, may_correct) -%}
+{# For each valid row whose key and version the journal has: whether it is the same, and may correct it. #}
+{% macro _compared_with_journal(stream, staged, rules) -%}
+    {%- set engine = tidemark._engine() -%}
+    {#- Only a version at or below the stored one can be in the journal, unless one waits there for a value. -#}
+    {%- set offered = '(select * from ' ~ (
+        staged ~ ' where' if stream.unsendable or engine.repeats_ctes
+        else 'compared where (_tidemark_is_below or _tidemark_is_level) and'
+    ) ~ ' _tidemark_problem is null) as offered' -%}
     {#- A truncate deletes only what is below it, so a row of its own version takes the place of its tombstone. -#}
     {%- set is_implied = tidemark._is_truncate(stream, 'entry') if stream.truncates else none -%}
     {%- set pairs -%}
@@ -153,16 +159,19 @@
             entry._tidemark_valid_from,
             {{ tidemark._same(stream.content, 'offered', 'entry') }}
                 {{- ' and not ' ~ is_implied if is_implied }} as _tidemark_is_same,
-            {{ may_correct }}{{ ' or ' ~ is_implied if is_implied }} as _tidemark_may_correct
-        from (
-            -- Only a version at or below the stored one can be in the journal, unless one waits there for a value.
-            select * from compared
-            where
-                _tidemark_problem is null
-                {{- ' and (_tidemark_is_below or _tidemark_is_level)' if not stream.unsendable }}
-        ) as offered
-        inner join ({{ tidemark._entries(stream) }}) as entry
-            on {{ tidemark._match(stream.identity, 'offered', 'entry') }}
+            {{ rules.may_correct }}{{ ' or ' ~ is_implied if is_implied }} as _tidemark_may_correct
+        from ({{ tidemark._entries(stream) }}) as entry
+        {%- if engine.probes_by_column and not rules.is_rebuild %}
+        inner join (
+            -- A late version is seldom a repeat, and then the journal's other columns are not read.
+            select distinct offered._tidemark_row, {{ tidemark._list(stream.identity, 'offered') }}
+            from {{ offered }}
+            inner join {{ stream.journal }} as entry on {{ tidemark._match(stream.identity, 'offered', 'entry') }}
+        ) as repeats on {{ tidemark._match(stream.identity, 'repeats', 'entry') }}
+        inner join {{ offered }} on repeats._tidemark_row = offered._tidemark_row
+        {%- else %}
+        inner join {{ offered }} on {{ tidemark._match(stream.identity, 'offered', 'entry') }}
+        {%- endif %}
     {%- endset -%}
     {{ tidemark._highest(
         pairs,
@@ -173,17 +182,17 @@
 {%- endmacro %}
 
 
-{# For those of `compared` that share a key: each one's turn, and whether a higher version has a first turn. #}
-{% macro _compared_within_batch(stream, staged) -%}
+{# For the valid rows that share a key: each one's turn, and whether a higher version has a first turn. #}
+{% macro _compared_within_batch(stream, staged, has_set_aside) -%}
     {%- set repeated = '(' ~ tidemark._repeated_keys(stream, staged) ~ ')' -%}
     {%- set sharing -%}
         (
-            select * from compared
+            select * from {{ 'compared' if has_set_aside else staged }} as offered
             where
-                _tidemark_problem is null and not _tidemark_stays_out
-                and {{ tidemark._is_among(stream.key, repeated, 'compared') }}
+                _tidemark_problem is null{{ ' and not _tidemark_stays_out' if has_set_aside }}
+                and {{ tidemark._is_among(stream.key, repeated, 'offered') }}
                 {%- if stream.home %}
-                and not exists (select 1 from strays where strays._tidemark_row = compared._tidemark_row)
+                and not exists (select 1 from strays where strays._tidemark_row = offered._tidemark_row)
                 {%- endif %}
         )
     {%- endset -%}

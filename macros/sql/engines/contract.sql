@@ -19,6 +19,8 @@
           alters           what can be done to the readers' table in place; for the rest it is made anew
           group_mark       what stands before a group's number in the replacement of a regular expression
           hashes_null_safe_joins    whether `null_safe_equal` is as quick as `=`
+          repeats_ctes              whether a common table expression is worked out anew for each use
+          probes_by_column          whether it pays to match a table on a few columns before reading the rest
           has_infinite_times        whether 'infinity' and '-infinity' are dates and timestamps
     #}
     {% set facts = {
@@ -33,6 +35,8 @@
         'alters': ['added', 'removed', 'widened', 'retyped', 'refilled'],
         'group_mark': '\\',
         'hashes_null_safe_joins': true,
+        'repeats_ctes': false,
+        'probes_by_column': false,
         'has_infinite_times': true,
     } %}
 
@@ -187,7 +191,10 @@
 {% endmacro %}
 
 
-{# The table of the engine that dbt is running on. It is made once for each node. #}
+{#
+    The table of the engine that dbt is running on. It is made once for each node. On dbt 1 it is then the variable
+    _tidemark_engine, which the macros that run hundreds of times for a model read first.
+#}
 {% macro _engine() %}
     {% if _tidemark_engine %}
         {{ return(_tidemark_engine) }}
@@ -217,6 +224,8 @@
 
 {# The engine's fragment `name`, with these arguments put in. #}
 {% macro _sql(name) %}
-    {% set fragment = (_tidemark_engine or tidemark._engine())[name] or '' %}
-    {{ return(tidemark._fill(fragment, varargs) if fragment is string else fragment(*varargs)) }}
+    {% set fragment = (_tidemark_engine or tidemark._engine())[name] %}
+    {{ return(
+        '' if not fragment else tidemark._fill(fragment, varargs) if fragment is string else fragment(*varargs)
+    ) }}
 {% endmacro %}

@@ -17,6 +17,7 @@
         'types': {'text': 'varchar', 'integer': 'bigint', 'zoned': 'timestamp with time zone'},
         'longest_name': 255,
         'alters': ['added'],
+        'probes_by_column': true,
 
         'clock': 'make_timestamp(epoch_us(now()))',
         'time_text': {

@@ -26,6 +26,7 @@
         'alters': ['added', 'removed', 'widened', 'retyped'],
         'group_mark': '$',
         'hashes_null_safe_joins': false,
+        'repeats_ctes': true,
         'has_infinite_times': false,
 
         'string': tidemark._trino_string,
