@@ -26,7 +26,7 @@ def stream_status(project: Project, name: str) -> Report:
         known = ("name", "is_built", "reason", "explanation", "acknowledged", "cursor", "batch")
         told: Report = {"state": "error", "error": str(error)} | {field: [] for field in _EMPTY_IN_ERROR}
         return {field: ledger[field] for field in known} | dict.fromkeys(_UNKNOWN_IN_ERROR) | told
-    stream |= _lag(project, stream)
+    stream |= _lag(project, stream.pop("opened"))
     return stream | {"pending_rows": stream["held_rows"] + (stream["lag_rows"] or 0), "error": None}
 
 
@@ -61,10 +61,10 @@ def _own_and_downstream(project: Project, name: str) -> Report:
         return dict(project.call("_status_report", name=name, downstream=False), downstream_error=str(error))
 
 
-def _lag(project: Project, stream: Report) -> Report:
+def _lag(project: Project, opened: Report) -> Report:
     """On a connection of its own, since a broken source must not hide the state of any stream."""
     lag: Report = {"lag_rows": None, "source_position": None, "source_error": None}
     try:
-        return lag | project.call("_lag_report", name=stream["name"]) if stream["is_built"] else lag
+        return lag | project.call("_lag_report", name=opened["name"], opened=opened) if opened["is_built"] else lag
     except MacroError as error:
         return lag | {"source_error": str(error)}

@@ -1,4 +1,7 @@
-{# What `tidemark status` reports of a stream, without reading its source; and of what is `downstream` of it. #}
+{#
+    What `tidemark status` reports of a stream, without reading its source; and of what is `downstream` of it.
+    `opened` is the stream itself, for a caller that has more to ask.
+#}
 {% macro _status_report(name, downstream=true) %}
     {% set stream = tidemark._open_stream(name, lock=none, optional=true) %}
     {% set stream = tidemark._open_stream(name, lock=none) if stream.is_lost else stream %}
@@ -8,7 +11,7 @@
         'acknowledged': false, 'cursor': none, 'batch': none, 'held_batch': none, 'live_rows': 0, 'held_rows': 0,
         'quarantined_rows': 0, 'checkpoint_moved_at': none, 'idle_seconds': none, 'followers': [],
         'inputs': tidemark._followed(stream.node) | map(attribute='name') | list,
-        'held_inputs': [], 'unfiltered_readers': [],
+        'held_inputs': [], 'unfiltered_readers': [], 'opened': stream,
         'subscribers': tidemark._subscriber_reports(stream) if downstream else [],
     } %}
     {% if not stream.is_built %}
@@ -37,8 +40,11 @@
 
 {# The streams that a derived one follows. #}
 {% macro _followed(node) %}
+    {% if not tidemark._is_derived(node) %}
+        {{ return([]) }}
+    {% endif %}
     {% set static, inputs = tidemark._settings(node)[0].static or [], [] %}
-    {% for parent in (tidemark._parents(node) if tidemark._is_derived(node) else [])
+    {% for parent in tidemark._parents(node)
         if parent.config.materialized == 'incremental_versioned'
         and parent.name not in ([static] if static is string else static) %}
         {% do inputs.append(tidemark._through_clone(tidemark._stream(parent, tidemark._relation_of(parent)))) %}

@@ -125,7 +125,7 @@
     {% set is_list = value is sequence and value is not string and value is not mapping
         and not value | reject('string') | list %}
     {% set is_number = value is number and value is not boolean %}
-    {% set is_interval = is_text and tidemark._seconds(value) is not none %}
+    {% set is_interval = name in ('lookback', 'keep_history') and is_text and tidemark._seconds(value) is not none %}
     {% set columns = (is_text or (is_list and value), 'a column name, or a list of them') %}
     {% set column = (is_text, 'one column name') %}
 

@@ -73,7 +73,7 @@
     {% endif %}
     {% do tidemark._upgrade_ledger(stream) if state.format_version != tidemark._format_version() %}
     {% set rows = writes | selectattr('kind', 'equalto', 'record') | map(attribute='row') | list %}
-    {% for write in writes if write.kind == 'replace' %}
+    {% for write in writes if write.kind == 'replace' and (stream.node.config.get('contract') or {}).enforced %}
         {% set narrowed = tidemark._narrowed_by_contract(stream) %}
         {% set write = tidemark._replace(tidemark._with_appended(stream, writes), rows[0].batch)
             if narrowed and write.is_from_journal else write %}

@@ -1,11 +1,11 @@
 {# The engine's spelling of 'text', 'integer', 'boolean', 'timestamp' or 'zoned', or of a type of standard SQL. #}
 {% macro _type(name) %}
-    {{ return(tidemark._engine().types.get(name, name)) }}
+    {{ return((_tidemark_engine or tidemark._engine()).types.get(name, name)) }}
 {% endmacro %}
 
 
 {% macro _quote(name) %}
-    {% set quote = tidemark._engine().quote %}
+    {% set quote = (_tidemark_engine or tidemark._engine()).quote %}
     {{ return(quote ~ name | replace(quote, quote * 2) ~ quote) }}
 {% endmacro %}
 
@@ -16,7 +16,7 @@
     overlook in it, for _telling_forms.
 #}
 {% macro _column(name, type) %}
-    {% set known = tidemark._memory().setdefault('_tidemark_types', {}) %}
+    {% set known = _tidemark_types or tidemark._memory().setdefault('_tidemark_types', {}) %}
     {% do known.update({type: tidemark._facts_of_type(type)}) if type not in known %}
     {{ return(dict({'name': name, 'sql': tidemark._quote(name)}, **known[type])) }}
 {% endmacro %}

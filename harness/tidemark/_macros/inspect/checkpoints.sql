@@ -29,7 +29,7 @@
 {% endmacro %}
 
 
-{% macro _lag_report(name) %}
-    {% set stream = tidemark._open_stream(name, lock=none) %}
+{% macro _lag_report(name, opened=none) %}
+    {% set stream = opened or tidemark._open_stream(name, lock=none) %}
     {{ return(tidemark._row(tidemark._lag(stream, tidemark._state(stream)))) }}
 {% endmacro %}
