@@ -14,7 +14,7 @@ def numbered(block: bytes, first_line: int, layout: Layout) -> list[str] | None:
     delimiter, header = layout.dialect.delimiter, layout.repeatable_header or []
     if not is_utf8(block):
         return None
-    text = block.decode().replace("\r\n", "\n")
+    text = (block.replace(b"\r\n", b"\n") if b"\r" in block else block).decode()  # One byte is found far faster.
     unusual = f"{layout.dialect.quote or ''}{layout.dialect.escape or ''}".replace('"', "")
     if any(mark in text for mark in f"\0\r\ufeff{unusual}"):
         return None
