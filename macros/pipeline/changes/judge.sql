@@ -149,7 +149,7 @@
     {%- set offered = '(select * from ' ~ (
         staged ~ ' where' if stream.unsendable or engine.repeats_ctes
         else 'compared where (_tidemark_is_below or _tidemark_is_level) and'
-    ) ~ ' _tidemark_problem is null) as offered' -%}
+    ) ~ ' _tidemark_problem is null)' -%}
     {#- A truncate deletes only what is below it, so a row of its own version takes the place of its tombstone. -#}
     {%- set is_implied = tidemark._is_truncate(stream, 'entry') if stream.truncates else none -%}
     {%- set pairs -%}
@@ -164,13 +164,13 @@
         {%- if engine.probes_by_column and not rules.is_rebuild %}
         inner join (
             -- A late version is seldom a repeat, and then the journal's other columns are not read.
-            select distinct offered._tidemark_row, {{ tidemark._list(stream.identity, 'offered') }}
-            from {{ offered }}
-            inner join {{ stream.journal }} as entry on {{ tidemark._match(stream.identity, 'offered', 'entry') }}
+            select distinct late._tidemark_row, {{ tidemark._list(stream.identity, 'late') }}
+            from {{ offered }} as late
+            inner join {{ stream.journal }} as known on {{ tidemark._match(stream.identity, 'late', 'known') }}
         ) as repeats on {{ tidemark._match(stream.identity, 'repeats', 'entry') }}
-        inner join {{ offered }} on repeats._tidemark_row = offered._tidemark_row
+        inner join {{ offered }} as offered on repeats._tidemark_row = offered._tidemark_row
         {%- else %}
-        inner join {{ offered }} on {{ tidemark._match(stream.identity, 'offered', 'entry') }}
+        inner join {{ offered }} as offered on {{ tidemark._match(stream.identity, 'offered', 'entry') }}
         {%- endif %}
     {%- endset -%}
     {{ tidemark._highest(
