@@ -32,6 +32,7 @@ class Session:
         self.adapter, self.graph = adapter, Graph(manifest)
         self.stopping = threading.Event()
         self._pool = ThreadPoolExecutor(adapter.config.threads)
+        self._futures: list[Future[Any]] = []
         self._undropped: set[Any] = set()
         self.with_macros = with_command_macros(manifest)
         self._thread = threading.local()
@@ -74,15 +75,18 @@ class Session:
         """Works in the profile's threads. An interrupt reaches none of them, so it tears no connection."""
         with deferred_interrupts():
             futures = [self._pool.submit(contextvars.copy_context().run, work, item) for item in items]
+            self._futures = [future for future in self._futures if not future.done()] + futures
         return map(_result, futures)
 
     def close(self) -> None:
         """Stops what is under way, and drops every scratch schema that is left."""
         self.stopping.set()
         self._pool.shutdown(wait=False, cancel_futures=True)
-        if self._undropped and self.adapter.is_cancelable():
+        # Again and again, since a statement that is just about to start misses a cancellation.
+        while self.adapter.is_cancelable() and (running := [future for future in self._futures if not future.done()]):
             with suppress(Exception), self.adapter.connection_named("tidemark"):  # Each driver raises its own kinds.
                 self.adapter.cancel_open_connections()
+            wait(running, timeout=1)
         self._pool.shutdown()
         for schema in list(self._undropped):
             if error := self._drop(schema):
