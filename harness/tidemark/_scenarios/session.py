@@ -83,7 +83,7 @@ class Session:
         self.stopping.set()
         self._pool.shutdown(wait=False, cancel_futures=True)
         # Again and again, since a statement that is just about to start misses a cancellation.
-        while self.adapter.is_cancelable() and (running := [future for future in self._futures if not future.done()]):
+        while (running := [future for future in self._futures if not future.done()]) and self.adapter.is_cancelable():
             with suppress(Exception), self.adapter.connection_named("tidemark"):  # Each driver raises its own kinds.
                 self.adapter.cancel_open_connections()
             wait(running, timeout=1)
