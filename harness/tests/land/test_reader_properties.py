@@ -88,7 +88,7 @@ def test_ordinary_lines_take_the_quick_way():
     block = '1,"x, ""y"""\r\n,5% é\r\n'.encode()
     layout = Layout(Dialect(","), None, 1, 2, {0: "id", 1: "note"})
 
-    assert numbered(block, 9, layout) == ['9,"1","x, ""y"""\n', "10,,5% é\n"]
+    assert numbered(block, 9, layout) == ('9,"1","x, ""y"""\n10,,5% é\n'.encode(), 2)
 
 
 @quick

@@ -37,10 +37,9 @@ class TableWriter:
         if problem := "it repeats the header" if is_header else _write(row, self._layout, self._writer):
             self._spool.reject(row.line, row.text, problem)
 
-    def add_numbered(self, rows: list[str]) -> None:
-        encoded = "".join(rows).encode()
-        self._writer.write_encoded(encoded, len(rows), len(encoded))
-        self._last_line = rows[-1].partition(self._writer.part.delimiter)[2]
+    def add_numbered(self, rows: bytes, lines: int) -> None:
+        self._writer.write_encoded(rows, lines, len(rows))
+        self._last_line = rows[rows.rfind(b"\n", 0, -1) + 1 :].decode().partition(self._writer.part.delimiter)[2]
 
     def finish(self) -> None:
         if self._blank_rows:
@@ -61,9 +60,10 @@ def read_csv(file: TextFile, usual_delimiter: str, options: ReadOptions, spool: 
     is_quoting = bool(options.quote or (layout.header and layout.header.text.startswith('"')))
     doubtful = None
     for block in blocks:
-        if is_plain and reader.next_line >= layout.first_line and (rows := numbered(block, reader.next_line, layout)):
-            table.add_numbered(rows)
-            reader.next_line += len(rows)
+        if is_plain and reader.next_line >= layout.first_line and (quick := numbered(block, reader.next_line, layout)):
+            rows, lines = quick
+            table.add_numbered(rows, lines)
+            reader.next_line += lines
             continue
         reader.queue(block)
         while reader.waiting:
