@@ -23,13 +23,14 @@
     {% endfor %}
     {% do persist_docs(stream.table, model) %}
 
-    {% if not tidemark._reads_a_sample() %}
-        {% set manifests = tidemark._corrected_manifests(stream.node) if stream.cursor else [] %}
-        {% do batches.extend(tidemark._follow_corrected_loads(stream, manifests, storage.renewed)) if manifests %}
-        {% do batches.extend(tidemark._consume(stream)) %}
-        {% do tidemark._keep_history(stream) if stream.settings.keep_history %}
-    {% endif %}
-    {% do tidemark._store_result(stream, batches) %}
+    {% set reads_all = not tidemark._reads_a_sample() %}
+    {% set manifests = tidemark._corrected_manifests(stream.node) if stream.cursor and reads_all else [] %}
+    {% do batches.extend(tidemark._follow_corrected_loads(stream, manifests, storage.renewed)) if manifests %}
+
+    {% set state = tidemark._state(stream) %}
+    {% set consumed = tidemark._consume(stream, state) if reads_all else [] %}
+    {% do tidemark._keep_history(stream) if stream.settings.keep_history and reads_all %}
+    {% do tidemark._store_result(stream, tidemark._state(stream) if consumed else state, batches + consumed) %}
 
     {{ run_hooks(post_hooks, inside_transaction=true) }}
     {% do adapter.commit() %}

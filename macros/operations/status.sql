@@ -32,7 +32,7 @@
     {{ return(dict(
         report,
         followers=tidemark._followers(stream),
-        held_inputs=tidemark._held_inputs(stream),
+        held_inputs=tidemark._held_inputs(stream) if report.inputs else [],
         unfiltered_readers=tidemark._unfiltered_readers(stream)
     ) if downstream else report) }}
 {% endmacro %}

@@ -2,9 +2,9 @@
     The pipeline: bound, stage, judge, gate, then publish or hold. Returns the ledger rows that it wrote.
     Each batch but the last is committed here; the last commits with the model's post-hooks.
 #}
-{% macro _consume(stream) %}
+{% macro _consume(stream, state) %}
     {% set mode = tidemark._mode(stream) %}
-    {% set run = namespace(state=tidemark._state(stream), batches=[]) %}
+    {% set run = namespace(state=state, batches=[]) %}
     {% set bound = tidemark._bound(stream, run.state, mode.cuts_anywhere) %}
 
     {% set rewound = tidemark._hold_if_rewound(stream, run.state, bound, mode.find_unread) %}

@@ -1,6 +1,5 @@
-{# Sets dbt's result line, and raises the warnings that go with it. #}
-{% macro _store_result(stream, batches) %}
-    {% set state = tidemark._state(stream) %}
+{# Sets dbt's result line, and raises the warnings that go with it. `state` is that after the `batches`. #}
+{% macro _store_result(stream, state, batches) %}
     {% set stored = batches | rejectattr('outcome', 'equalto', 'held') | list %}
     {% set quarantined = stored | map(attribute='rows_quarantined') | sum %}
     {% set show = 'See `tidemark show ' ~ stream.name ~ '`, or `' ~ tidemark._operation('show', stream.name) ~ '`.' %}

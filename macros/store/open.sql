@@ -42,11 +42,13 @@
         {{ return(dict(declared, is_lost=true if is_lost else false)) }}
     {% endif %}
 
-    {% do tidemark._require_readable(declared, stored) %}
+    {% set layout = tidemark._require_readable(declared, stored) %}
     {% do tidemark._refuse_foreign_table(declared) if tidemark._is_foreign(stored) %}
     {% do tidemark._finish_commit(declared, stored) if lock and not tidemark._is_borrowed(declared) %}
-    {% set stream = tidemark._with_columns(dict(declared, is_built=true), tidemark._stored_columns(stored)) %}
-    {% do tidemark._require_same_layout(stream) %}
+    {% set stream = tidemark._with_columns(
+        dict(declared, is_built=true, is_query_saved=stored.saved_query != []), tidemark._stored_columns(stored)
+    ) %}
+    {% do tidemark._require_same_layout(stream, layout) %}
     {{ return(stream) }}
 {% endmacro %}
 

@@ -10,8 +10,7 @@
 
     {% set stored = tidemark._stored(wanted) %}
     {% if stored.ledger %}
-        {% do tidemark._require_readable(wanted, stored) %}
-        {% do tidemark._require_same_layout(wanted) %}
+        {% do tidemark._require_same_layout(wanted, tidemark._require_readable(wanted, stored)) %}
         {% if tidemark._is_foreign(stored) %}
             {% do tidemark._refuse_foreign_table(wanted) if not is_rebuilding %}
             {% do tidemark._keep_aside(wanted, [wanted.table]) %}

@@ -112,7 +112,8 @@
 
 {# An opened stream with the query that ran last. It has none if it has not read its source yet. #}
 {% macro _with_saved_query(stream) %}
-    {% set saved = tidemark._columns_of(stream.saved_query) and tidemark._row('select * from ' ~ stream.saved_query) %}
+    {% set saved = (stream.is_query_saved or tidemark._columns_of(stream.saved_query))
+        and tidemark._row('select * from ' ~ stream.saved_query) %}
     {{ return(dict(stream, query=tidemark._query(stream, saved.query) if saved else none)) }}
 {% endmacro %}
 

@@ -22,8 +22,9 @@
 {% endmacro %}
 
 
-{% macro _require_known_format(stream) %}
-    {% set newest = tidemark._value('select max(format_version) from ' ~ stream.ledger, 'Check the format.') %}
+{% macro _require_known_format(stream, newest=none) %}
+    {% set newest = newest
+        or tidemark._value('select max(format_version) from ' ~ stream.ledger, 'Check the format.') %}
     {% if newest and newest > tidemark._format_version() %}
         {% do tidemark._fail(stream.subject, 'it is stored in format ' ~ newest
             ~ ', and this release reads up to format ' ~ tidemark._format_version() ~ '. '
@@ -32,13 +33,24 @@
 {% endmacro %}
 
 
+{# Returns the layout that it is stored by. #}
 {% macro _require_readable(stream, stored) %}
-    {% do tidemark._require_known_format(stream) %}
+    {% set query %}
+        select _layout, (select max(format_version) from {{ stream.ledger }}) as newest_format
+        from {{ stream.ledger }}
+        order by batch desc
+        limit 1
+    {% endset %}
+    {# A later format may keep its layout elsewhere. #}
+    {% set last = stored.ledger | selectattr('name', 'equalto', '_layout') | list
+        and tidemark._row(query, 'Read the format and the settings that it is stored by.') or {} %}
+    {% do tidemark._require_known_format(stream, last.get('newest_format')) %}
     {# An interrupted first build may have got no further than an empty ledger. #}
-    {% if not stored.journal and (stored.table or tidemark._stored_layout(stream)) %}
+    {% if not stored.journal and (stored.table or last) %}
         {% do tidemark._fail(stream.subject, 'its journal ' ~ stream.journal ~ ' is missing. Restore it from a backup, '
             ~ 'or start over with `tidemark reset ' ~ stream.name ~ '`.') %}
     {% endif %}
+    {{ return(last.get('_layout')) }}
 {% endmacro %}
 
 
@@ -97,8 +109,8 @@
 {% endmacro %}
 
 
-{% macro _require_same_layout(stream) %}
-    {% set changes = tidemark._layout_changes(tidemark._stored_layout(stream), stream.layout) %}
+{% macro _require_same_layout(stream, stored_layout) %}
+    {% set changes = stored_layout != stream.layout and tidemark._layout_changes(stored_layout, stream.layout) %}
     {% do tidemark._refuse_layout(stream, changes) if changes %}
 {% endmacro %}
 

@@ -10,6 +10,7 @@
       journal, quarantine, ledger, saved_query, erased      the tables beside it
       relations               those of them that are public
       is_built                whether it was found stored, if it was opened
+      is_query_saved          and whether `saved_query` was found too
 
     From _with_columns, each a column or a list of them:
       columns                 the model's, as they are stored
@@ -57,6 +58,7 @@
         erased=tidemark._beside(relation, '__erased', prefix='_'),
         relations=tables.values() | list,
         is_built=false,
+        is_query_saved=false,
         query=none
     )) }}
 {% endmacro %}

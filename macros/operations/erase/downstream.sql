@@ -138,5 +138,6 @@
 {# Works a derived stream out again by the query that it last ran, so that it lacks no row but the erased ones. #}
 {% macro _derive_again(stream) %}
     {% set version = tidemark._value('select transform_version from ' ~ stream.saved_query) %}
-    {% do tidemark._consume(dict(stream, settings=dict(stream.settings, transform_version=version))) %}
+    {% set as_last_run = dict(stream, settings=dict(stream.settings, transform_version=version)) %}
+    {% do tidemark._consume(as_last_run, tidemark._state(as_last_run)) %}
 {% endmacro %}

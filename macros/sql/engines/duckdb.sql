@@ -64,17 +64,19 @@
 {% endmacro %}
 
 
+{# The list of names lets DuckDB pass over the other tables. For the join alone it would describe them all. #}
 {% macro _duckdb_catalog(relations) %}
+    {%- set names = [] -%}
+    {%- for relation in relations -%}
+        {%- do names.append(tidemark._literal(relation.identifier)) -%}
+    {%- endfor %}
     select wanted.table_name, columns.column_name, columns.data_type
     from duckdb_columns() as columns
-    inner join (
-        values
-        {%- for relation in relations %}
-            ({{ tidemark._literal(relation.identifier) }}){{ ', ' if not loop.last }}
-        {%- endfor %}
-    ) as wanted (table_name) on lower(columns.table_name) = lower(wanted.table_name)
+    inner join (values ({{ names | join('), (') }})) as wanted (table_name)
+        on lower(columns.table_name) = lower(wanted.table_name)
     where
-        lower(columns.database_name) = lower({{ tidemark._literal(relations[0].database) }})
+        lower(columns.table_name) in (lower({{ names | join('), lower(') }}))
+        and lower(columns.database_name) = lower({{ tidemark._literal(relations[0].database) }})
         and lower(columns.schema_name) = lower({{ tidemark._literal(relations[0].schema) }})
     order by columns.column_index
 {% endmacro %}

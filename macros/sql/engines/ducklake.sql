@@ -1,6 +1,11 @@
 {# What differs for a table in a DuckLake. One profile may reach both a lake and a file, so each asks by relation. #}
 
 {% macro _is_in_ducklake(relation) %}
+    {# The profile's own file is none. Anything else may have been attached as one, by a hook too. #}
+    {% set path = target.path or '' %}
+    {% if ':' not in path and path.split('/')[-1] == relation.database ~ '.duckdb' %}
+        {{ return(false) }}
+    {% endif %}
     {% set memory = tidemark._memory() %}
     {% if '_tidemark_lakes' not in memory %}
         {% do memory.update({'_tidemark_lakes': tidemark._rows(
