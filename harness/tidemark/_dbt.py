@@ -13,9 +13,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from tidemark._errors import MacroError, TidemarkError
+from tidemark._errors import MacroError, TidemarkError, plain_message
 from tidemark._surface import Macro, with_command_macros
 from tidemark._terminal import warn
+from tidemark._warehouse import Warehouse
 
 LOCK_WAIT_SECONDS = 10.0
 _LOCKED_FILE = re.compile(r"Could not set lock on file|being used by another process")
@@ -57,38 +58,6 @@ class DbtOptions:
         return flags + ["--favor-state"] * self.favor_state
 
 
-class Warehouse:
-    """One open connection. What is not committed when it closes is rolled back."""
-
-    def __init__(self, adapter: Any, manifest: Any) -> None:
-        self.adapter = adapter
-        self._manifest = manifest
-
-    def call(self, macro: Macro, /, **arguments: Any) -> Any:
-        """Runs one of the package's macros, as `dbt run-operation` would, and gives what it returns."""
-        return self.adapter.execute_macro(macro, project="tidemark", kwargs=arguments, macro_resolver=self._manifest)
-
-    def commit(self) -> None:
-        self.adapter.commit_if_has_connection()
-
-    def rollback(self) -> None:
-        self.adapter.connections.rollback_if_open()
-
-    def attempt(self, macro: Macro, node: str | None = None, /, **arguments: Any) -> Any:
-        """As `call`, but the connection outlives a failure. With a `node`'s id, the macro has that one's context."""
-        from dbt.context.providers import generate_runtime_model_context
-        from dbt_common.exceptions import DbtBaseException
-
-        try:
-            if node is None:
-                return self.call(macro, **arguments)
-            context = generate_runtime_model_context(self._manifest.nodes[node], self.adapter.config, self._manifest)
-            return context["tidemark"][macro](**arguments)
-        except DbtBaseException as error:
-            self.rollback()
-            raise MacroError(plain_message(error)) from error
-
-
 class Project:
     _last_invoked: "Project | None" = None
 
@@ -96,6 +65,7 @@ class Project:
         _require_dbt_1()
         self.options = options
         self._keeps_open = self._is_supported = False
+        self._warehouse: Warehouse | None = None
 
     @cached_property
     def manifest(self) -> Any:
@@ -168,6 +138,7 @@ class Project:
             if node not in earlier.nodes and (found := earlier.nodes.get(former)):
                 earlier.nodes[node] = replace(found, alias=self.manifest.nodes[node].alias)
         self.manifest.merge_from_artifact(earlier)
+        self._warehouse = None
 
     def is_selected(self, unique_id: str) -> bool:
         return self.selected is None or unique_id in self.selected
@@ -206,11 +177,11 @@ class Project:
         if not self._is_supported:
             self._ask("_engine")  # Refuses an engine that it does not know, before anything connects to it.
             self._is_supported = True
-        adapter = self._adapter()
+        warehouse = self._current_warehouse()
         try:
-            with adapter.connection_named("tidemark"):
-                _open(adapter)
-                yield Warehouse(adapter, with_command_macros(self.manifest))
+            with warehouse.adapter.connection_named("tidemark"):
+                _open(warehouse.adapter)
+                yield warehouse
         except DbtBaseException as error:
             raise MacroError(plain_message(error)) from error
         finally:
@@ -237,16 +208,19 @@ class Project:
 
     def _ask(self, macro: Macro, /, **arguments: Any) -> Any:
         """Calls a macro that needs only the project, and no connection."""
-        from dbt.context.providers import generate_runtime_macro_context
         from dbt_common.exceptions import DbtBaseException
 
-        # Not through the adapter, which after an error would roll back a connection that it does not have.
-        config, manifest = self._adapter().config, with_command_macros(self.manifest)
-        node = manifest.macros[f"macro.tidemark.{macro}"]
         try:
-            return generate_runtime_macro_context(node, config, manifest, "tidemark")["tidemark"][macro](**arguments)
+            return self._current_warehouse().ask(macro, **arguments)
         except DbtBaseException as error:
             raise TidemarkError(plain_message(error)) from error
+
+    def _current_warehouse(self) -> Warehouse:
+        """Each dbt command makes a new adapter."""
+        adapter = self._adapter()
+        if self._warehouse is None or self._warehouse.adapter is not adapter:
+            self._warehouse = Warehouse(adapter, with_command_macros(self.manifest))
+        return self._warehouse
 
     def _adapter(self) -> Any:
         from dbt.adapters.factory import get_adapter_by_type
@@ -288,22 +262,6 @@ def _require_dbt_1() -> None:
             "Install the command in an environment of its own, which can share a warehouse with dbt 2. "
             "Under dbt 2 itself, use `dbt build` and `dbt run-operation tidemark.NAME`."
         )
-
-
-def plain_message(error: object) -> str:
-    """An error's own words, without dbt's heading and macro stack, and without secrets."""
-    from dbt_common.exceptions import env_secrets, scrub_secrets
-
-    text = re.split(r"\n\s*> in macro ", str(error))[0]
-    _, marked, own = text.partition("tidemark: ")
-    return str(scrub_secrets(re.sub(r"\n  ", "\n", own if marked else text).strip(), env_secrets()))
-
-
-def engine_words(error: MacroError) -> str | None:
-    """What the engine said, without its excerpt of our statement. None if it was the package that refused."""
-    if "tidemark: " in str(error.__cause__):
-        return None
-    return re.sub(r"^\w+ Error\n|\s*\nLINE \d+:.*", "", str(error), flags=re.DOTALL)
 
 
 @contextmanager

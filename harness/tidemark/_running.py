@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from tidemark._dbt import EventHandler, Project, plain_message
-from tidemark._errors import Exit, MacroError, TidemarkError
+from tidemark._dbt import EventHandler, Project
+from tidemark._errors import Exit, MacroError, TidemarkError, plain_message
 
 Report = dict[str, Any]
 

@@ -4,8 +4,8 @@ from typing import Any
 import click
 
 from tidemark._cli._options import dry_run_option, json_option, print_outcome, signed, with_project
-from tidemark._dbt import Project, engine_words
-from tidemark._errors import MacroError, TidemarkError
+from tidemark._dbt import Project
+from tidemark._errors import MacroError, TidemarkError, engine_words
 
 
 @click.command()

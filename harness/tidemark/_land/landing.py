@@ -11,8 +11,7 @@ from typing import Any, Self
 
 from dbt_common.exceptions import DbtBaseException
 
-from tidemark._dbt import Warehouse, plain_message
-from tidemark._errors import TidemarkError
+from tidemark._errors import TidemarkError, plain_message
 from tidemark._land.errors import Conflict, UnconfirmedCommit
 from tidemark._land.file_changes import file_version, unchanged
 from tidemark._land.file_time import as_utc, time_in_name
@@ -23,6 +22,7 @@ from tidemark._land.names import plain_name
 from tidemark._land.options import Progress, ReadOptions, no_progress
 from tidemark._land.spool import Part, Spool, storable
 from tidemark._surface import Macro
+from tidemark._warehouse import Warehouse
 
 
 @dataclass(frozen=True)

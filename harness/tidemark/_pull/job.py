@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from tidemark._dbt import Project, plain_message
-from tidemark._errors import TidemarkError
+from tidemark._dbt import Project
+from tidemark._errors import TidemarkError, plain_message
 from tidemark._land.errors import Refusal
 from tidemark._land.key_order import KeyOrder, Orders
 from tidemark._land.landing import Landing, Load

@@ -11,13 +11,14 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
-from tidemark._dbt import Project, Warehouse, plain_message
-from tidemark._errors import MacroError, TidemarkError
+from tidemark._dbt import Project
+from tidemark._errors import MacroError, TidemarkError, plain_message
 from tidemark._interrupts import deferred_interrupts, on_interrupt
 from tidemark._scenarios import guard
 from tidemark._scenarios.graph import Cast, Graph, Layout, Node, is_source, is_stream
 from tidemark._surface import Macro, with_command_macros
 from tidemark._terminal import warn
+from tidemark._warehouse import Warehouse
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
