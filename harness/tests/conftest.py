@@ -113,4 +113,6 @@ def project(new_project, engine_name):
 def outcomes(request, project):
     """Plays the selected scenarios of the module together."""
     tests = [item.function for item in request.session.items if item.module is request.module]
-    return scenarios.play(project, list(dict.fromkeys(test.scenario for test in tests if hasattr(test, "scenario"))))
+    selected = dict.fromkeys(test.scenario for test in tests if hasattr(test, "scenario"))
+    with project.engine.kept_ready():
+        return scenarios.play(project, list(selected))

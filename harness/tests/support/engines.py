@@ -3,7 +3,7 @@
 import functools
 import importlib.resources
 import uuid
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 
 import duckdb
 import sqlparse
@@ -28,6 +28,10 @@ class _Engine:
     def series(self, first, last):
         return f"generate_series({first}, {last})"
 
+    def kept_ready(self):
+        """While this lasts, connecting is quick, and perhaps possible only from this process."""
+        return nullcontext()
+
 
 class DuckDB(_Engine):
     name = "duckdb"
@@ -41,6 +45,9 @@ class DuckDB(_Engine):
 
     def cursor(self):
         return closing(duckdb.connect(self.path))
+
+    def kept_ready(self):
+        return self.cursor() if type(self) is DuckDB else nullcontext()
 
 
 class DuckDBOnDbt2(DuckDB):

@@ -4,6 +4,7 @@ from functools import cache
 
 from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients import agate_helper
+from dbt_common.clients.jinja import BaseMacroGenerator
 from dbt_common.tests import enable_test_caching
 
 from tidemark.__main__ import tune_collector
@@ -17,3 +18,6 @@ def hasten_dbt():
     # Each result of a query would get a new parser of dates.
     type_tester = cache(agate_helper.build_type_tester)
     agate_helper.build_type_tester = lambda text_columns, **options: type_tester(frozenset(text_columns), **options)
+    # Each call of a macro would bind it to its context anew.
+    bind = BaseMacroGenerator.get_macro
+    BaseMacroGenerator.get_macro = lambda self: vars(self).get("bound") or vars(self).setdefault("bound", bind(self))
