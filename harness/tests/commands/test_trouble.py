@@ -131,3 +131,9 @@ def test_an_adapter_that_only_inherits_an_engine_is_refused(elsewhere, monkeypat
     monkeypatch.setitem(sys.modules, "dbt.adapters.heir.__version__", SimpleNamespace(version="1.11.0"))
     output = elsewhere.engine.profile() | {"type": "heir"}
     assert "the adapter 'heir' is not supported" in refusal(elsewhere, monkeypatch, **output)
+
+
+def test_what_one_call_of_a_macro_remembers_is_gone_by_the_next(project):
+    parsed = project.parsed()
+    parsed.call("_keep_statements")
+    assert "_tidemark_statements" not in parsed.call("_memory")
