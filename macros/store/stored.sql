@@ -36,9 +36,9 @@
 {# Returns the layout that it is stored by. #}
 {% macro _require_readable(stream, stored) %}
     {% set query %}
-        select _layout, (select max(format_version) from {{ stream.ledger }}) as newest_format
-        from {{ stream.ledger }}
-        order by batch desc
+        select newest._layout, (select max(ledger.format_version) from {{ stream.ledger }} as ledger) as newest_format
+        from {{ stream.ledger }} as newest
+        order by newest.batch desc
         limit 1
     {% endset %}
     {# A later format may keep its layout elsewhere. #}
