@@ -187,6 +187,7 @@ REFUSED = {
     "quotes that may be text": ("a.tsv", UNQUOTED, Ambiguous, "lines 2 to 4 .*--quote none"),
     "such quotes in two columns": ("a.csv", 'a,b\n"x,1\n\ny,2"\n', Ambiguous, "--quote none"),
     "such quotes beside real ones": ("a.csv", 'a,b\n"x,y","z\n1,2"\n', Ambiguous, "--quote none"),
+    "spaces that stop far down": ("a.csv", "a, b\n" + "1, x\n" * 300 + "2,y\n", Ambiguous, "line 302.*--delimiter ','"),
     "single quotes": ("a.csv", "'a','b'\n'x','y'\n", Ambiguous, "single quotes"),
     "two sheets": ("a.xlsx", workbook(Jan=CELLS, Feb=CELLS), Ambiguous, "'Jan', 'Feb'.*--sheet"),
     "an empty workbook": ("a.xlsx", workbook(Jan=[]), Unreadable, "needs its header"),

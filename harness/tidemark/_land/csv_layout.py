@@ -139,9 +139,8 @@ def _mended(row: Row, dialect: Dialect) -> Row:
 
 def _is_spaced(rows: list[Row], delimiter: str) -> bool:
     """Whether a space starts every unquoted field after the first, in the header and the data alike."""
-    texts = [re.sub('"[^"]*"', '"', row.text) for row in rows if len(row.fields) > 1]
-    starts = [{field[:1] for field in text.split(delimiter)[1:]} for text in texts]
-    return len(starts) > 1 and " " in starts[0] & set().union(*starts[1:]) and set().union(*starts) <= {" ", '"', ""}
+    starts = [row.bare_starts(delimiter) for row in rows if len(row.fields) > 1]
+    return len(starts) > 1 and starts[0] == set().union(*starts[1:]) == {" "}
 
 
 def _best(readings: list[_Reading]) -> _Reading:

@@ -29,6 +29,10 @@ class Row(NamedTuple):
     def is_blank(self) -> bool:
         return not self.problem and not "".join(self.fields).strip()
 
+    def bare_starts(self, delimiter: str) -> set[str]:
+        """The characters that follow a delimiter, unless an empty or a quoted field does."""
+        return {field[:1] for field in re.sub('"[^"]*"', '"', self.text).split(delimiter)[1:]} - {'"', ""}
+
 
 class Dialect(NamedTuple):
     delimiter: str

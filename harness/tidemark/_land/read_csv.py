@@ -68,6 +68,8 @@ def read_csv(file: TextFile, usual_delimiter: str, options: ReadOptions, spool: 
         reader.queue(block)
         while reader.waiting:
             table.add(row := reader.read())
+            if layout.dialect.is_spaced:
+                _require_spaces(row, layout)
             if len(row.lines) > 1 and not is_quoting:
                 if _may_be_several_rows(row, layout):
                     doubtful = doubtful or row
@@ -80,6 +82,16 @@ def read_csv(file: TextFile, usual_delimiter: str, options: ReadOptions, spool: 
             """ordinary text in this file, or --quote '"' if they enclose values."""
         )
     table.finish()
+
+
+def _require_spaces(row: Row, layout: Layout) -> None:
+    """The layout knows only the first rows. A later one can show that their spaces were part of the values."""
+    delimiter = layout.dialect.delimiter
+    if row.line >= layout.first_line and len(row.fields) == layout.width and row.bare_starts(delimiter) - {" "}:
+        raise Ambiguous(
+            f"a space follows every {delimiter!r} in its first rows, but not in line {row.line:,}. "
+            f"Add --delimiter {delimiter!r} to keep the spaces as part of the values, or add the missing one."
+        )
 
 
 def _may_be_several_rows(row: Row, layout: Layout) -> bool:
