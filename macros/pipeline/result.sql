@@ -8,9 +8,8 @@
     {% if state.hold %}
         {% do parts.insert(0, tidemark._summary([state.hold])) %}
     {% elif not stored %}
-        {% do parts.append(
-            'UP TO DATE at ' ~ tidemark._shown(state.checkpoint) if state.checkpoint else 'NOTHING READ'
-        ) %}
+        {% set has_read = state.checkpoint and not tidemark._reads_a_sample() %}
+        {% do parts.append('UP TO DATE at ' ~ tidemark._shown(state.checkpoint) if has_read else 'NOTHING READ') %}
     {% endif %}
     {% set passed_over = batches | selectattr('outcome', 'equalto', 'held')
         | rejectattr('incident', 'equalto', state.hold.incident if state.hold else none) | list | length %}

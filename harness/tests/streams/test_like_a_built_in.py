@@ -107,7 +107,7 @@ def test_empty_creates_what_is_missing_and_writes_no_rows(project, name):
     yield run(log)
     log.add((2, "B", 1, False, 1))
     for flags in [("--empty",), ("--empty", "--full-refresh"), ("--sample", "3 days")]:
-        yield run(log, *flags)
+        assert (yield run(log, *flags)).message(name) == "NOTHING READ"
         assert (log.live(), len(log.ledger())) == ([("A", 1)], 1)
     assert log.reconcile()["ok"]
 
