@@ -5,10 +5,11 @@ import signal
 import subprocess
 import sys
 import time
+from itertools import takewhile
 
 import pytest
 
-from support.sources import Extracts, Log
+from support.sources import CHANGE_SETTINGS, Extracts, Log
 
 
 def test_run_stores_a_receipt_and_exits_by_outcome(project):
@@ -183,3 +184,21 @@ def test_resident_run(new_project):
         _, errors = process.communicate(timeout=120)
     assert (process.returncode, errors.count("HELD truncated")) == (0, 1)
     assert project.value("select count(distinct run_id) from analytics.tidemark_receipts") == 2
+
+
+@pytest.mark.slow
+def test_a_resident_run_tells_of_a_failure_once_while_others_have_news(new_project):
+    project = new_project("duckdb")
+    project.write("models/broken.sql", "select no_such_column")
+    log = Log(project, "orders")
+    log.add((1, "A", 1, False, 1), (2, "B", 1, False, 1))
+    project.stream("orders", f"select * from {log.source} where seq = 1", CHANGE_SETTINGS)
+    command, said = project.command_line("run", "--every", "1"), []
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+        try:
+            said += takewhile(lambda line: "PUBLISHED start..1" not in line, process.stdout)
+            log.define()
+            said += takewhile(lambda line: "PUBLISHED 1..2" not in line, process.stdout)
+        finally:
+            process.send_signal(signal.SIGTERM)
+    assert (process.returncode, "".join(said).count("FAILED model broken")) == (0, 1)

@@ -59,7 +59,7 @@ def run(
 
     with _progress() as on_event:
         done = run_round(project, on_event, full_refresh=full_refresh, reconcile=reconcile)
-    _print_round(done, done.streams, as_json)
+    _print_round(done, done.streams, done.failures(), as_json)
     alert(project, done.streams)
     raise SystemExit(done.exit_code())
 
@@ -75,6 +75,7 @@ def _alerter(url: str | None) -> Alerter:
 def _run_resident(first: Project, seconds: float, reconcile: bool, alert: Alerter, as_json: bool) -> None:
     """Reports only what is new since the round before, and goes on through holds and failures."""
     batches: dict[str, int | None] = {}
+    failures: list[Report] = []
     last_trouble: object = None
     warned: set[str] = set()
     for project in rounds(first, seconds):
@@ -94,9 +95,9 @@ def _run_resident(first: Project, seconds: float, reconcile: bool, alert: Alerte
         news = [stream for stream in done.streams if batches.get(stream["name"], -1) != stream["batch"]]
         trouble = done.failures(), [report["name"] for report in done.reconciliations if not report["ok"]]
         if news or trouble != last_trouble:
-            _print_round(done, news, as_json, one_line=True)
+            _print_round(done, news, [node for node in done.failures() if node not in failures], as_json, one_line=True)
         batches = {stream["name"]: stream["batch"] for stream in done.streams}
-        last_trouble, warned = trouble, set(warnings)
+        failures, last_trouble, warned = done.failures(), trouble, set(warnings)
 
 
 @contextmanager
@@ -118,7 +119,9 @@ def _progress(warnings: list[str] | None = None) -> Iterator[EventHandler]:
         yield on_event
 
 
-def _print_round(done: Round, streams: list[Report], as_json: bool, one_line: bool = False) -> None:
+def _print_round(
+    done: Round, streams: list[Report], failures: list[Report], as_json: bool, one_line: bool = False
+) -> None:
     if as_json:
         parts = {"streams": done.streams, "nodes": done.nodes, "reconciliations": done.reconciliations}
         print_json({"run_id": done.run_id, "ok": done.exit_code() == Exit.DONE} | parts, one_line)
@@ -128,7 +131,7 @@ def _print_round(done: Round, streams: list[Report], as_json: bool, one_line: bo
         say("Nothing is selected, so nothing was built.")
     elif not done.nodes:
         say("The project has nothing to build. `tidemark init --from TABLE` writes a first stream.")
-    for node in done.failures():
+    for node in failures:
         subject = f"{node['kind']} {node['name']}: "
         say(f"FAILED {subject}{(node['message'] or '').removeprefix(subject)}", "red")
     for report in done.reconciliations:
