@@ -33,6 +33,17 @@ def test_what_parquet_would_round_is_kept_exactly_or_refused(lake):
     assert "a change that this engine cannot make" in exact.error()
 
 
+def test_a_lake_beside_the_profiles_own_file_is_known_as_one(new_project):
+    project = new_project("ducklake")
+    profile = project.engine.profile() | {"path": str(project.folder / "own.duckdb")}
+    project.write("profiles.yml", {"user": {"outputs": {"default": profile}}})
+    for database in ("own", "lake"):
+        query = "select 1 as seq, 1 as id, to_microseconds(1) as span"
+        project.stream(f"in_{database}", query, {"cursor": "seq"}, database=database)
+    ((name, error),) = project.dbt("run", check=False).failures().items()
+    assert (name, "span is of type INTERVAL" in error) == ("in_lake", True)
+
+
 def test_the_purge_that_erase_names_leaves_no_file_with_the_key(lake):
     log = Log(lake, "people")
     log.feed(*[(n, f"person {n}", 1, False, n) for n in range(100)])
