@@ -4,7 +4,7 @@ from benchmarks.suites.against_dbt import extracts, large, narrow, narrow_large,
 from benchmarks.suites.growth import growth, growth_on_postgres
 from benchmarks.suites.harness import harness, keep_history, long_life
 from benchmarks.suites.installed import installed
-from benchmarks.suites.landing import landing
+from benchmarks.suites.landing import landing, other_landings
 from benchmarks.suites.many_streams import many_streams
 from benchmarks.suites.pipelines import join, join_on_postgres, partitions
 from benchmarks.suites.postgres import postgres
@@ -24,6 +24,7 @@ SUITES = {
         long_life,
         keep_history,
         landing,
+        other_landings,
         postgres,
         join,
         join_on_postgres,

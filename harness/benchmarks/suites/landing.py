@@ -1,4 +1,4 @@
-"""`tidemark land` against the engine's own reader."""
+"""`tidemark land` against the engine's own reader, and on other inputs and engines."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from benchmarks.bench import Bench
 from benchmarks.measuring import Cost, measure, median
-from benchmarks.results import Comparison, Result
+from benchmarks.results import Comparison, Finding, Result
 from benchmarks.workload import COLUMNS, Log, opened
 
 _ROWS_IN_A_GIGABYTE = 11_000_000
+_SMALL_FILES, _SMALL_ROWS = 120, 150
 _READ_CSV = "import duckdb; duckdb.connect('warehouse.duckdb').sql(\"create table landed as from read_csv(%s)\")"
 
 
@@ -48,3 +49,36 @@ def landing(bench: Bench) -> Iterator[Result]:
     label = f"`land` of a {(project.folder / 'large.csv').stat().st_size / 1e9:.2g} GB CSV, less start-up"
     yield Comparison(label, "DuckDB's `read_csv`", 2, ours, as_typed)
     yield Comparison(label, "`read_csv`, also as text", 1.15, ours, as_text)
+
+
+def other_landings(bench: Bench) -> Iterator[Result]:
+    """Each is one whole process, so it includes starting dbt."""
+    from support.engines import DuckDB, Postgres
+    from support.postgres import find_binaries, running_server
+
+    project, rows = bench.project("landing", None), bench.scaled(_ROWS_IN_A_GIGABYTE)
+    small = [f"small_{number:03}.csv" for number in range(_SMALL_FILES)]
+    with opened(project.folder / "source.duckdb") as connection:
+        Log(rows).create(connection)
+        for name in ("large.csv", "large.parquet"):
+            connection.execute("copy raw.changes to ?", [str(project.folder / name)])
+        for number, name in enumerate(small):
+            part = f"(from raw.changes limit {_SMALL_ROWS} offset {number})"
+            connection.execute(f"copy {part} to ?", [str(project.folder / name)])
+
+    many = f"{_SMALL_FILES} CSV files of {_SMALL_ROWS} rows", small, _SMALL_FILES * _SMALL_ROWS
+    with running_server(find_binaries(), fsync="on") as server:
+        for engine, inputs in {
+            DuckDB(bench.scratch): [many, (f"{rows:,} rows of Parquet", ["large.parquet"], rows)],
+            Postgres(server): [many, (f"{rows:,} rows of CSV", ["large.csv"], rows)],
+        }.items():
+            project.connect_to(engine.profile())
+            project.dbt("parse")
+            for number, (label, files, expected) in enumerate(inputs):
+                cost = project.tidemark("land", *files, "--into", f"main.landed_{number}")
+                with engine.cursor() as cursor:
+                    cursor.execute(f"select count(*) from main.landed_{number}")
+                    if (landed := cursor.fetchone()[0]) != expected:
+                        raise AssertionError(f"{landed} rows landed where the files have {expected}")
+                found = f"{cost.wall:.0f} s, {cost.megabytes:,.0f} MB"
+                yield Finding(f"`land` of {label} on {engine.name}", found, is_met=True)

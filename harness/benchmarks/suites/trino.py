@@ -1,6 +1,7 @@
 """A large batch on Trino with Iceberg, and where its time goes."""
 
 import re
+import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -22,10 +23,12 @@ class _Contender:
         with engine.cursor() as cursor:
             self.log.create(cursor)
         self.project.dbt("run")
+        self.last_run_at = 0.0
 
     def take(self, rows: int) -> Cost:
         with self.engine.cursor() as cursor:
             self.log.add_batch(cursor, rows)
+        self.last_run_at = time.time()
         return Cost(self.project.dbt("run").wall)
 
 
@@ -40,7 +43,7 @@ def trino(bench: Bench) -> Iterator[Result]:
         models = {"ours": projects.STREAM, "theirs": projects.GUARDED_TRINO_MERGE}
         ours, theirs = (_Contender(bench, Trino(cluster), name, model) for name, model in models.items())
         turns = [[contender.take(bench.scaled(_CHANGES)) for contender in (theirs, ours)] for _ in range(bench.repeats)]
-        profile = _last_batch(cluster)
+        profile = _profile(cluster, since=ours.last_run_at)
         for contender in (ours, theirs):
             with contender.engine.cursor() as cursor:
                 check(cursor, "main.accounts")
@@ -61,14 +64,13 @@ def _series(first: int, last: int) -> str:
     )"""
 
 
-def _last_batch(cluster: Any) -> str:
-    statements = cluster.sql("""
+def _profile(cluster: Any, since: float) -> str:
+    statements = cluster.sql(f"""
         select query, date_diff('millisecond', created, "end") / 1e3 from system.runtime.queries
-        where source like 'dbt%' and query like '%model.bench.accounts%' order by created
+        where source like 'dbt%' and created >= from_unixtime({since}) order by created
     """)
-    first = max(number for number, (sql, _) in enumerate(statements) if "as described limit 0" in sql) - 1
-    notable = [(_named(sql), seconds) for sql, seconds in statements[first:] if seconds >= _NOTABLE_SECONDS]
-    rest = [seconds for _, seconds in statements[first:] if seconds < _NOTABLE_SECONDS]
+    notable = [(_named(sql), seconds) for sql, seconds in statements if seconds >= _NOTABLE_SECONDS]
+    rest = [seconds for _, seconds in statements if seconds < _NOTABLE_SECONDS]
     return "; ".join(f"{name} {seconds:.1f}" for name, seconds in [*notable, (f"{len(rest)} others", sum(rest))])
 
 
