@@ -315,3 +315,8 @@ def test_every_part_of_a_packed_file_must_be_whole(read, pack):
     for damaged in (b"XX" + second[2:], second[:-1]):
         with pytest.raises(Unreadable, match="cut off or damaged"):
             read(first + damaged)
+
+
+@pytest.mark.parametrize(("value", "options"), [('"y,z"', {}), ("'y,z'", {"quote": "'"}), ("y\\,z", {"escape": "\\"})])
+def test_a_comma_within_a_value_far_down_needs_no_space(read, value, options):
+    assert read("a, b\n" + "1, x\n" * 300 + f"2, {value}\n", **options).lines[302] == ["2", "y,z"]

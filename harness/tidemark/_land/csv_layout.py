@@ -139,7 +139,7 @@ def _mended(row: Row, dialect: Dialect) -> Row:
 
 def _is_spaced(rows: list[Row], delimiter: str) -> bool:
     """Whether a space starts every unquoted field after the first, in the header and the data alike."""
-    starts = [row.bare_starts(delimiter) for row in rows if len(row.fields) > 1]
+    starts = [row.bare_starts(Dialect(delimiter)) for row in rows if len(row.fields) > 1]
     return len(starts) > 1 and starts[0] == set().union(*starts[1:]) == {" "}
 
 

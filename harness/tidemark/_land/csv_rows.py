@@ -29,9 +29,12 @@ class Row(NamedTuple):
     def is_blank(self) -> bool:
         return not self.problem and not "".join(self.fields).strip()
 
-    def bare_starts(self, delimiter: str) -> set[str]:
+    def bare_starts(self, dialect: "Dialect") -> set[str]:
         """The characters that follow a delimiter, unless an empty or a quoted field does."""
-        return {field[:1] for field in re.sub('"[^"]*"', '"', self.text).split(delimiter)[1:]} - {'"', ""}
+        text = re.sub(f"{re.escape(dialect.escape)}.", "_", self.text) if dialect.escape else self.text
+        quote = re.escape(dialect.quote or '"')
+        fields = re.sub(f"{quote}[^{quote}]*{quote}", '"', text).split(dialect.delimiter)
+        return {field[:1] for field in fields[1:]} - {'"', ""}
 
 
 class Dialect(NamedTuple):

@@ -87,7 +87,7 @@ def read_csv(file: TextFile, usual_delimiter: str, options: ReadOptions, spool: 
 def _require_spaces(row: Row, layout: Layout) -> None:
     """The layout knows only the first rows. A later one can show that their spaces were part of the values."""
     delimiter = layout.dialect.delimiter
-    if row.line >= layout.first_line and len(row.fields) == layout.width and row.bare_starts(delimiter) - {" "}:
+    if row.line >= layout.first_line and len(row.fields) == layout.width and row.bare_starts(layout.dialect) - {" "}:
         raise Ambiguous(
             f"a space follows every {delimiter!r} in its first rows, but not in line {row.line:,}. "
             f"Add --delimiter {delimiter!r} to keep the spaces as part of the values, or add the missing one."
