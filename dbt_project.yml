@@ -1,5 +1,5 @@
 name: tidemark
-version: 0.1.0
+version: 0.3.0
 profile: tidemark
 require-dbt-version: [">=1.11.0", "<3.0.0"]
 
