@@ -95,7 +95,7 @@ def new_project(request, tmp_path_factory):
     def make(engine_name, **options):
         folder = tmp_path_factory.mktemp(engine_name)
         if engine_name not in engines.ENGINES:
-            pytest.exit(f"there is no engine {engine_name}. Add it to support/engines.py; see docs/engines.md.")
+            pytest.exit(f"there is no engine {engine_name}. Add it to support/engines.py; see docs/engines/adding.md.")
         kind = engines.ENGINES[engine_name]
         engine = kind(request.getfixturevalue(kind.server_fixture) if kind.server_fixture else folder)
         return kind.project_kind(folder, engine, **{"threads": kind.threads} | options)

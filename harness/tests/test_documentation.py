@@ -15,7 +15,7 @@ from tidemark.connectors import Limits
 
 PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
 MANUAL = "\n".join(page.read_text() for page in PAGES)
-COMMANDS_PAGE = (ROOT / "docs/commands.md").read_text()
+COMMANDS_PAGE = (ROOT / "docs/reference/commands.md").read_text()
 COMMANDS = {name: main.get_command(click.Context(main), name) for name in main.list_commands(click.Context(main))}
 
 
@@ -73,13 +73,14 @@ def test_a_mention_of_a_command_is_no_section():
 
 def test_settings_gates_and_ledger_columns_are_documented(new_project):
     project = new_project("duckdb")
-    for macro, page in {"_default_settings": "streams", "_gates": "holds", "_ledger_columns": "storage"}.items():
+    pages = {"_default_settings": "guide/streams", "_gates": "guide/holds", "_ledger_columns": "reference/storage"}
+    for macro, page in pages.items():
         text = (ROOT / f"docs/{page}.md").read_text()
         assert [name for name in project.call(macro) if f"`{name}`" not in text and not name.startswith("_")] == []
 
 
 def test_connector_settings_are_documented():
-    text = (ROOT / "docs/connectors.md").read_text()
+    text = (ROOT / "docs/features/connectors.md").read_text()
     assert [name for name in [*Declaration.model_fields, *vars(Limits())] if f"`{name}`" not in text] == []
 
 
@@ -117,6 +118,6 @@ def test_links_lead_somewhere(page):
 def test_each_guarantee_names_a_test_that_exists():
     files = list((ROOT / "harness/tests").rglob("test_*.py"))
     existing = {name for file in files for name in [file.stem, *re.findall(r"^def (\w+)", file.read_text(), re.M)]}
-    named = set(re.findall(r"\btest_\w+", (ROOT / "docs/guarantees.md").read_text()))
+    named = set(re.findall(r"\btest_\w+", (ROOT / "docs/guide/guarantees.md").read_text()))
     assert named
     assert named <= existing

@@ -1,4 +1,4 @@
-"""The models of docs/cdc.md as they are printed there, and Debezium's encodings. Two runs serve every test."""
+"""The models of docs/features/cdc.md as they are printed there, and Debezium's encodings. Two runs serve every test."""
 
 import base64
 import json
@@ -10,7 +10,7 @@ import pytest
 
 from support.project import ROOT
 
-RECIPES = dict(re.findall(r'```sql title="(.+?)"\n(.*?)```', (ROOT / "docs/cdc.md").read_text(), re.S))
+RECIPES = dict(re.findall(r'```sql title="(.+?)"\n(.*?)```', (ROOT / "docs/features/cdc.md").read_text(), re.S))
 UNSENT = "__debezium_unavailable_value"
 SEQUENCE = "2026010203040506" + "0" * 18
 WIDE = -(10**38) + 1

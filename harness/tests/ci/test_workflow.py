@@ -1,4 +1,4 @@
-"""Follows the workflow of docs/ci.md as written, for a pull request that would fail in production and then its fix."""
+"""Follows the workflow of docs/features/ci.md, for a pull request that would fail in production and then its fix."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from support.environments import add_target, ci_role, contents
 from support.project import ROOT
 from support.sources import Log
 
-PAGE = (ROOT / "docs/ci.md").read_text()
+PAGE = (ROOT / "docs/features/ci.md").read_text()
 JOB = yaml.safe_load(re.search(r"```yaml\n(.*?)```", PAGE, re.DOTALL)[1].replace("${{ github.event.number }}", "7"))[
     "jobs"
 ]["check"]

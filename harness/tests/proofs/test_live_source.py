@@ -17,7 +17,9 @@ from support.sources import Log
 
 pytestmark = pytest.mark.slow
 
-RECIPE = dict(re.findall(r'```\w+ title="(.+?)"\n(.*?)```', (ROOT / "docs/logical-decoding.md").read_text(), re.S))
+RECIPE = dict(
+    re.findall(r'```\w+ title="(.+?)"\n(.*?)```', (ROOT / "docs/features/logical-decoding.md").read_text(), re.S)
+)
 
 # Beside pgbench's own transfers: deletes, inserts, changes of key, rollbacks, and commits long after the write.
 CHURN = r"""

@@ -41,5 +41,5 @@ def test_a_name_stays_one_label(morning):
 
 
 def test_every_metric_is_documented():
-    page = (ROOT / "docs" / "scheduling.md").read_text()
+    page = (ROOT / "docs/guide/scheduling.md").read_text()
     assert [metric for metric in METRICS if f"`tidemark_{metric}`" not in page] == []

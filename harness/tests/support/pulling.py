@@ -1,4 +1,4 @@
-"""One project with every connector that the tests of `pull` use. Its models are those of docs/connectors.md."""
+"""One project with every connector that the tests of `pull` use. Its models are from docs/features/connectors.md."""
 
 import re
 from dataclasses import replace
@@ -12,7 +12,7 @@ from tidemark._pull.sources import declared_sources
 
 
 def documented(language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs/connectors.md").read_text(), re.DOTALL)
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs/features/connectors.md").read_text(), re.DOTALL)
 
 
 def table(name, **settings):

@@ -206,7 +206,7 @@
         {% if execute and (engine.name != adapter.type() or engine.unfit_service) %}
             {% do tidemark._fail(none, (engine.unfit_service or "the adapter '" ~ adapter.type() ~ "'")
                 ~ ' is not supported. Use one of: duckdb on a local file or a DuckLake, postgres, trino. '
-                ~ "To add another, see docs/engines.md in Tidemark's package.") %}
+                ~ "To add another, see docs/engines/adding.md in Tidemark's package.") %}
         {% elif execute and dbt_version >= '2' and engine.commit.holds_locks %}
             {% do tidemark._fail(none, 'on ' ~ engine.name ~ ' a batch needs a transaction that stays open between '
                 ~ 'statements, which dbt 2 does not keep. Use dbt-core 1.11 or 1.12.') %}
