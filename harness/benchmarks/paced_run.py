@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 from tidemark.__main__ import start
 from tidemark._dbt import Project
-from tidemark._resident import rounds
+from tidemark._running.resident import rounds
 
 
 def paced(first: Project, seconds: float) -> Iterator[Project]:

@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from benchmarks.measuring import Cost, measure
-from tidemark._package_files import package_root
+from tidemark._init.package_files import package_root
 
 OWN_BIN = Path(sys.executable).parent
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import sqlparse
 from sqlfluff.core import FluffConfig, Linter
 
-from tidemark._demo import Stage
+from tidemark._init.demo import Stage
 
 RULES = Path(__file__).with_name("statements.cfg")
 

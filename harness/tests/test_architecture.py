@@ -7,7 +7,8 @@ import typing
 import pytest
 
 from support.project import ROOT
-from tidemark._surface import COMMAND_MACROS, Macro
+from tidemark._dbt import Macro
+from tidemark._dbt.surface import COMMAND_MACROS
 
 LAYERS = ["sql", "store", "pipeline", "readers", "operations", "api", "command"]
 COMMENT = re.compile(r"{#.*?#}|(?<!\S)-- .*?$", re.DOTALL | re.MULTILINE)

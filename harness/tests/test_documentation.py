@@ -9,8 +9,8 @@ import yaml
 
 from support.project import ROOT
 from tidemark._cli import main
-from tidemark._prometheus import METRICS
 from tidemark._pull.declaration import Declaration
+from tidemark._status.prometheus import METRICS
 from tidemark.connectors import Limits
 
 PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]

@@ -5,7 +5,7 @@ import pytest
 from lint.statements import lint, statements_run
 from support.project import ROOT
 from tidemark._dbt import DbtOptions, Project
-from tidemark._demo import Stage
+from tidemark._init.demo import Stage
 
 CLOCK = "make_timestamp(epoch_us(now()))"
 FAULTY_CLOCK = f"(with spare as (select 1 as one) SELECT {CLOCK} from range(1) one_row)"

@@ -19,15 +19,6 @@ class MacroError(TidemarkError):
     """A macro failed, though the warehouse answers. So it may concern only the stream that was asked about."""
 
 
-def plain_message(error: object) -> str:
-    """An error's own words, without dbt's heading and macro stack, and without secrets."""
-    from dbt_common.exceptions import env_secrets, scrub_secrets
-
-    text = re.split(r"\n\s*> in macro ", str(error))[0]
-    _, marked, own = text.partition("tidemark: ")
-    return str(scrub_secrets(re.sub(r"\n  ", "\n", own if marked else text).strip(), env_secrets()))
-
-
 def engine_words(error: MacroError) -> str | None:
     """What the engine said, without its excerpt of our statement. None if it was the package that refused."""
     if "tidemark: " in str(error.__cause__):

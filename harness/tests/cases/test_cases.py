@@ -3,10 +3,10 @@
 import pytest
 
 from tidemark._conformance import cases
-from tidemark._conformance.nodes import case_nodes
+from tidemark._dbt.sandbox.nodes import stream_nodes
+from tidemark._dbt.sandbox.session import open_session
 from tidemark._scenarios.playing import Player
 from tidemark._scenarios.reporting import explanation
-from tidemark._scenarios.session import open_session
 
 pytestmark = pytest.mark.trino
 
@@ -18,7 +18,7 @@ def played(request, project):
     """The outcome of each selected case."""
     items = [item for item in request.session.items if item.module is request.module]
     names = dict.fromkeys(item.callspec.params["name"] for item in items if "name" in item.callspec.params)
-    with open_session(project.parsed(), case_nodes("user")) as session:
+    with open_session(project.parsed(), stream_nodes("user", cases.models())) as session:
         return dict(zip(names, Player(session).play_all([CASES[name] for name in names]), strict=True))
 
 

@@ -1,7 +1,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from tidemark._markdown import code, print_markdown, table
+from tidemark._cli._markdown import code, print_markdown, table
 
 
 @pytest.mark.parametrize("text", ["a|b", "a\\|b", "`x` <img src=x> ``", "[link](x) @someone *bold*", "ends in \\"])

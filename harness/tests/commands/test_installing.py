@@ -12,7 +12,7 @@ import yaml
 from support.project import ROOT
 from support.sources import Log
 from tidemark._dbt import DbtOptions, Project
-from tidemark._package_files import PACKAGE_FILES
+from tidemark._init.package_files import PACKAGE_FILES
 
 
 def run(*command, **options):

@@ -10,10 +10,10 @@ from dbt.adapters.base import BaseAdapter
 
 from support.sources import Log
 from support.subscribers import events_of, held, running_webhook
+from tidemark._dbt import Warehouse
 from tidemark._deliver.file import EventFile
 from tidemark._deliver.subscription import deliver, locked
 from tidemark._deliver.webhook import Webhook
-from tidemark._warehouse import Warehouse
 
 pytestmark = pytest.mark.slow
 

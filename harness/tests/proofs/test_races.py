@@ -215,7 +215,7 @@ TIDEMARK_RUN = command("run", "--select", "readings")
 def test_a_locked_duckdb_file_gives_a_clear_message(scene_on):
     scene = scene_on("duckdb")
     scene.reset()
-    with held_by_another_process(scene.project.engine.path), mock.patch("tidemark._dbt.LOCK_WAIT_SECONDS", 0.1):
+    with held_by_another_process(scene.project.engine.path), mock.patch("tidemark._dbt.project.LOCK_WAIT_SECONDS", 0.1):
         error = error_of(lambda: TIDEMARK_RUN(scene.project))
     assert "warehouse.duckdb is still open in another process" in " ".join(error.split())
     assert stored_state(scene.project) == scene.start
@@ -224,7 +224,7 @@ def test_a_locked_duckdb_file_gives_a_clear_message(scene_on):
 def test_a_locked_duckdb_file_is_waited_for(scene_on):
     trial = scene_on("duckdb").trial("run")
     project = trial.scene.project
-    with held_by_another_process(project.engine.path) as let_go, mock.patch("tidemark._dbt.time") as clock:
+    with held_by_another_process(project.engine.path) as let_go, mock.patch("tidemark._dbt.project.time") as clock:
         clock.monotonic.return_value, clock.sleep.side_effect = 0, let_go
         TIDEMARK_RUN(project)
     assert clock.sleep.call_count == 1

@@ -10,9 +10,9 @@ import pytest
 from support.faults import intercepted
 from support.pulling import Feed
 from support.spools import zipped
-from tidemark._prometheus import exposition
 from tidemark._pull.folder import Folder
-from tidemark._status import failure_line
+from tidemark._status.prometheus import exposition
+from tidemark._status.streams import failure_line
 from tidemark.connectors import Context, Retryable
 
 ZONES = "parcel_id,zone\n1,R1\n2,C1\n"

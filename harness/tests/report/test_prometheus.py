@@ -3,7 +3,7 @@ import time
 from prometheus_client.parser import text_string_to_metric_families
 
 from support.project import ROOT
-from tidemark._prometheus import METRICS, exposition
+from tidemark._status.prometheus import METRICS, exposition
 
 
 def parsed(text):

@@ -2,7 +2,7 @@ import click
 
 from tidemark._cli._options import dry_run_option, from_option, json_option, print_outcome, signed, with_project
 from tidemark._dbt import Project
-from tidemark._running import ensure_built
+from tidemark._running.preparing import ensure_built
 
 
 @click.command()

@@ -21,12 +21,13 @@ def conformance(project: Project, only: tuple[str, ...], junit: Path | None, as_
       tidemark conformance --target staging
       tidemark conformance --only "two writers"
     """
-    from tidemark._conformance.nodes import case_nodes
+    from tidemark._conformance import cases
     from tidemark._conformance.suite import checks
+    from tidemark._dbt.sandbox.nodes import stream_nodes
+    from tidemark._dbt.sandbox.session import open_session
     from tidemark._scenarios import reporting
     from tidemark._scenarios.playing import Player
-    from tidemark._scenarios.session import open_session
 
-    with open_session(project, case_nodes(project.manifest.metadata.project_name)) as session:
+    with open_session(project, stream_nodes(project.manifest.metadata.project_name, cases.models())) as session:
         outcomes = reporting.collected(checks(Player(session), only), is_quiet=as_json)
     raise SystemExit(reporting.conclude(outcomes, "check", as_json, junit))

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from tidemark._batches import batch_report
 from tidemark._cli._options import print_outcome
 from tidemark._cli.reconcile import print_reconciliation, reconcile_with_receipt
 from tidemark._cli.show import print_batch
 from tidemark._cli.status import print_status
-from tidemark._status import stream_statuses
+from tidemark._status.batches import batch_report
+from tidemark._status.streams import stream_statuses
 from tidemark._terminal import say
 
 
@@ -23,7 +23,7 @@ def demo(folder: Path) -> None:
     Example:
       tidemark demo
     """
-    from tidemark._demo import Stage, play_orders, play_parcels, play_revenue, play_sensors, tell
+    from tidemark._init.demo import Stage, play_orders, play_parcels, play_revenue, play_sensors, tell
     from tidemark._report import write_report
 
     say(f"Setting up the examples in {folder}", "dim")

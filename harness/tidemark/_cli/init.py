@@ -7,8 +7,7 @@ from typing import Any
 import click
 
 from tidemark._cli._options import json_option
-from tidemark._dbt import DbtOptions, Project
-from tidemark._running import Report
+from tidemark._dbt import DbtOptions, Project, Report
 from tidemark._terminal import count, print_json, print_table, say, warn
 
 _FILE_NAME = re.compile(r"[/\\]|\.(csv|tsv|txt|json|jsonl|ndjson|parquet|gz)$", re.IGNORECASE)

@@ -1,9 +1,9 @@
 import click
 
 from tidemark._cli._options import dry_run_option, json_option, print_outcome, signed, with_project
-from tidemark._compiling import compiled_sql
 from tidemark._dbt import Project
 from tidemark._errors import MacroError, TidemarkError, engine_words
+from tidemark._running.preparing import compiled_sql
 
 
 def _by_column(_context: click.Context, _parameter: click.Parameter, fills: tuple[str, ...]) -> dict[str, str]:

@@ -1,11 +1,10 @@
 import click
 
+from tidemark._cli._markdown import code, print_markdown, table
 from tidemark._cli._options import defer_option, json_option, markdown_option, require_one_format, with_project
-from tidemark._dbt import Project
+from tidemark._dbt import Project, Report
 from tidemark._errors import Exit
-from tidemark._markdown import code, print_markdown, table
-from tidemark._planning import plan_reports
-from tidemark._running import Report
+from tidemark._planning.reports import plan_reports
 from tidemark._terminal import count, print_json, say
 
 

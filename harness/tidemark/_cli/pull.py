@@ -6,7 +6,7 @@ import click
 from tidemark._cli._options import json_option, with_project
 from tidemark._dbt import Project
 from tidemark._errors import Exit
-from tidemark._status import failure_line
+from tidemark._status.streams import failure_line
 from tidemark._terminal import count, print_json, say, warn
 
 if TYPE_CHECKING:

@@ -3,17 +3,11 @@ from datetime import UTC, datetime
 import click
 
 from tidemark._cli._options import json_option, with_project
-from tidemark._dbt import Project
+from tidemark._dbt import Project, Report
 from tidemark._errors import Exit, MacroError, TidemarkError
-from tidemark._running import (
-    DIFFERENCES,
-    Report,
-    checkpoint,
-    coverage,
-    reconciled,
-    reconciliation_receipt,
-    store_receipt,
-)
+from tidemark._running.receipts import store_receipt
+from tidemark._running.reconciling import DIFFERENCES, coverage, reconciled, reconciliation_receipt
+from tidemark._status.checkpoints import checkpoint
 from tidemark._terminal import count, pairs, position, print_json, say, warn
 
 

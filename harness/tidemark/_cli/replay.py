@@ -1,8 +1,8 @@
 import click
 
 from tidemark._cli._options import dry_run_option, json_option, print_outcome, signed, with_project
-from tidemark._compiling import compiled_sql
 from tidemark._dbt import Project
+from tidemark._running.preparing import compiled_sql
 
 
 @click.command()

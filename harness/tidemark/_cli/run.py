@@ -8,10 +8,11 @@ from rich.text import Text
 
 from tidemark._cli._options import defer_option, json_option, with_project
 from tidemark._cli.reconcile import print_reconciliation
-from tidemark._dbt import EventHandler, Project
+from tidemark._dbt import EventHandler, Project, Report
 from tidemark._errors import Exit, TidemarkError
-from tidemark._resident import rounds
-from tidemark._running import Report, Round, needs_a_person, run_round
+from tidemark._running.resident import rounds
+from tidemark._running.round import Round, run_round
+from tidemark._status.checkpoints import needs_a_person
 from tidemark._terminal import console, count, position, print_json, printable, say, warn
 
 Alerter = Callable[[Project, list[Report]], None]

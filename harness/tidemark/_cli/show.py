@@ -1,9 +1,8 @@
 import click
 
-from tidemark._batches import batch_report
 from tidemark._cli._options import json_option, with_project
-from tidemark._dbt import Project
-from tidemark._running import Report
+from tidemark._dbt import Project, Report
+from tidemark._status.batches import batch_report
 from tidemark._terminal import count, pairs, print_json, print_table, say
 
 

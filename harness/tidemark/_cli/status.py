@@ -1,10 +1,10 @@
 import click
 
 from tidemark._cli._options import json_option, with_project
-from tidemark._dbt import Project
-from tidemark._prometheus import exposition
-from tidemark._running import Report, exit_code_of
-from tidemark._status import failed_loads, failure_line, stream_statuses
+from tidemark._dbt import Project, Report
+from tidemark._status.checkpoints import exit_code_of
+from tidemark._status.prometheus import exposition
+from tidemark._status.streams import failed_loads, failure_line, stream_statuses
 from tidemark._terminal import count, duration, position, print_json, print_table, say, warn
 
 

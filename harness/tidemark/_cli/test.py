@@ -7,11 +7,11 @@ import click
 
 from tidemark._cli._options import json_option, junit_option, with_project
 from tidemark._dbt import Project
+from tidemark._dbt.sandbox.graph import Graph
+from tidemark._dbt.sandbox.session import open_session
 from tidemark._errors import TidemarkError
-from tidemark._scenarios.graph import Graph
 from tidemark._scenarios.playing import Outcome, Player
 from tidemark._scenarios.scenario import Scenario
-from tidemark._scenarios.session import open_session
 from tidemark._terminal import warn
 
 FOLDER = "tests/scenarios"
@@ -82,8 +82,6 @@ def _shuffling(project: Project, streams: tuple[str, ...], sampling: dict[str, i
 
 
 def _chosen(project: Project, paths: list[Path], words: str | None) -> list[Scenario]:
-    from dbt.parser.read_files import generate_dbt_ignore_spec
-
     from tidemark._scenarios.reading import read_scenarios
 
     folder = Path(os.path.relpath(project.root / FOLDER))
@@ -91,8 +89,7 @@ def _chosen(project: Project, paths: list[Path], words: str | None) -> list[Scen
     if not scenarios:
         where = ", ".join(map(str, paths or [folder]))
         raise TidemarkError(f"there is no scenario in {where}. Write one there, or try `tidemark test --shuffle`.")
-    ignored = generate_dbt_ignore_spec(str(project.root))
-    if folder.is_dir() and not (ignored and ignored.match_file(f"{FOLDER}/scenario.yml")):
+    if folder.is_dir() and not project.ignores(f"{FOLDER}/scenario.yml"):
         warn(f"dbt reads {FOLDER} too, and dbt 2 refuses what it finds there. Add the line {FOLDER}/ to .dbtignore.")
 
     if words and not (scenarios := [each for each in scenarios if words.lower() in each.name.lower()]):

@@ -1,8 +1,7 @@
 import click
 
 from tidemark._cli._options import json_option, with_project
-from tidemark._dbt import Project
-from tidemark._running import Report
+from tidemark._dbt import Project, Report
 from tidemark._terminal import pairs, print_json, print_table, say
 
 _CAUGHT_UP = {True: "yes", False: "NO", None: "not recorded"}

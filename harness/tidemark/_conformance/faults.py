@@ -7,13 +7,13 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
+from tidemark._dbt.sandbox import guard
+from tidemark._dbt.sandbox.session import Scratch
 from tidemark._errors import TidemarkError
-from tidemark._scenarios import guard
 from tidemark._scenarios.checking import Observed
 from tidemark._scenarios.inputs import as_rows, fill_input
 from tidemark._scenarios.playing import Player
 from tidemark._scenarios.scenario import Expectation, Name
-from tidemark._scenarios.session import Scratch
 
 _BLOCKED_AFTER_SECONDS = 2  # A second writer that is this long in one statement is taken to wait for the first.
 _COMMIT = re.compile(r"(?is)(\s|--[^\n]*\n|/\*.*?\*/)*commit\b")
@@ -47,9 +47,7 @@ class Log:
 
     def run(self) -> str | None:
         """As a dbt command of its own, since an engine may name its work tables for that."""
-        from dbt_common.invocation import reset_invocation_id
-
-        reset_invocation_id()
+        self.scratch.session.start_invocation()
         return self.scratch.run()
 
     def require_whole(self, when: str, batches: list[int]) -> None:

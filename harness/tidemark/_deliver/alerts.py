@@ -3,10 +3,10 @@
 import html
 import json
 
-from tidemark._dbt import Project
+from tidemark._dbt import Project, Report
 from tidemark._deliver.signing import signing_keys
 from tidemark._deliver.webhook import Webhook
-from tidemark._running import Report, needs_a_person
+from tidemark._status.checkpoints import needs_a_person
 from tidemark._terminal import warn
 
 

@@ -3,8 +3,8 @@
 import re
 import textwrap
 
+from tidemark._dbt import Report
 from tidemark._init.folder import as_yaml
-from tidemark._running import Report
 
 
 def model_sql(proposal: Report, source: str, manifest: str | None) -> str:

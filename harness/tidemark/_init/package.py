@@ -10,7 +10,7 @@ import yaml
 
 from tidemark._errors import TidemarkError
 from tidemark._init.folder import Folder
-from tidemark._package_files import package_root
+from tidemark._init.package_files import package_root
 
 VENDORED = "vendor/tidemark"
 _PARTS = ("dbt_project.yml", "macros", "tests/generic")

@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tidemark._dbt import Project
+from tidemark._dbt import Project, Report, Warehouse
 from tidemark._errors import TidemarkError
 from tidemark._init.folder import Folder
 from tidemark._init.model import model_sql, properties, snapshot_sql
 from tidemark._land.landing import Landing, Origin
-from tidemark._running import Report
 from tidemark._terminal import count
-from tidemark._warehouse import Warehouse
 
 _RAW = "raw"
 

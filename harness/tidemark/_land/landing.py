@@ -9,9 +9,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
-from dbt_common.exceptions import DbtBaseException
-
-from tidemark._errors import TidemarkError, plain_message
+from tidemark._dbt import Macro, Warehouse, macro_errors
+from tidemark._errors import MacroError, TidemarkError
 from tidemark._land.errors import Conflict, UnconfirmedCommit
 from tidemark._land.file_changes import file_version, unchanged
 from tidemark._land.file_time import as_utc, time_in_name
@@ -21,8 +20,6 @@ from tidemark._land.loaders import LOADERS
 from tidemark._land.names import plain_name
 from tidemark._land.options import Progress, ReadOptions, no_progress
 from tidemark._land.spool import Part, Spool, storable
-from tidemark._surface import Macro
-from tidemark._warehouse import Warehouse
 
 
 @dataclass(frozen=True)
@@ -129,14 +126,15 @@ class Landing:
         connections = self.warehouse.adapter.connections
         failure = TidemarkError
         try:
-            begun = self.warehouse.call("_begin_load", into=self.table)
-            yield
-            failure = UnconfirmedCommit
-            self.warehouse.call("_flush_load", into=self.table, begun=begun)
-            if connections.get_thread_connection().transaction_open:
-                self.warehouse.commit()
-        except DbtBaseException as error:
-            raise failure(plain_message(error)) from error
+            with macro_errors():
+                begun = self.warehouse.call("_begin_load", into=self.table)
+                yield
+                failure = UnconfirmedCommit
+                self.warehouse.call("_flush_load", into=self.table, begun=begun)
+                if connections.get_thread_connection().transaction_open:
+                    self.warehouse.commit()
+        except MacroError as error:
+            raise failure(str(error)) from error
         finally:
             if connections.get_thread_connection().transaction_open:
                 connections.rollback_if_open()

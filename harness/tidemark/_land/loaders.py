@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from tidemark._dbt import Warehouse
 from tidemark._land.errors import OverLimit
 from tidemark._land.options import MIB
 from tidemark._land.read_parquet import as_csv, part_rows
 from tidemark._land.spool import Part
-from tidemark._warehouse import Warehouse
 
 # Takes the table to land in, a part and its columns' types. Gives what the macro `_spooled_rows` needs to read it.
 Loader = Callable[[Warehouse, str, Part, Sequence[str]], dict[str, Any]]

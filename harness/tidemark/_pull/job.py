@@ -7,14 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from tidemark._dbt import Project
-from tidemark._errors import TidemarkError, plain_message
+from tidemark._dbt import Macro, Project, plain_message
+from tidemark._errors import TidemarkError
 from tidemark._land.errors import Refusal
 from tidemark._land.key_order import KeyOrder, Orders
 from tidemark._land.landing import Landing, Load
 from tidemark._land.spool import Spool, storable
 from tidemark._pull.sources import Source
-from tidemark._surface import Macro
 from tidemark.connectors import ConnectorError, Rejected
 
 _LONGEST_ERROR = 2_000

@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from tidemark._dbt import Project
+from tidemark._dbt import Project, Report
 from tidemark._report.gather import gather
 from tidemark._report.page import render, save
-from tidemark._running import Report
 
 
 def write_report(project: Project, output: Path, *, samples: bool = True) -> list[Report]:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from tidemark._running import Report
+from tidemark._dbt import Report
 
 _FEWEST_SLOTS = 4  # Or one batch would be a slab.
 _MOST_GRIDLINES = 5

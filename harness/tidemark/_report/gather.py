@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from tidemark._batches import batch_report
-from tidemark._dbt import DbtOptions, Project
+from tidemark._dbt import DbtOptions, Project, Report
 from tidemark._errors import MacroError
-from tidemark._running import Report, needs_a_person
-from tidemark._status import is_cut_off, stream_status
+from tidemark._status.batches import batch_report
+from tidemark._status.checkpoints import needs_a_person
+from tidemark._status.streams import is_cut_off, stream_status
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 
-from tidemark._running import Report
+from tidemark._dbt import Report
 
 BOX_WIDTH, BOX_HEIGHT = 200, 44
 _COLUMN, _ROW = BOX_WIDTH + 56, BOX_HEIGHT + 14

@@ -12,7 +12,7 @@ from tidemark._errors import TidemarkError
 from tidemark._report.chart import lay_out
 from tidemark._report.gather import Overview, is_fully_checked, troubles
 from tidemark._report.lineage import lineage
-from tidemark._running import needs_a_person
+from tidemark._status.checkpoints import needs_a_person
 from tidemark._terminal import count, duration, position, printable
 
 _LONGEST_VALUE = 200

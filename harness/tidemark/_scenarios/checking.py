@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from tidemark._dbt.sandbox.graph import Node, is_stream
+from tidemark._dbt.sandbox.session import Scratch
 from tidemark._errors import MacroError
-from tidemark._scenarios.graph import Node, is_stream
 from tidemark._scenarios.inputs import EXACT, Column, as_number, as_rows, refuse_rounding, spelled_as
 from tidemark._scenarios.reading import ROW_FIELDS
 from tidemark._scenarios.scenario import Expectation, Row, Rows
-from tidemark._scenarios.session import Scratch
 from tidemark._terminal import count, pairs
 
 RECONCILED = ("matches_source", "books_balance")

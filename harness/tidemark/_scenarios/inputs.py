@@ -6,10 +6,10 @@ from collections.abc import Callable
 from decimal import Context, Decimal, InvalidOperation
 from typing import Any
 
+from tidemark._dbt.sandbox.graph import Node, is_source, is_stream
+from tidemark._dbt.sandbox.session import Scratch, Session
 from tidemark._errors import MacroError, TidemarkError
-from tidemark._scenarios.graph import Node, is_source, is_stream
 from tidemark._scenarios.scenario import Bare, Name, Place, Row, Rows, choose_from
-from tidemark._scenarios.session import Scratch, Session
 
 Column = dict[str, Any]  # As the macro _column makes it.
 

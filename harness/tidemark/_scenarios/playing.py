@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
+from tidemark._dbt.sandbox.graph import Cast, Node, is_source, is_stream, settings_of
+from tidemark._dbt.sandbox.session import Scratch, Session
 from tidemark._errors import MacroError, TidemarkError
 from tidemark._scenarios.checking import Observed, fields_of, is_of_a_run
-from tidemark._scenarios.graph import Cast, Node, is_source, is_stream, settings_of
 from tidemark._scenarios.inputs import Column, Inputs, create_inputs, fill_input, refuse_rounding, spelled_as
 from tidemark._scenarios.scenario import Expectation, Name, Place, Rows, Run, Scenario, choose_from
-from tidemark._scenarios.session import Scratch, Session
 
 
 @dataclass(frozen=True)

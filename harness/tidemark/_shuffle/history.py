@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Literal
 
+from tidemark._dbt.sandbox.graph import Graph, Node, is_source, is_stream, settings_of
 from tidemark._errors import TidemarkError
-from tidemark._scenarios.graph import Graph, Node, is_source, is_stream, settings_of
 from tidemark._scenarios.inputs import Column
 from tidemark._scenarios.scenario import Row
 from tidemark._shuffle.sampling import Preferred, Sample, Sampler

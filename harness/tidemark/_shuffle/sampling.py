@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
+from tidemark._dbt.sandbox.graph import Node
+from tidemark._dbt.sandbox.session import Scratch, Session
 from tidemark._errors import MacroError, TidemarkError
-from tidemark._scenarios.graph import Node
 from tidemark._scenarios.inputs import Column, Inputs, as_rows
 from tidemark._scenarios.scenario import Row
-from tidemark._scenarios.session import Scratch, Session
 
 Preferred = dict[str, set[str]]  # Values by the name of a column.
 Sample = dict[str, list[Row]]  # Rows by the id of an input.

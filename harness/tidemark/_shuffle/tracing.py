@@ -11,11 +11,11 @@ from decimal import Decimal
 from statistics import mean
 from typing import Any
 
+from tidemark._dbt.sandbox.graph import Cast, Node, is_stream, settings_of
+from tidemark._dbt.sandbox.session import Scratch, Session
 from tidemark._errors import TidemarkError
-from tidemark._scenarios.graph import Cast, Node, is_stream, settings_of
 from tidemark._scenarios.inputs import Column, as_number, as_rows, create_inputs, fill_input, find_column
 from tidemark._scenarios.scenario import Place, Row
-from tidemark._scenarios.session import Scratch, Session
 from tidemark._shuffle.sampling import Preferred, Sample, columns_holding
 
 Position = tuple[tuple[Decimal, str], ...]  # It sorts as the cursor does.

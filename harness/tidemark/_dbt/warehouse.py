@@ -3,8 +3,11 @@
 from functools import cached_property
 from typing import Any
 
-from tidemark._errors import MacroError, plain_message
-from tidemark._surface import Macro
+from tidemark._dbt.errors import plain_message
+from tidemark._dbt.surface import Macro
+from tidemark._errors import MacroError
+
+Report = dict[str, Any]  # What a macro has found out.
 
 
 class Warehouse:

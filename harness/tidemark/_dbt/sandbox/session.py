@@ -12,13 +12,14 @@ from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from tidemark._dbt import Project
-from tidemark._errors import MacroError, TidemarkError, plain_message
+from tidemark._dbt.errors import plain_message
+from tidemark._dbt.sandbox import guard
+from tidemark._dbt.sandbox.graph import Cast, Graph, Layout, Node, is_source, is_stream
+from tidemark._dbt.surface import Macro, with_command_macros
+from tidemark._dbt.warehouse import Warehouse
+from tidemark._errors import MacroError, TidemarkError
 from tidemark._interrupts import deferred_interrupts, on_interrupt
-from tidemark._scenarios import guard
-from tidemark._scenarios.graph import Cast, Graph, Layout, Node, is_source, is_stream
-from tidemark._surface import Macro, with_command_macros
 from tidemark._terminal import warn
-from tidemark._warehouse import Warehouse
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -78,6 +79,11 @@ class Session:
             futures = [self._pool.submit(contextvars.copy_context().run, work, item) for item in items]
             self._futures = [future for future in self._futures if not future.done()] + futures
         return map(_result, futures)
+
+    def start_invocation(self) -> None:
+        from dbt_common.invocation import reset_invocation_id
+
+        reset_invocation_id()
 
     def close(self) -> None:
         """Stops what is under way, and drops every scratch schema that is left."""

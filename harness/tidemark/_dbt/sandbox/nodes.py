@@ -1,14 +1,13 @@
-"""The cases' streams as nodes of the user's project, so that they run on its profile and with its macros."""
+"""Streams that have no files, as nodes of the user's project, so that they run on its profile and with its macros."""
 
 from typing import Any
 
-from tidemark._conformance import cases
-from tidemark._scenarios.graph import STREAM, Node
+from tidemark._dbt.sandbox.graph import STREAM, Node
 
 
-def case_nodes(project: str) -> dict[str, Node]:
+def stream_nodes(project: str, models: dict[str, Any]) -> dict[str, Node]:
     nodes = []
-    for name, model in cases.models().items():
+    for name, model in models.items():
         sources = [_source(project, table, types) for table, types in model["sources"].items()]
         nodes += [*sources, _stream(project, name, model, sources)]
     return {node.unique_id: node for node in nodes}

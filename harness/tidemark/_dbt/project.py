@@ -1,4 +1,4 @@
-"""The user's dbt project, driven in this process. dbt is imported late, so that `--help` does not wait for it."""
+"""The user's dbt project, driven in this process."""
 
 import json
 import os
@@ -7,55 +7,23 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from tidemark._errors import MacroError, TidemarkError, plain_message
-from tidemark._surface import Macro, with_command_macros
+from tidemark._dbt.errors import macro_errors, plain_message
+from tidemark._dbt.options import DbtOptions
+from tidemark._dbt.surface import Macro, with_command_macros
+from tidemark._dbt.warehouse import Warehouse
+from tidemark._errors import TidemarkError
 from tidemark._terminal import warn
-from tidemark._warehouse import Warehouse
 
 LOCK_WAIT_SECONDS = 10.0
 _LOCKED_FILE = re.compile(r"Could not set lock on file|being used by another process")
 
 EventHandler = Callable[[Any], None]
-
-
-@dataclass(frozen=True)
-class DbtOptions:
-    project_dir: str | None = None
-    profiles_dir: str | None = None
-    target: str | None = None
-    variables: str | None = None
-    select: Sequence[str] = ()
-    exclude: Sequence[str] = ()
-    selector: str | None = None
-    state: str | None = None
-    defer: bool | None = None
-    favor_state: bool = False
-    threads: int | None = None
-
-    def flags(self) -> list[str]:
-        named = {
-            "--project-dir": self.project_dir,
-            "--profiles-dir": self.profiles_dir,
-            "--target": self.target,
-            "--vars": self.variables,
-        }
-        return [part for flag, value in named.items() if value is not None for part in (flag, value)]
-
-    def selection(self) -> list[str]:
-        named = {"--select": self.select, "--exclude": self.exclude, "--selector": filter(None, [self.selector])}
-        return [part for flag, values in named.items() for value in values for part in (flag, value)]
-
-    def comparison(self) -> list[str]:
-        """The earlier project that a selection compares with, and whether refs may go there."""
-        flags = ["--state", self.state] if self.state else []
-        flags += [] if self.defer is None else ["--defer" if self.defer else "--no-defer"]
-        return flags + ["--favor-state"] * self.favor_state
 
 
 class Project:
@@ -104,6 +72,20 @@ class Project:
         config = self._adapter().config
         folders = [*config.all_source_paths, *config.test_paths]
         return [self.root / path for path in ("dbt_project.yml", *folders)]
+
+    def ignores(self, path: str) -> bool:
+        """Whether .dbtignore keeps dbt from reading this path."""
+        from dbt.parser.read_files import generate_dbt_ignore_spec
+
+        ignored = generate_dbt_ignore_spec(str(self.root))
+        return bool(ignored and ignored.match_file(path))
+
+    @property
+    def invocation_id(self) -> str:
+        """That of dbt's last command."""
+        from dbt_common.invocation import get_invocation_id
+
+        return str(get_invocation_id())
 
     def streams(self) -> list[str]:
         """The names of the selected streams."""
@@ -172,18 +154,14 @@ class Project:
     @contextmanager
     def connect(self) -> Iterator[Warehouse]:
         """Connects through the user's profile. A DuckDB file is free again afterwards."""
-        from dbt_common.exceptions import DbtBaseException
-
         if not self._is_supported:
             self._ask("_engine")  # Refuses an engine that it does not know, before anything connects to it.
             self._is_supported = True
         warehouse = self._current_warehouse()
         try:
-            with warehouse.adapter.connection_named("tidemark"):
+            with macro_errors(), warehouse.adapter.connection_named("tidemark"):
                 _open(warehouse.adapter)
                 yield warehouse
-        except DbtBaseException as error:
-            raise MacroError(plain_message(error)) from error
         finally:
             self._release()
 

@@ -7,8 +7,9 @@ from types import SimpleNamespace
 
 from prometheus_client import Metric, generate_latest
 
-from tidemark._running import Report, needs_a_person
-from tidemark._status import is_cut_off
+from tidemark._dbt import Report
+from tidemark._status.checkpoints import needs_a_person
+from tidemark._status.streams import is_cut_off
 
 METRICS = {
     "stream_state": "1 for the state that the stream is in, and 0 for the others.",

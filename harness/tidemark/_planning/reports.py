@@ -4,10 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from tidemark._dbt import Project
+from tidemark._dbt import Project, Report, Warehouse
 from tidemark._errors import MacroError, TidemarkError
-from tidemark._running import Report
-from tidemark._warehouse import Warehouse
 
 _SAMPLE_KINDS = {"insert": "added", "delete": "removed", "update": "changed"}
 

@@ -1,8 +1,8 @@
 """The state of each selected stream, with its lag, and the loads that have failed."""
 
-from tidemark._dbt import Project
+from tidemark._dbt import Project, Report
 from tidemark._errors import MacroError
-from tidemark._running import Report, checkpoint, problems_first
+from tidemark._status.checkpoints import checkpoint, problems_first
 from tidemark._terminal import warn
 
 _UNKNOWN_IN_ERROR = (

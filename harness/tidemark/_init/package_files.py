@@ -7,5 +7,5 @@ PACKAGE_FILES = ("dbt_project.yml", ".dbtignore", "macros", "models", "seeds", "
 
 def package_root() -> Path:
     """Inside the wheel, or the root of the checkout under an editable install."""
-    bundled = Path(__file__).parent / "_package"
-    return bundled if bundled.is_dir() else Path(__file__).parents[2]
+    bundled = Path(__file__).parents[1] / "_package"
+    return bundled if bundled.is_dir() else Path(__file__).parents[3]

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from tidemark._errors import TidemarkError
 
-COMMAND_MACROS = Path(__file__).parent / "_macros"
+COMMAND_MACROS = Path(__file__).parents[1] / "_macros"
 
 _Operation = Literal["resolve", "retract", "resync", "backfill", "replay", "migrate", "reset", "erase", "prune"]
 _Inspection = Literal[

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import yaml
 
-from tidemark._dbt import DbtOptions, Project
-from tidemark._errors import TidemarkError, plain_message
-from tidemark._package_files import PACKAGE_FILES, package_root
+from tidemark._dbt import DbtOptions, Project, plain_message
+from tidemark._errors import TidemarkError
+from tidemark._init.package_files import PACKAGE_FILES, package_root
 from tidemark._terminal import print_table, say
 
 _MARKER = ".tidemark-demo"

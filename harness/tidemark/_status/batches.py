@@ -2,8 +2,7 @@
 
 import shlex
 
-from tidemark._dbt import DbtOptions, Project
-from tidemark._running import Report
+from tidemark._dbt import DbtOptions, Project, Report
 
 
 def batch_report(project: Project, stream: str, batch: int | None = None, *, shown: DbtOptions | None = None) -> Report:

@@ -1,0 +1,1 @@
+"""Foresees what a run or a full refresh would do."""

@@ -1,0 +1,1 @@
+"""Reads where the streams stand."""
