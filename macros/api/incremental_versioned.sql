@@ -24,7 +24,7 @@
     {% do persist_docs(stream.table, model) %}
 
     {% set reads_all = not tidemark._reads_a_sample() %}
-    {% set manifests = tidemark._corrected_manifests(stream.node) if stream.cursor and reads_all else [] %}
+    {% set manifests = tidemark._manifests_with(stream, '_corrected_at') if stream.cursor and reads_all else [] %}
     {% do batches.extend(tidemark._follow_corrected_loads(stream, manifests, storage.renewed)) if manifests %}
 
     {% set state = tidemark._state(stream) %}

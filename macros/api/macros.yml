@@ -197,9 +197,13 @@ macros:
       - *dry_run
 
   - name: prune
-    description: An operation that drops the history that was superseded before a time.
+    description: >
+      An operation that drops a stream's history that was superseded before a time, or a landed table's loads that
+      were landed before it.
     arguments:
-      - *stream_name
+      - name: stream
+        type: string
+        description: The name of a stream, or a landed table as SCHEMA.TABLE.
       - *by
       - *note
       - name: before

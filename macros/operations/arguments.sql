@@ -133,3 +133,15 @@
             ~ 'its query. Do that to the stream that it follows, or run it with --full-refresh.') %}
     {% endif %}
 {% endmacro %}
+
+
+{# The time that a person gave as `before`, itself or as an age. It is no later than `now`. #}
+{% macro _time_before(stream, before, now) %}
+    {% set seconds = tidemark._seconds(before) %}
+    {% set given = tidemark._later(now, -seconds) if seconds is not none else tidemark._value(
+        'select ' ~ tidemark._time_text(
+            tidemark._typed_values(stream, [tidemark._column('before', tidemark._type('timestamp'))], [before], '')[0]
+        )
+    ) %}
+    {{ return([given, now] | min) }}
+{% endmacro %}

@@ -1,4 +1,7 @@
-{# Fixes how far this run reads, before it reads: `to` (none if nothing waits), beside what the source declares. #}
+{#
+    Fixes how far this run reads, before it reads: `to` (none if nothing waits), beside what the source declares, and
+    any `loss` that it is known to have had.
+#}
 {% macro _bound(stream, state, cuts_anywhere=true) %}
     {% if not stream.cursor %}
         {{ return({}) }}
@@ -21,7 +24,7 @@
         {% do tidemark._warn(stream.subject, 'the cursor ' ~ names ~ ' is later than the clock in '
             ~ tidemark._count(found.future_rows, 'row') ~ '. They wait until their time has come.') %}
     {% endif %}
-    {{ return(dict(found.declared, to=found.highest)) }}
+    {{ return(dict(found.declared, to=found.highest, loss=tidemark._known_loss(stream, state))) }}
 {% endmacro %}
 
 
@@ -96,4 +99,11 @@
         tidemark._pick_position(stream, tidemark._read(stream)), 'Find where the source starts.'
     ) if declared.retained_from is none or stream.partition else none %}
     {{ return(tidemark._moved(stream, lowest, declared.retained_from)) }}
+{% endmacro %}
+
+
+{# Words for what the source is known to have discarded before it was read, or none. A log's gate may be off. #}
+{% macro _known_loss(stream, state) %}
+    {% set is_watched = stream.cursor and (stream.settings.gates.gap or not stream.version) %}
+    {{ return(tidemark._lost_loads(stream, state) if is_watched else none) }}
 {% endmacro %}

@@ -77,7 +77,8 @@
     {% if tidemark._is_held_as_rewound(stream, state) %}
         {% do tidemark._refuse_rebuild(stream, 'it is held as rewound, since ' ~ state.hold.explanation) %}
     {% endif %}
-    {% set writes = tidemark._mode(stream).rebuild(rebuilt, state)
+    {# What the source has lost is for a person to give up, so the run that follows holds it. #}
+    {% set writes = tidemark._mode(stream).rebuild(rebuilt, state, to_checkpoint=tidemark._known_loss(stream, state))
         if state.batch and not tidemark._reads_a_sample() else [] %}
     {% set recorded = tidemark._commit(rebuilt, state, writes) %}
     {% do tidemark._swap_in(stream.table, renewed) %}

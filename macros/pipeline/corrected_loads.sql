@@ -47,36 +47,3 @@
     {% do tidemark._insert_rows(seen, types, news, 'Remember them.') if news %}
     {{ return([recorded] if recorded else []) }}
 {% endmacro %}
-
-
-{# The manifests that list a correction, of the sources above a node. A stream in between passes corrections on. #}
-{% macro _corrected_manifests(node) %}
-    {% set by_schema, found = {}, {} %}
-    {% for source in tidemark._sources_above(node, [])
-        if tidemark._bytes(source.identifier ~ '__loads') | length <= tidemark._engine().longest_name %}
-        {% do by_schema.setdefault((source.database, source.schema | lower), []).append(tidemark._relation_of(
-            dict(source, schema=source.schema | lower, alias=source.identifier | lower ~ '__loads')
-        )) %}
-    {% endfor %}
-    {% for manifests in by_schema.values() %}
-        {% set catalog = tidemark._catalog(manifests) %}
-        {% for manifest in manifests if tidemark._find_column(catalog.get(manifest.identifier, []), '_corrected_at') %}
-            {% do found.update({manifest | string: manifest}) %}
-        {% endfor %}
-    {% endfor %}
-    {{ return(found.values() | list) }}
-{% endmacro %}
-
-
-{# Those that no stream stands before. `seen` gathers the ids of the nodes that were visited. #}
-{% macro _sources_above(node, seen) %}
-    {% set sources = [] %}
-    {% for id in node.depends_on.get('nodes', []) %}
-        {% set parent = none if id in seen else graph.sources.get(id) or graph.nodes.get(id) %}
-        {% do seen.append(id) %}
-        {% if parent and parent.config.materialized != 'incremental_versioned' %}
-            {% do sources.extend([parent] if id in graph.sources else tidemark._sources_above(parent, seen)) %}
-        {% endif %}
-    {% endfor %}
-    {{ return(sources) }}
-{% endmacro %}

@@ -2,8 +2,8 @@
 {% macro _find_gap(stream, state, bound, to, cuts_anywhere=true) %}
     {% set checkpoint = state.checkpoint %}
     {% set is_integer = tidemark._is_one_integer(stream.cursor) %}
-    {% if not stream.settings.gates.gap %}
-        {{ return({'gap': none, 'to': to}) }}
+    {% if bound.loss or not stream.settings.gates.gap %}
+        {{ return({'gap': bound.loss, 'to': to}) }}
     {% endif %}
 
     {% if checkpoint is not none and stream.partition %}

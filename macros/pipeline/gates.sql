@@ -1,6 +1,6 @@
 {# The batch with the `findings` of every gate that is on. #}
 {% macro _gated(stream, state, batch) %}
-    {% set thresholds = stream.settings.gates %}
+    {% set thresholds = dict(stream.settings.gates, gap=true) if batch.window.gap else stream.settings.gates %}
     {% set judges = {
         'gap': tidemark._gate_gap,
         'backwards': tidemark._gate_backwards,

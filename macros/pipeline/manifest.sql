@@ -28,7 +28,8 @@
             ~ missing | join(' or ') ~ '. It needs the cursor and extracted_at. '
             ~ 'Columns: ' ~ columns | map(attribute='name') | join(', ') ~ '.') %}
     {% endif %}
-    {{ return('select ' ~ selected | join(', ') ~ ' from ' ~ stream.query.manifest) }}
+    {{ return('select ' ~ selected | join(', ') ~ ' from ' ~ stream.query.manifest
+        ~ (' where _tidemark_purged_at is null' if tidemark._find_column(columns, '_tidemark_purged_at') else '')) }}
 {% endmacro %}
 
 

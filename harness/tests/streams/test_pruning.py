@@ -107,25 +107,86 @@ def test_extracts_keep_what_the_gate_and_the_hold_need(project, name):
     assert (copies.status()["state"], copies.reconcile()["ok"]) == ("held", True)
 
 
-@scenario
-def test_landed_loads_go_once_every_stream_has_passed_them(project, name):
-    for day in (1, 2, 3):
-        project.write(f"{name}-2026-08-0{day}.csv", f"id,value\n1,{day}\n")
-    land = ("land", "--into", f"landed.{name}", *sorted(project.folder.glob(f"{name}-*.csv")))
-    project.tidemark(*land)
+def land_days(project, name, *days):
+    files = [project.write(f"{name}-2026-08-0{day}.csv", f"id,value\n1,{day}\n2,{day}\n") for day in days]
     project.write(f"models/{name}.yml", {"sources": [{"name": name, "schema": "landed", "tables": [{"name": name}]}]})
+    return project.tidemark("land", "--into", f"landed.{name}", *files)
+
+
+def loads(project, name):
+    return [load for (load,) in project.sql(f"select distinct _tidemark_load from landed.{name} order by 1")]
+
+
+@scenario
+def test_landed_loads_go_only_when_their_table_is_pruned(project, name):
+    land_days(project, name, 1, 2, 3)
     settings = {"mode": "extracts", "cursor": "_tidemark_load", "gates": {"max_reversal_ratio": False}}
-    for reader in "ab":
-        project.stream(f"{name}_{reader}", f"select * from {{{{ source('{name}', '{name}') }}}}", settings)
+    query = f"select * from {{{{ source('{name}', '{name}') }}}}"
+    project.stream(f"{name}_a", query, settings | {"keep_history": NOW})
+    for _ in range(2):
+        assert (yield attempt(None, selector=f"{name}_a")).failures() == {}
+    project.call("prune", stream=f"{name}_a", before=NOW, **SIGNED)
+    assert loads(project, name) == [1, 2, 3]
 
-    def loads_after_pruning():
-        project.call("prune", stream=f"{name}_a", before=NOW, **SIGNED)
-        return [load for (load,) in project.sql(f"select _tidemark_load from landed.{name} order by 1")]
-
+    land_days(project, name, 4, 5)
+    with pytest.raises(TidemarkError, match=f"{name}_a has not read load 4. Run it first"):
+        project.call("prune", stream=f"landed.{name}", before=NOW, **SIGNED)
     yield attempt(None, selector=f"{name}_a")
-    assert loads_after_pruning() == [1, 2, 3]
-    yield attempt(None, selector=f"{name}_b")
-    assert loads_after_pruning() == [3]
-    assert project.tidemark(*land).output.count("skipped") == 3
-    assert (yield attempt(None, "--full-refresh", selector=f"{name}_b")).failures() == {}
-    assert project.live(f"{name}_b") == [("1", "3")]
+    assert project.call("prune", stream=f"landed.{name}", before=NOW, dry_run=True, **SIGNED)["floor"] == 5
+    assert loads(project, name) == [1, 2, 3, 4, 5]
+    pruned = project.call("prune", stream=f"landed.{name}", before=NOW, **SIGNED)
+    assert (pruned["removed"], loads(project, name)) == ({f"landed.{name}": 8}, [5])
+
+    assert land_days(project, name, 1, 2, 3, 6).output.count("skipped") == 3
+    assert (yield attempt(None, "--full-refresh", selector=f"{name}_a")).failures() == {}
+    assert project.live(f"{name}_a") == [("1", "6"), ("2", "6")]
+
+
+@scenario
+def test_a_stream_that_never_read_a_pruned_load_is_held(project, name):
+    def define(reader):
+        manifest = f", manifest=source('{name}_listed', '{name}__loads')" if reader == "listed" else ""
+        window = f"tidemark.in_window({readers[reader]['cursor']!r}{manifest})"
+        query = f"select * from {{{{ source('{name}', '{name}') }}}} where {{{{ {window} }}}}"
+        project.stream(f"{name}_{reader}", query, readers[reader])
+
+    def states():
+        reports = {reader: project.call("_status_report", name=f"{name}_{reader}") for reader in readers}
+        return {reader: (report["state"], report["reason"]) for reader, report in reports.items()}
+
+    readers = {
+        "behind": {"cursor": ["_tidemark_load", "_tidemark_line"]},
+        "valued": {"cursor": "value"},
+        "new": {"cursor": "_tidemark_load"},
+        "listed": {"cursor": "_tidemark_load", "mode": "extracts"},
+    }
+    everyone = f"{name}_behind {name}_valued {name}_new {name}_listed"
+    land_days(project, name, 1)
+    listed = {"name": f"{name}_listed", "schema": "landed", "tables": [{"name": f"{name}__loads"}]}
+    project.write(f"models/{name}_listed.yml", {"sources": [listed]})
+    for reader in ("behind", "valued"):
+        define(reader)
+    yield attempt(None, selector=f"{name}_behind {name}_valued")
+
+    # Pruned from a project that does not know these streams, as another target does not.
+    for reader in ("behind", "valued"):
+        project.write(f"models/{name}_{reader}.sql", "{{ config(enabled=false) }} select 1")
+    land_days(project, name, 2, 3)
+    project.call("prune", stream=f"landed.{name}", before=NOW, **SIGNED)
+    for reader in readers:
+        define(reader)
+    held = yield attempt(None, selector=everyone)
+    assert states() == dict.fromkeys(readers, ("held", "gap"))
+    yield attempt(None, "--full-refresh", selector=everyone)
+    assert states() == dict.fromkeys(readers, ("held", "gap"))
+    assert f"load 2 of landed.{name} was pruned and never read" in held.message(f"{name}_behind")
+    assert f"loads 1 to 2 of landed.{name} were pruned" in held.message(f"{name}_new")
+
+    for reader in readers:
+        project.call("resolve", stream=f"{name}_{reader}", decision="accept", **SIGNED)
+    land_days(project, name, 4)
+    yield attempt(None, selector=everyone)
+    project.call("prune", stream=f"landed.{name}", before=NOW, **SIGNED)
+    yield attempt(None, selector=everyone)
+    assert states() == dict.fromkeys(readers, ("ok", None))
+    assert [project.live(f"{name}_{reader}") for reader in readers] == [[("1", "4"), ("2", "4")]] * 4

@@ -12,10 +12,13 @@ from tidemark._dbt import Project
 @json_option
 @with_project
 def prune(project: Project, as_json: bool, **arguments: object) -> None:
-    """Drop the history that was superseded before a time. The table does not change.
+    """Drop the history that was superseded before a time. The stream's table does not change.
+
+    Given a landed table as SCHEMA.TABLE, drop the loads that were landed before that time, except the newest.
 
     \b
-    Example:
+    Examples:
       tidemark prune readings --before 2025-01-01 --by asha --note "We keep two years" --dry-run
+      tidemark prune raw.parcels --before "90 days" --by asha --note "The files are archived"
     """
     print_outcome(project.call("prune", **arguments), as_json)

@@ -1,18 +1,13 @@
 {# Drops what was superseded before a time that a person gave. #}
 {% macro _prune(stream, signature, before, dry_run) %}
-    {% set state, seconds = tidemark._state(stream), tidemark._seconds(before) %}
-    {% set given = tidemark._later(state.now, -seconds) if seconds is not none else tidemark._value(
-        'select ' ~ tidemark._time_text(
-            tidemark._typed_values(stream, [tidemark._column('before', tidemark._type('timestamp'))], [before], '')[0]
-        )
-    ) %}
-    {% set time = [given, state.now] | min %}
+    {% set state = tidemark._state(stream) %}
+    {% set time = tidemark._time_before(stream, before, state.now) %}
     {% for limit in tidemark._limits_of_pruning(stream, state) if limit.time < time %}
         {% do tidemark._fail(stream.subject, limit.why ~ ' batch ' ~ limit.batch ~ '. ' ~ limit.fix
             ~ ', or prune before ' ~ limit.time ~ ' or earlier. Nothing was changed.') %}
     {% endfor %}
 
-    {% set writes = tidemark._pruning(stream, state, time, signature, is_asked=true) %}
+    {% set writes = tidemark._pruning(stream, state, time, signature) %}
     {% set row = writes[-1].row if dry_run else tidemark._commit(stream, state, writes) %}
     {% set removed = tidemark._rows_by_relation(writes[:-1]) %}
     {% set summary = ('Dry run: would prune ' if dry_run else 'PRUNED ')
@@ -42,7 +37,7 @@
     {% set time = ([wanted] + tidemark._limits_of_pruning(stream, state) | map(attribute='time') | list) | min %}
     {% if tidemark._has_batches_to_prune(stream, last, time) %}
         {% set signature = {'decided_by': 'keep_history', 'note': stream.settings.keep_history} %}
-        {% do tidemark._commit(stream, state, tidemark._pruning(stream, state, time, signature, is_asked=false)) %}
+        {% do tidemark._commit(stream, state, tidemark._pruning(stream, state, time, signature)) %}
     {% endif %}
 {% endmacro %}
 
@@ -62,7 +57,7 @@
     The writes of a pruning. The horizon never goes back. It has its `time` as a literal, the `last` batch before that,
     and the last `batch` of those that wrote to the journal.
 #}
-{% macro _pruning(stream, state, time, signature, is_asked) %}
+{% macro _pruning(stream, state, time, signature) %}
     {% set time = [time, (tidemark._last_pruning(stream, state) or {}).get('pruned_before', time)] | max %}
     {% set literal = tidemark._literal(time, tidemark._type('timestamp')) %}
     {% set horizon = dict(tidemark._row(
@@ -73,8 +68,7 @@
 
     {% set own = [tidemark._superseded_entries(stream, state, horizon)]
         + tidemark._superseded_quarantine(stream, state, horizon) %}
-    {% set removals = own + tidemark._superseded_downstream(stream, horizon)
-        + tidemark._passed_loads(stream, horizon, is_asked) %}
+    {% set removals = own + tidemark._superseded_downstream(stream, horizon) %}
     {{ return(removals | selectattr('rows') | list + [tidemark._record(stream, state, dict(
         signature,
         outcome='pruned', refers_to=horizon.batch, pruned_before=time, rows_removed=own | map(attribute='rows') | sum

@@ -92,7 +92,7 @@
 {% endmacro %}
 
 
-{% macro _rebuild_derivation(stream, state) %}
+{% macro _rebuild_derivation(stream, state, to_checkpoint) %}
     {% set window = tidemark._whole_derivation(stream, tidemark._inputs(stream)) %}
     {% set staged = tidemark._stage_derivation(stream, tidemark._conformed(stream, tidemark._read(stream)), window) %}
     {{ return(tidemark._publish(
