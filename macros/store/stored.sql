@@ -26,10 +26,16 @@
     {% set newest = newest
         or tidemark._value('select max(format_version) from ' ~ stream.ledger, 'Check the format.') %}
     {% if newest and newest > tidemark._format_version() %}
-        {% do tidemark._fail(stream.subject, 'it is stored in format ' ~ newest
-            ~ ', and this release reads up to format ' ~ tidemark._format_version() ~ '. '
-            ~ 'Upgrade the tidemark package. Nothing was changed.') %}
+        {% do tidemark._fail(stream.subject, 'it ' ~ tidemark._newer_format(newest, tidemark._format_version())) %}
     {% endif %}
+{% endmacro %}
+
+
+{% macro _newer_format(stored, known) %}
+    {% set release = '0.3.0' %}
+    {{ return('is stored in format ' ~ stored ~ ', which a release after ' ~ release ~ ' wrote. This is Tidemark '
+        ~ release ~ ', which reads up to format ' ~ known ~ '. Upgrade the package and the command: CHANGELOG.md '
+        ~ 'gives the format of each release. Nothing was changed.') }}
 {% endmacro %}
 
 

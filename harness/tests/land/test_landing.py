@@ -254,7 +254,7 @@ def test_pages_and_their_token_commit_together(project, table):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ("update {}__loads set format_version = 2", "format version 2"),
+        ("update {}__loads set format_version = 2", "is stored in format 2, .* reads up to format 1"),
         ("drop table {}__loads", "not made by landing"),
         ("drop table {}", "is gone"),
     ],

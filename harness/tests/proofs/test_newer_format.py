@@ -1,9 +1,13 @@
 """What a later release has written is refused, and left as it is."""
 
+import re
+import tomllib
+
 import pytest
 
 from support.faults import error_of
 from support.operations import LAND, OPERATIONS, SIGNATURE, command, dbt
+from support.project import ROOT
 from support.states import stored_state
 
 ACTS = {name: operation.act for name, operation in OPERATIONS.items() if name != "first_build"} | {
@@ -23,7 +27,9 @@ def test_a_newer_format_is_refused_untouched(scene, names):
     command(*LAND)(project)
     project.sql("update landed.lots__loads set format_version = format_version + 1")
     before = stored_state(project)
+    release = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    refusal = rf"in format \d, .* This is Tidemark {re.escape(release)}, which reads up to format \d\. Upgrade the"
 
     for name in names:
-        assert "Upgrade the" in (error_of(lambda name=name: ACTS[name](project)) or "no error"), name
+        assert re.search(refusal, error_of(lambda name=name: ACTS[name](project)) or "no error"), name
         assert stored_state(project) == before, name

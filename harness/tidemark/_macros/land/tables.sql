@@ -63,8 +63,7 @@
     {% endif %}
     {% set version = tidemark._value('select max(format_version) from ' ~ loads) if exists else none %}
     {% if version and version > tidemark._land_format().version %}
-        {{ return({'refusal': into ~ '__loads has format version ' ~ version ~ ', which is newer than this Tidemark ('
-            ~ tidemark._land_format().version ~ '). Upgrade the package.'}) }}
+        {{ return({'refusal': into ~ ' ' ~ tidemark._newer_format(version, tidemark._land_format().version)}) }}
     {% endif %}
     {{ return({
         'name': into,
