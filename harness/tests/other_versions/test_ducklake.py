@@ -49,10 +49,11 @@ def test_the_purge_that_erase_names_leaves_no_file_with_the_key(lake):
     log.feed(*[(n, f"person {n}", 1, False, n) for n in range(100)])
     files = f"read_parquet('{lake.engine.folder}/data/analytics/*people*/*.parquet', union_by_name = true)"
     copies = f"select count(*) from {files} where id = 'person 7'"
-    purge = log.call("erase", keys=["person 7"])["purge"]
+    erased = log.call("erase", keys=["person 7"])
     assert lake.value(copies)
-    lake.sql("\n".join(purge))
+    lake.sql("\n".join(erased["purge"]))
     assert (lake.value(copies), log.count()) == (0, 99)
+    assert "the catalog of the DuckLake lake, which keeps erased values" in "".join(erased["not_reached"])
 
 
 def race(project, slow, quick, is_its_commit):

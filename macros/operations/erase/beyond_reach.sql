@@ -20,6 +20,7 @@
         {% do left.append('the history and tombstones of ' ~ erasure.stream.name ~ ', where they came from versions '
             ~ 'that were pruned in ' ~ erasure.pruned | join(' and '))
             if erasure.pruned and erasure.whole.columns | selectattr('kind', 'in', ['text', 'other']) | list %}
+        {% do left.append(tidemark._sql('unpurged', erasure.stream.table)) %}
         {% for place in erasure.places %}
             {% do purge.append(tidemark._sql('purge', place.relation)) if tidemark._key_in(erasure.stream, place)
                 else left.append(place.relation.identifier ~ ', which lacks a column of the key: drop it') %}
@@ -48,7 +49,7 @@
     ) %}
     {{ return({
         'to_run': to_run | unique(case_sensitive=true) | list,
-        'not_reached': left | unique(case_sensitive=true) | list
+        'not_reached': left | select | unique(case_sensitive=true) | list
             + ["dbt's logs, backups, and what subscribers and reports have been given"],
         'purge': purge | select | unique(case_sensitive=true) | list,
     }) }}

@@ -57,8 +57,8 @@
         'to_run': [],
         'not_reached': [
             'the streams that have read it, each of which has its own erase', 'the files that were landed',
-            "dbt's logs, and backups",
-        ],
+            tidemark._sql('unpurged', table), "dbt's logs, and backups",
+        ] | select | list,
         'purge': [tidemark._sql('purge', table), tidemark._sql('purge', rejects)] | unique(case_sensitive=true) | list,
     } %}
     {{ return(tidemark._conclude(landed, tidemark._erasure_summary(facts, dry_run), facts, dry_run)) }}

@@ -141,6 +141,7 @@
           before_convert(type)           what `convert` needs, once in a transaction
           update_from(table, source, assignments, condition)     with the aliases `target` and `source`
           purge(table)                   what a person runs to clear deleted rows out of the engine's own files
+          unpurged(table)                in words, where the engine keeps their values even after that
           prefer_indexes(), usual_costs()     around a batch, so that a small one does not read a large table
           plan_for_many_rows()           before joins on rows that are too new for the engine's statistics
     #}
@@ -161,6 +162,7 @@
         'before_convert': '',
         'update_from': 'update {0} as target set {2}\nfrom {1} as source\nwhere {3}',
         'purge': '',
+        'unpurged': '',
         'prefer_indexes': '',
         'usual_costs': '',
         'plan_for_many_rows': '',

@@ -40,6 +40,7 @@
         'view_query': tidemark._duckdb_view_query,
         'create_like': tidemark._duckdb_create_like,
         'purge': tidemark._duckdb_purge,
+        'unpurged': tidemark._duckdb_unpurged,
         'primary_key': tidemark._duckdb_primary_key,
         'open_sandbox': tidemark._duckdb_open_sandbox,
         'close_sandbox': 'detach {0}',

@@ -88,3 +88,11 @@
         'call ducklake_cleanup_old_files(' ~ lake ~ ', cleanup_all => true);',
     ] | join('\n')) }}
 {% endmacro %}
+
+
+{# Small writes, and the least and greatest value of each column, lie in the catalog. Deleting frees only their space. #}
+{% macro _duckdb_unpurged(table) %}
+    {{ return('the catalog of the DuckLake ' ~ table.database ~ ', which keeps erased values until it is rewritten: '
+        ~ 'after the purge, copy it to a new file or, on PostgreSQL, run `vacuum full` in it'
+        if tidemark._is_in_ducklake(table) else '') }}
+{% endmacro %}
