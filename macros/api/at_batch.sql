@@ -8,5 +8,6 @@
     {%- set number = batch | int if tidemark._full_match('\\d+', batch | string) else batch | string -%}
     {%- set row = {'batch': 0} if number == 0 else tidemark._ledger_row(opened, number) -%}
     {%- do tidemark._require_unpruned(opened, number, 'batch ' ~ number ~ ' is no longer known.') if number -%}
-    ({{ tidemark._state_from_journal(tidemark._as_ranked_at(opened, row), up_to=row.batch) }})
+    {%- set state = tidemark._state_from_journal(tidemark._as_ranked_at(opened, row), up_to=row.batch) -%}
+    {{ tidemark._filtered_like(stream, state) }}
 {%- endmacro %}

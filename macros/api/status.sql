@@ -1,7 +1,8 @@
 {% macro status(stream=none) %}
     {% if stream is not none and stream is not string %}
         {% set query = tidemark._status(tidemark._beside(stream), tidemark._ledger_behind(stream)) %}
-        {{ return('(' ~ query ~ ')') }}
+        {% set is_empty = invocation_args_dict.get('empty') %}
+        {{ return('(select * from (' ~ query ~ ') as status limit 0)' if is_empty else '(' ~ query ~ ')') }}
     {% elif model and model.resource_type in ('model', 'snapshot', 'test') %}
         {% do tidemark._fail(model.name, 'in a query, status takes the ref() of a stream.') %}
     {% endif %}

@@ -33,6 +33,16 @@
 {% endmacro %}
 
 
+{# `query` as a subquery, with the filter that dbt has put on the ref() `relation`: --empty, --sample or a microbatch. #}
+{% macro _filtered_like(relation, query) %}
+    {% if relation is string or relation | string == relation.render() %}
+        {{ return('(' ~ query ~ ')') }}
+    {% endif %}
+    {% set filtered = relation | string | replace(relation.render(), '(' ~ query ~ ') as unfiltered') %}
+    {{ return('(select * from ' ~ filtered ~ ')') }}
+{% endmacro %}
+
+
 {# Under --empty and --sample a query sees a part of its source, which must not move a checkpoint. #}
 {% macro _reads_a_sample() %}
     {{ return(invocation_args_dict.get('empty') or invocation_args_dict.get('sample')) }}

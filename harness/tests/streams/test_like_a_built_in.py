@@ -6,10 +6,18 @@ import shutil
 
 import pytest
 
-from support.scenarios import attempt, build, run, scenario
+from support.scenarios import Step, attempt, build, run, scenario
 from support.sources import CHANGE_COLUMNS, CHANGE_SETTINGS, Log
 
 ROW = (1, "A", 1, False, 1)
+
+
+def grouped(stream, **config):
+    return f"""
+        {{{{ config(**{config}) }}}}
+        select id from {{{{ tidemark.live(ref('{stream}')) }}}} as live
+        where {{{{ tidemark.in_changed_groups(ref('{stream}'), 'id') }}}}
+    """
 
 
 @scenario
@@ -93,9 +101,15 @@ def test_unit_tests_of_a_stream_and_of_its_readers(project, name):
         "given": [{"input": f"ref('{name}')", "rows": stored}],
         "expect": {"rows": [{"id": "A"}]},
     }
-    project.write(f"models/{name}.yml", {"unit_tests": [doubles, hides]})
+    project.write(f"models/{name}_grouped.sql", grouped(name, materialized="incremental"))
+    groups = hides | {
+        "name": f"{name}_groups_live_rows",
+        "model": f"{name}_grouped",
+        "overrides": {"macros": {"is_incremental": False}},
+    }
+    project.write(f"models/{name}.yml", {"unit_tests": [doubles, hides, groups]})
     built = yield build(log)
-    assert [built.status(test["name"]) for test in (doubles, hides)] == ["pass", "pass"]
+    assert [built.status(test["name"]) for test in (doubles, hides, groups)] == ["pass"] * 3
 
 
 @scenario
@@ -110,6 +124,59 @@ def test_empty_creates_what_is_missing_and_writes_no_rows(project, name):
         assert (yield run(log, *flags)).message(name) == "NOTHING READ"
         assert (log.live(), len(log.ledger())) == ([("A", 1)], 1)
     assert log.reconcile()["ok"]
+
+
+@scenario
+def test_readers_keep_the_filters_that_dbt_puts_on_a_ref(project, name):
+    columns = {"seq": "bigint", "id": "varchar", "made_at": "timestamp"}
+    log = Log(project, name, {"cursor": "seq"}, columns, event_time="made_at")
+    history = f"{{{{ config(event_time='made_at') }}}} {{{{ tidemark.bitemporal(ref('{name}')) }}}}"
+    project.write(f"snapshots/{name}_past.sql", f"{{% snapshot {name}_past %}}{history}{{% endsnapshot %}}")
+    days = ["2026-03-01 12:00:00", "2026-03-02 12:00:00"]
+    log.add((1, "A", days[0]), (2, "B", days[1]))
+    yield build(log)
+    log.add((3, "A", days[1]))  # Batch 1 had it on the first day.
+    yield build(log)
+
+    readers = {
+        "at_batch": f"at_batch(ref('{name}'), {log.batch(1)})",
+        "live": f"live(ref('{name}'))",
+        "active": f"active(ref('{name}'))",
+        "as_of": f"as_of(ref('{name}_past'))",
+        "scd2": f"scd2(ref('{name}_past'), 'made_at')",
+        "status": f"status(ref('{name}'))",
+    }
+    queries = {reader: f"select * from {{{{ tidemark.{call} }}}} as given" for reader, call in readers.items()}
+    queries["batches"] = f"select * from {{{{ tidemark.batches(ref('{name}')) }}}}"
+    for reader, query in queries.items():
+        project.write(f"models/{name}_{reader}.sql", f"{{{{ config(materialized='table', tags='{name}') }}}} {query}")
+
+    def ids(reader):
+        return "".join(key for (key,) in project.sql(f"select id from analytics.{name}_{reader} order by id"))
+
+    yield Step(("run", "--empty"), f"tag:{name}")
+    assert [reader for reader in queries if project.sql(f"select 1 from analytics.{name}_{reader}")] == []
+    yield Step(("run", "--sample", "{start: '2026-03-02', end: '2026-03-03'}"), f"tag:{name}")
+    assert [ids(reader) for reader in ("at_batch", "live", "active", "as_of", "scd2")] == ["B", "AB", "AB", "AB", "AB"]
+    yield Step(("run", "--sample", "{start: '2026-03-01', end: '2026-03-02'}"), f"tag:{name}")
+    assert [ids(reader) for reader in ("at_batch", "live", "active", "as_of")] == ["A", "", "", ""]
+
+    by_day = {"materialized": "incremental", "incremental_strategy": "microbatch", "batch_size": "day"}
+    by_day |= {"event_time": "made_at", "begin": "2026-03-01"}
+    by_day |= {"unique_key": "id"} if project.engine.name == "postgres" else {}
+    period = "'{{ model.batch.id if model.batch }}' as period"
+    query = f"select id, made_at, {period} from ({queries['at_batch']}) as pinned"
+    project.write(f"models/{name}_daily.sql", f"{{{{ config(**{by_day}) }}}} {query}")
+    two_days = ("run", "--event-time-start", "2026-03-01", "--event-time-end", "2026-03-03")
+    yield Step(two_days, f"{name}_daily")
+    assert project.sql(f"select id, period from analytics.{name}_daily order by id") == [
+        ("A", "20260301"),
+        ("B", "20260302"),
+    ]
+
+    project.write(f"models/{name}_daily.sql", grouped(name, **by_day))
+    assert (yield Step(two_days, f"{name}_daily", may_fail=True)).failures()
+    assert ids("daily") == "AB"
 
 
 @scenario

@@ -3,6 +3,9 @@
     {% if config.get('materialized') != 'incremental' or not tidemark._is_follower(model) %}
         {% do tidemark._fail('model ' ~ model.name, "in_changed_groups needs materialized='incremental', "
             ~ 'and must not stand inside `if is_incremental()`: it is true by itself on a first build.') %}
+    {% elif config.get('incremental_strategy') == 'microbatch' %}
+        {% do tidemark._fail('model ' ~ model.name, "incremental_strategy='microbatch' would replace a whole period "
+            ~ 'with only the groups that in_changed_groups selects. Remove one of the two.') %}
     {% endif %}
 
     {% set table = 'groups_' ~ local_md5(tidemark._json([stream.schema, stream.identifier, groups]))[:8] %}
