@@ -5,5 +5,6 @@
             'model ' ~ model.name, 'scd2 takes the column, or list of columns, whose changes count.'
         ) %}
     {% endif %}
+    {% do tidemark._skip_static_analysis() %}
     {{ return('(' ~ tidemark._stretches(history, names) ~ ')' if execute else history | string) }}
 {% endmacro %}

@@ -90,3 +90,9 @@
     {% endfor %}
     {{ return(code.text) }}
 {% endmacro %}
+
+
+{# dbt 2 reads a node's SQL with a parser of its own, which does not know `collate` and would warn of it. #}
+{% macro _skip_static_analysis() %}
+    {% do config(static_analysis='off') if dbt_version >= '2' and not execute %}
+{% endmacro %}

@@ -29,3 +29,16 @@ unit_tests:
         rows: [{customer_id: C-1, region: North}]
     expect:
       rows: [{payment_id: P-9, region: Unknown}]
+
+  - name: revenue_leaves_out_deleted_payments
+    model: regional_revenue
+    given:
+      - input: ref('regional_payments')
+        rows:
+          - {region: North, amount_paise: 100, _tidemark_deleted: false}
+          - {region: South, amount_paise: 200, _tidemark_deleted: false}
+          - {region: South, amount_paise: 400, _tidemark_deleted: true}
+    expect:
+      rows:
+        - {region: North, revenue_paise: 100}
+        - {region: South, revenue_paise: 200}

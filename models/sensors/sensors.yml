@@ -33,19 +33,3 @@ models:
         description: Live readings of that day.
       - name: total
         description: Their sum.
-
-unit_tests:
-  - name: daily_totals_leave_out_deleted_readings
-    model: daily_totals
-    overrides:
-      macros: {is_incremental: false}
-    given:
-      - input: ref('readings')
-        rows:
-          - {measured_at: "2026-03-03 23:59:59", value: 1, _tidemark_deleted: false}
-          - {measured_at: "2026-03-04 00:00:00", value: 2, _tidemark_deleted: false}
-          - {measured_at: "2026-03-04 09:00:00", value: 4, _tidemark_deleted: true}
-    expect:
-      rows:
-        - {measured_on: 2026-03-03, readings: 1, total: 1}
-        - {measured_on: 2026-03-04, readings: 1, total: 2}

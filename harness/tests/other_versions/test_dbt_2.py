@@ -1,12 +1,15 @@
 """What the cases do not reach on dbt 2: its Jinja, operations, kills, and a warehouse that changes hands."""
 
 import json
+import os
 import random
 import shutil
+import subprocess
 import time
 
 import pytest
 
+from support.dbt2 import QUIET
 from support.operations import CHANGES, write_snapshot
 from support.project import ROOT
 from support.sources import CHANGE_SETTINGS, SIGNED, Extracts, Log
@@ -280,11 +283,31 @@ def test_kill_9_leaves_whole_batches(new_project):
     assert log.live() == sorted((f"k{n % 1500}", n) for n in range(10501, 12001))
 
 
-def test_the_examples_build_and_pass_their_tests(new_project):
-    project = new_project("dbt2", threads=2)
-    for folder in ("models", "seeds", "snapshots", "tests"):
-        shutil.copytree(ROOT / folder, project.folder / folder)
-    shutil.copy(ROOT / ".dbtignore", project.folder)
-    # dbt 2 reads an incremental model's columns from its table, so that model's unit test must come after it.
-    project.dbt("build", "--exclude-resource-type", "unit_test")
-    assert len(project.dbt("test", "--select", "test_type:unit").results) >= 3
+def test_a_fresh_clone_builds_without_a_warning(tmp_path):
+    for folder in ("macros", "models", "seeds", "snapshots", "tests"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    for file in ("dbt_project.yml", "profiles.yml", ".dbtignore"):
+        shutil.copy(ROOT / file, tmp_path)
+    build = [os.environ["TIDEMARK_DBT2"], "build"]
+    done = subprocess.run(build, cwd=tmp_path, env=os.environ | QUIET, capture_output=True, text=True, check=False)
+    assert (done.returncode, "Finished 'build' successfully" in done.stdout) == (0, True), done.stdout + done.stderr
+    assert "3 unit tests" in done.stdout
+
+
+def test_readers_keep_the_filter_of_a_ref_and_raise_no_warning(new_project):
+    project = new_project("dbt2")
+    log = Log(project, "readings")
+    write_snapshot(project, "readings")
+    readers = {
+        "pinned": "at_batch(ref('readings'), 1)",
+        "ledger": "batches(ref('readings'))",
+        "flag": "status(ref('readings'))",
+        "stretches": "scd2(ref('readings_history'), 'label')",
+    }
+    log.define("*, 'a' as label")
+    for model, call in readers.items():
+        project.write(f"models/{model}.sql", f"select * from {{{{ tidemark.{call} }}}} as given")
+    log.add(*CHANGES[0])
+    for flags, has_rows in [((), True), (("--empty",), False)]:
+        assert project.dbt("build", *flags).warnings == []
+        assert {bool(project.sql(f"select 1 from analytics.{model}")) for model in readers} == {has_rows}

@@ -1,5 +1,6 @@
 {# The stream that a generic test is on, held still until the test ends; none where there is nothing to test. #}
 {% macro _stream_under_test(relation) %}
+    {% do tidemark._skip_static_analysis() %}
     {% if not execute or tidemark._reads_a_sample() %}
         {{ return(none) }}
     {% elif relation is string %}
