@@ -6,7 +6,7 @@ export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export DO_NOT_TRACK := 1
 
 .PHONY: install install-trino demo test test-slow test-trino test-versions conformance
-.PHONY: prove-histories prove-graphs prove-crashes bench lint
+.PHONY: prove-histories prove-graphs prove-crashes bench lint reference
 
 install: .venv/installed
 
@@ -56,6 +56,9 @@ prove-crashes: install
 
 bench: install
 	PYTHONPATH=harness:harness/tests $(BIN)/python -m benchmarks $(SUITES)
+
+reference: install
+	PYTHONPATH=harness $(BIN)/python -m reference
 
 lint: install
 	$(BIN)/ruff check .

@@ -6,16 +6,18 @@ import re
 import click
 import pytest
 import yaml
+from click.testing import CliRunner
 
+from reference.pages import FOLDER, pages
 from support.project import ROOT
 from tidemark._cli import main
+from tidemark._cli._help import sections
 from tidemark._pull.declaration import Declaration
 from tidemark._status.prometheus import METRICS
 from tidemark.connectors import Limits
 
 PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
 MANUAL = "\n".join(page.read_text() for page in PAGES)
-COMMANDS_PAGE = (ROOT / "docs/reference/commands.md").read_text()
 COMMANDS = {name: main.get_command(click.Context(main), name) for name in main.list_commands(click.Context(main))}
 
 
@@ -46,41 +48,38 @@ def test_public_macro_is_described(name, arguments):
     assert re.search(rf"tidemark\.{name.removeprefix('test_')}\b", MANUAL)
 
 
-def section(name, page):
-    found = re.search(rf"^## tidemark {name}\n.*?(?=^## |\Z)", page, re.MULTILINE | re.DOTALL)
-    return found[0] if found else ""
-
-
-def is_shown_in_its_section(name, page):
-    return bool(re.search(rf"^```sh\n[^`]*\btidemark {name}\b", section(name, page), re.MULTILINE))
+def test_the_reference_is_up_to_date():
+    stored = {page.name: page.read_text() for page in FOLDER.iterdir()}
+    assert stored == pages(), "Run `make reference`."
 
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_command_is_documented(name):
     assert re.search(rf"Examples?:\n(.*\n)*?.*tidemark {name}", COMMANDS[name].help)
-    assert is_shown_in_its_section(name, COMMANDS_PAGE)
-    flags = [option.opts[0] for option in COMMANDS[name].params if isinstance(option, click.Option)]
-    assert [flag for flag in flags if not re.search(rf"{flag}(?![\w-])", MANUAL)] == []
+    options = [option for option in COMMANDS[name].params if isinstance(option, click.Option)]
+    assert [option.name for option in options if not option.help] == []
+    page = (FOLDER / "commands.md").read_text()
+    (section,) = re.findall(rf"^## tidemark {name}\n.*?(?=^## |\Z)", page, re.MULTILINE | re.DOTALL)
+    assert re.search(rf"^```sh\n[^`]*\btidemark {name}\b", section, re.MULTILINE)
+    assert [option.name for option in options if not re.search(rf"{option.opts[0]}(?![\w-])", section)] == []
 
 
-def test_a_mention_of_a_command_is_no_section():
-    whole = section("trace", COMMANDS_PAGE)
-    for remains in ["", "## tidemark trace\n\n", whole.removeprefix("## tidemark trace\n")]:
-        page = COMMANDS_PAGE.replace(whole, remains)
-        assert "`tidemark trace`" in page
-        assert not is_shown_in_its_section("trace", page)
+@pytest.mark.parametrize("name", sections())
+def test_help_prints_the_sections_that_the_reference_has(name):
+    result = CliRunner().invoke(main, ["--help"] if name == "tidemark" else [name, "--help"])
+    assert [title for title in sections()[name] if f"\n{title}:\n" not in result.output] == []
 
 
 def test_settings_gates_and_ledger_columns_are_documented(new_project):
     project = new_project("duckdb")
-    pages = {"_default_settings": "guide/streams", "_gates": "guide/holds", "_ledger_columns": "reference/storage"}
+    pages = {"_default_settings": "guide/streams", "_gates": "guide/holds", "_ledger_columns": "reference/macros"}
     for macro, page in pages.items():
         text = (ROOT / f"docs/{page}.md").read_text()
         assert [name for name in project.call(macro) if f"`{name}`" not in text and not name.startswith("_")] == []
 
 
 def test_connector_settings_are_documented():
-    text = (ROOT / "docs/features/connectors.md").read_text()
+    text = (FOLDER / "commands.md").read_text()
     assert [name for name in [*Declaration.model_fields, *vars(Limits())] if f"`{name}`" not in text] == []
 
 

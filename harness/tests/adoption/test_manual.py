@@ -137,13 +137,13 @@ def play(script, exit_codes, folder):
     ("code", "mail"), [(0, ""), (1, "FAILED with exit 1."), (3, "HELD: a stream needs a decision.")]
 )
 def test_cron_mails_only_trouble(tmp_path, code, mail):
-    done, calls = play(BLOCK.search(section("guide/scheduling.md", "cron"))["text"], code, tmp_path)
+    done, calls = play(BLOCK.search(section("features/schedulers.md", "cron"))["text"], code, tmp_path)
     assert (done.returncode, calls, done.stdout) == (code, 1, mail and f"{mail}\nsaid {code}\n")
 
 
 @pytest.mark.parametrize(("codes", "result", "runs"), [("0", 0, 1), ("1 0", 0, 2), ("1 1 1 0", 1, 3), ("3 0", 3, 1)])
 def test_github_actions_retries_a_failure_and_not_a_hold(tmp_path, codes, result, runs):
-    workflow = yaml.safe_load(BLOCK.search(section("guide/scheduling.md", "GitHub Actions"))["text"])
+    workflow = yaml.safe_load(BLOCK.search(section("features/schedulers.md", "GitHub Actions"))["text"])
     (script,) = (step["run"] for step in workflow["jobs"]["run"]["steps"] if "name" in step)
     done, calls = play(f"set -e\n{script}", codes, tmp_path)
     assert (done.returncode, calls, "::error title=HELD" in done.stdout) == (result, runs, result == 3)

@@ -2,8 +2,7 @@ import time
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from support.project import ROOT
-from tidemark._status.prometheus import METRICS, exposition
+from tidemark._status.prometheus import exposition
 
 
 def parsed(text):
@@ -38,8 +37,3 @@ def test_a_name_stays_one_label(morning):
     name = 'a"} 1\nb\\'
     stream = morning.project.call("_status_report", name="unstarted") | {"name": name, "lag_rows": None}
     assert parsed(exposition([stream]))["stream_live_rows", name] == 0
-
-
-def test_every_metric_is_documented():
-    page = (ROOT / "docs/guide/scheduling.md").read_text()
-    assert [metric for metric in METRICS if f"`tidemark_{metric}`" not in page] == []

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from tidemark._cli._help import write_sections
 from tidemark._errors import Exit, TidemarkError
 from tidemark._terminal import say
 
@@ -28,7 +29,11 @@ class _Commands(click.Group):
             return None
         command: click.Command = getattr(importlib.import_module(f"{__name__}.{cmd_name}"), cmd_name)
         command.short_help = command.get_short_help_str(limit=200)  # A whole sentence, which Click would cut off.
+        command.format_epilog = write_sections  # type: ignore[method-assign]
         return command
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        write_sections(ctx, formatter)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

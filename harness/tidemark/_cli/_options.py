@@ -70,8 +70,8 @@ def with_whole_project(command: Command) -> Command:
 
 def signed(command: Command) -> Command:
     """Adds who decided and why, which every decision records."""
-    by = click.option("--by", required=True, metavar="WHO", callback=_not_blank, help="Who decided.")
-    note = click.option("--note", required=True, metavar="WHY", callback=_not_blank, help="Why.")
+    by = click.option("--by", required=True, metavar="WHO", callback=_not_blank, help="Who decided, for the ledger.")
+    note = click.option("--note", required=True, metavar="WHY", callback=_not_blank, help="Why, for the ledger.")
     return by(note(command))
 
 

@@ -14,7 +14,7 @@ from tidemark._running.preparing import ensure_built
 @json_option
 @with_project
 def backfill(project: Project, stream: str, as_json: bool, **arguments: object) -> None:
-    """Merge old changes under the version guard. The checkpoint stays, and keys that become live are named.
+    """Merge old changes into a stream by version. The checkpoint stays, and the keys that become live are listed.
 
     \b
     Example:

@@ -24,7 +24,7 @@ from tidemark._errors import MacroError, TidemarkError, engine_words
 @json_option
 @with_project
 def erase(project: Project, keys: tuple[str, ...], keys_from: Path | None, as_json: bool, **arguments: Any) -> None:
-    """Remove every version of some keys from all that Tidemark keeps, and keep them from coming back.
+    """Remove every version of some keys from everything that Tidemark stores, and keep them from coming back.
 
     A key of several columns is a JSON array. STREAM may also be a landed table, as SCHEMA.TABLE.
 

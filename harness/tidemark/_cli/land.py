@@ -64,22 +64,66 @@ def _names(text: str) -> list[str]:
 @click.argument(
     "files", nargs=-1, required=True, metavar="FILE...", type=click.Path(exists=True, dir_okay=False, path_type=Path)
 )
-@click.option("--into", required=True, type=_table, metavar="SCHEMA.TABLE", help="Made if it does not exist.")
-@click.option("--id", "load_id", type=_id, metavar="ID", help="Land this once only, and refuse other bytes under it.")
+@click.option(
+    "--into",
+    required=True,
+    type=_table,
+    metavar="SCHEMA.TABLE",
+    help="Made if it does not exist, with its name in lower case. A database may go in front.",
+)
+@click.option(
+    "--id",
+    "load_id",
+    type=_id,
+    metavar="ID",
+    help="Know the file by this id instead of its name, and refuse other bytes under it.",
+)
 @click.option("--extracted-at", type=_time, metavar="TIME", help="Default: a time in the file's name, else now.")
-@click.option("--expected-rows", type=click.IntRange(0, 2**63 - 1), metavar="N", help="The publisher's row count.")
-@click.option("--rename", multiple=True, type=_rename, metavar="IN_FILE=IN_TABLE", help="Map a column. Repeatable.")
-@click.option("--allow-missing", multiple=True, type=_names, metavar="COLUMN", help="Let it be absent. Repeatable.")
+@click.option(
+    "--expected-rows",
+    type=click.IntRange(0, 2**63 - 1),
+    metavar="N",
+    help="The publisher's row count, for the gate min_row_ratio.",
+)
+@click.option(
+    "--rename",
+    multiple=True,
+    type=_rename,
+    metavar="IN_FILE=IN_TABLE",
+    help="Land a column under another name. Repeatable.",
+)
+@click.option(
+    "--allow-missing",
+    multiple=True,
+    type=_names,
+    metavar="COLUMN",
+    help="Let a column of the previous load be absent. Repeatable.",
+)
 @click.option("--format", type=click.Choice(FORMATS), help="Default: by name and content.")
-@click.option("--encoding", type=checked_encoding, metavar="NAME", help="Default: UTF-8, UTF-16 or Windows-1252.")
-@click.option("--delimiter", type=checked_delimiter, metavar="CHARACTER", help="Default: comma, semicolon, tab or bar.")
+@click.option(
+    "--encoding",
+    type=checked_encoding,
+    metavar="NAME",
+    help="Any that Python knows. Default: UTF-8, UTF-16, UTF-32 or Windows-1252.",
+)
+@click.option(
+    "--delimiter",
+    type=checked_delimiter,
+    metavar="CHARACTER",
+    help="One character, or tab. Default: comma, semicolon, tab, bar, or a sep= line.",
+)
 @click.option("--quote", type=checked_quote, metavar="CHARACTER", help='Default: ". With none, quotes are text.')
 @click.option("--escape", type=checked_escape, metavar="CHARACTER", help=r"Such as \, if \" is a quote within a value.")
 @click.option("--header-line", type=click.IntRange(1), metavar="N", help="Default: the first line after any title.")
-@click.option("--columns", type=_names, metavar="A,B,...", help="Names for a file with no header.")
+@click.option(
+    "--columns",
+    type=_names,
+    metavar="A,B,...",
+    help="Names for a file with no header. With --header-line, they replace the header.",
+)
 @click.option("--records", metavar="KEY", help="Where a JSON document has its list of rows, as in data.items.")
-@click.option("--sheet", metavar="NAME", help="Which sheet of a workbook. Default: the only one with values.")
-@click.option("--member", metavar="NAME", help="Which file of a zip archive, or a pattern. Default: the only one.")
+@click.option("--sheet", metavar="NAME", help="Which sheet of a workbook. Default: the only visible sheet with values.")
+@click.option("--member", metavar="NAME", help="Which file of a zip archive, or a pattern. Default: its only file.")
 @click.option("--max-unpacked-mib", type=click.IntRange(1), metavar="N", help="How large a packed file may become.")
 @json_option
 @with_whole_project

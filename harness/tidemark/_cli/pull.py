@@ -24,7 +24,7 @@ _ENUMERATIONS = {
 @click.command()
 @click.argument("wanted", required=False, metavar="[SOURCE]")
 @click.option("--replay", is_flag=True, help="Also read the files that were rejected before.")
-@click.option("--full", is_flag=True, help="Enumerate every item again, or correct the files of SOURCE.")
+@click.option("--full", is_flag=True, help="Enumerate every item again, or correct SOURCE's files.")
 @json_option
 @with_project
 def pull(project: Project, wanted: str | None, replay: bool, full: bool, as_json: bool) -> None:

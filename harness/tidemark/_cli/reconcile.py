@@ -17,7 +17,7 @@ from tidemark._terminal import count, pairs, position, print_json, say, warn
 @json_option
 @with_project
 def reconcile(project: Project, stream: str | None, against: str | None, as_json: bool) -> None:
-    """Compare streams by key and value with their source, and check their own books. Exits 1 on a difference.
+    """Compare streams with their sources key by key, and with their own journals. Exits 1 on a difference.
 
     \b
     Examples:

@@ -9,7 +9,7 @@ from tidemark._dbt import Project
 @click.argument("decision", type=click.Choice(["wait", "accept", "partial", "reject"]))
 @signed
 @click.option("--batch", type=int, metavar="N", help="Refuse unless N is still the held batch.")
-@click.option("--as-change", is_flag=True, help="With accept: the reversals really happened, and are no corrections.")
+@click.option("--as-change", is_flag=True, help="With accept: the reversals really happened, and are not corrections.")
 @dry_run_option
 @json_option
 @with_project

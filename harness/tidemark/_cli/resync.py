@@ -11,13 +11,13 @@ from tidemark._running.preparing import ensure_built
 @click.option(
     "--position",
     metavar="P",
-    help="Where the extract is consistent. A JSON array for a list of columns, and a JSON object for partitions.",
+    help="Where the extract was taken. A JSON array for a list of columns, and a JSON object for partitions.",
 )
 @signed
 @json_option
 @with_project
 def resync(project: Project, stream: str, as_json: bool, **arguments: object) -> None:
-    """Make an extract the stream's state, and go on after its position.
+    """Replace the stream's state with an extract, and read on from the extract's position.
 
     \b
     Example:

@@ -30,7 +30,7 @@ _RESULT_EVENTS = {"LogModelResult", "LogSeedResult", "LogSnapshotResult", "LogTe
     "--every",
     type=click.FloatRange(min=0),
     metavar="SECONDS",
-    help="Stay resident, and start a round this often until SIGTERM or Ctrl-C.",
+    help="Keep running, and build again this often until SIGTERM or Ctrl-C.",
 )
 @click.option(
     "--alert-to",

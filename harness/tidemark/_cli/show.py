@@ -8,7 +8,7 @@ from tidemark._terminal import count, pairs, print_json, print_table, say
 
 @click.command()
 @click.argument("stream")
-@click.option("--batch", type=int, metavar="N", help="Any batch. By default the held one, else the newest.")
+@click.option("--batch", type=int, metavar="N", help="Default: the held batch, or else the newest.")
 @json_option
 @with_project
 def show(project: Project, stream: str, batch: int | None, as_json: bool) -> None:

@@ -12,9 +12,9 @@ from tidemark._status.checkpoints import needs_a_person
 from tidemark._status.streams import is_cut_off
 
 METRICS = {
-    "stream_state": "1 for the state that the stream is in, and 0 for the others.",
+    "stream_state": "1 for the stream's `state` (ok, held, not_started or error), and 0 for the others.",
     "stream_needs_decision": "1 while the stream is held and nobody has decided.",
-    "stream_hold_info": "1 while the stream is held, with the reason.",
+    "stream_hold_info": "1 while the stream is held. The label `reason` says why.",
     "stream_batch": "The number of the newest batch.",
     "stream_live_rows": "Rows that are not tombstones.",
     "stream_held_rows": "Rows of the held batch.",
@@ -22,12 +22,12 @@ METRICS = {
     "stream_quarantined_rows": "Invalid and conflicting rows in quarantine.",
     "stream_source_up": "0 if the source cannot be read.",
     "stream_checkpoint_moved_timestamp_seconds": "When the checkpoint last moved.",
-    "follower_batches_behind": "Batches that a snapshot or derived model has yet to cover.",
-    "subscriber_up": "0 if delivery fails, or the subscriber has lost its place.",
-    "subscriber_waiting_events": "Events that have not been delivered.",
-    "subscriber_waiting_seconds": "The age of the oldest event that has not been delivered.",
-    "subscriber_dead_letters": "Events that were given up on.",
-    "source_failed_loads": "Loads of a connector that have failed or been rejected, and not been made up for.",
+    "follower_batches_behind": "Batches that the `follower`, a snapshot or derived model, has yet to cover.",
+    "subscriber_up": "0 if delivery to the `subscriber` fails, or it has lost its place.",
+    "subscriber_waiting_events": "Events that have not been delivered to the `subscriber`.",
+    "subscriber_waiting_seconds": "The age of the oldest event that the `subscriber` has yet to get.",
+    "subscriber_dead_letters": "Events that the `subscriber` refused.",
+    "source_failed_loads": "Open failed loads. Its labels are `source` and `state`, and not `stream`.",
 }
 
 Sample = tuple[str, dict[str, str], float | None]
