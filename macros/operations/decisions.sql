@@ -28,7 +28,9 @@
         {% do writes.append(tidemark._record(stream, decided, dict(
             signature, outcome='resynced', explanation='from the start', cursor_to=none, **tidemark._hold_fields(none)
         ))) %}
-    {% elif decision == 'accept' %}
+    {% elif decision == 'accept' and held.doubt %}
+        {% do writes.extend(tidemark._accept_reload(stream, decided, held, signature)) %}
+    {% elif decision == 'accept' or (decision, hold.reason) == ('partial', 'reloaded') %}
         {% set is_correction = hold.reason == 'restated' and not as_change %}
         {% set accepted = tidemark._with_corrections(stream, held) if is_correction else held %}
         {% do writes.extend(tidemark._publish(stream, decided, accepted, signature)) %}
@@ -51,6 +53,8 @@
     {% set can_start_over = not stream.version | select('in', stream.cursor) | list %}
     {% if tidemark._mode_rules(stream.mode).follows %}
         {{ return(['wait', 'accept']) }}
+    {% elif reason == 'reloaded' %}
+        {{ return(tidemark._decisions_for_reload(stream)) }}
     {% endif %}
     {{ return({
         'restated': ['wait', 'accept', 'partial', 'reject'],
@@ -75,6 +79,7 @@
             ~ ' is not a decision for a hold with reason ' ~ hold.reason ~ '. Choose from: ' ~ decisions | join(', ')
             ~ {
                 'gap': '; or resync from an extract.',
+                'reloaded': '; or resync from an extract.',
                 'rewound': '; or resync from an extract, or start over with `tidemark reset ' ~ stream.name ~ '`.',
             }.get(hold.reason, '.')) %}
     {% endif %}
@@ -118,6 +123,8 @@
         ) }}
     {% elif decision == 'reject' %}
         {{ return('discards ' ~ tidemark._count(changes, 'valid change') ~ ' and ' ~ moves ~ '.') }}
+    {% elif hold.reason == 'reloaded' %}
+        {{ return(tidemark._effect_on_reload(decision) ~ ' and ' ~ moves ~ '.') }}
     {% elif decision == 'partial' %}
         {{ return(
             'publishes ' ~ tidemark._count(changes - counts.reversals, 'change') ~ ' and keeps ' ~ reversals ~ ' held.'

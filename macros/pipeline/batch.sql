@@ -14,6 +14,7 @@
       unchanged_rows   the rows that are as they were, or were pruned, which are counted and left out of `judged`
       changed          the staged rows without those
       truncates        what the batch does to the stream's truncates (see changes/truncates.sql), or none
+      doubt            the `reason` and `figures` of a hold, if only a person can say what the rows mean; or none
       withdrawals      writes that take entries back out of the journal
     The gates:
       reversals        a work table of the keys that go back to an earlier state, or none
@@ -36,6 +37,7 @@
         'unchanged_rows': 0,
         'changed': staged,
         'truncates': none,
+        'doubt': none,
         'withdrawals': [],
         'reversals': none,
         'findings': none,

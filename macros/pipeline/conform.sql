@@ -25,7 +25,8 @@
             when {{ column.sql }} is not null then {{ tidemark._cast(column.sql, 'text') }}
             {%- endfor %}
             {%- for column in stream.identity + stream.home %}
-            when {{ column.sql }} is null{{ ' and not ' ~ truncates if truncates and column in stream.key else '' }}
+            when {{ column.sql }} is null
+                {{- ' and not ' ~ truncates if truncates and column not in tidemark._truncate_identity(stream) }}
                 then {{ tidemark._literal(column.name ~ ' is NULL') }}
             {%- endfor %}
             when {{ deleted }} then null

@@ -63,7 +63,8 @@
     {% endif %}
 
     {% set batch = tidemark._gated(stream, state, judged) %}
-    {% set failed = tidemark._first(batch.findings | selectattr('fired')) %}
+    {% set fired = tidemark._first(batch.findings | selectattr('fired')) %}
+    {% set failed = fired if fired and fired.reason == 'gap' else batch.doubt or fired %}
     {{ return(tidemark._hold(stream, state, batch, failed) if failed else tidemark._publish(stream, state, batch)) }}
 {% endmacro %}
 

@@ -95,7 +95,7 @@
         {% do problems.append("truncates is '" ~ column.name
             ~ "', which is also the key, version or deleted flag. Give it a column of its own.") %}
     {% endif %}
-    {% if roles.partition and not roles.version %}
+    {% if roles.partition | reject('in', roles.unique_key) | list and not roles.version %}
         {% do problems.append('truncates and partition are set, but version is not, so nothing says which rows of '
             ~ 'other partitions came before a truncate. Set version to an order that they all share.') %}
     {% endif %}

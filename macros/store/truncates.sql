@@ -1,12 +1,31 @@
 {#
     A truncate has no key, so the ledger keeps it, where neither pruning nor erasure reaches. A row's `_truncates` is a
-    JSON object: by the text of a version, the values of a truncate that begins there, or null for one that ends.
-    In the row of a rename, it has the new names of columns by their old.
+    JSON object: by the text of a scope and version, the values of a truncate that begins there, or null for one that
+    ends. In the row of a rename, it has the new names of columns by their old.
 #}
 
 {% macro _truncate_columns(stream) %}
     {% set columns = stream.version + stream.place + ([stream.valid_from] if stream.valid_from else []) %}
     {{ return(columns | unique(case_sensitive=true, attribute='name') | list) }}
+{% endmacro %}
+
+
+{# A partition that is part of the key is a table of its own, and its truncate ends there. #}
+{% macro _truncate_scope(stream) %}
+    {{ return(stream.partition | select('in', stream.key) | list) }}
+{% endmacro %}
+
+
+{# The columns that tell one truncate from another. #}
+{% macro _truncate_identity(stream) %}
+    {{ return(tidemark._truncate_scope(stream) + stream.version) }}
+{% endmacro %}
+
+
+{# A condition: the truncate `above` deletes the row `below`. #}
+{% macro _truncates_row(stream, above, below) %}
+    {{ return(tidemark._match(tidemark._truncate_scope(stream), above, below)
+        ~ ' and ' ~ tidemark._version_is(stream, below, '<', above)) }}
 {% endmacro %}
 
 
@@ -66,6 +85,17 @@
 {%- endmacro %}
 
 
+{# Of a query for truncates, the highest in each scope. #}
+{% macro _highest_truncates(stream, rows) -%}
+    {%- set scope = tidemark._truncate_scope(stream) -%}
+    {%- if scope -%}
+        {{ tidemark._highest(rows, scope, stream.version, '*') }}
+    {%- else -%}
+        select * from ({{ rows }}) as truncates order by {{ tidemark._list(stream.version, suffix=' desc') }} limit 1
+    {%- endif -%}
+{%- endmacro %}
+
+
 {#
     A condition: the row `alias` is flagged. In the source that makes it a truncate, and in what is stored, a tombstone
     that a truncate implies. With `truncates`, it must be of one of those.
@@ -75,6 +105,7 @@
         {{ return('false') }}
     {% endif %}
     {% set is_flagged = 'coalesce(' ~ alias ~ '.' ~ stream.truncates.sql ~ ', false)' %}
-    {{ return(is_flagged if truncates is none else '(' ~ is_flagged ~ ' and '
-        ~ tidemark._is_among(stream.version, '(' ~ tidemark._truncate_rows(stream, truncates) ~ ')', alias) ~ ')') }}
+    {{ return(is_flagged if truncates is none else '(' ~ is_flagged ~ ' and ' ~ tidemark._is_among(
+        tidemark._truncate_identity(stream), '(' ~ tidemark._truncate_rows(stream, truncates) ~ ')', alias
+    ) ~ ')') }}
 {% endmacro %}

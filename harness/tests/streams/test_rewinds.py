@@ -112,7 +112,17 @@ def test_rows_under_a_cursor_of_unsorted_text_or_a_smaller_leap(project, name):
     pairs.add((10, "B", 1))
     warnings = "\n".join((yield attempt(days, selector=both)).warnings)
     assert "at least 1 row below the checkpoint 31/01/2024" in warnings
+    assert days.status()["reason"] == "rewound"
     assert "checkpoint to [999, 1], and 1 row that came later" in warnings
+
+
+@scenario
+def test_a_row_under_a_text_cursor_is_found_while_others_come_above_it(project, name):
+    log = Log(project, name, {"cursor": "seq"}, {"seq": "varchar", "id": "varchar", "value": "integer"})
+    log.add(("30/01/2024", "A", 1))
+    yield run(log)
+    log.add(("31/01/2024", "B", 1), ("01/02/2024", "C", 1))
+    assert "HELD rewound: the source has at least 1 row below" in (yield run(log)).message(name)
 
 
 @scenario

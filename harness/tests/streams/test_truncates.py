@@ -114,6 +114,97 @@ def test_a_retracted_truncate_is_held_and_a_resync_ends_one_above_its_rows(proje
     assert (log.live(), agrees(log)) == ([(1, 2), (2, 3)], True)
 
 
+def sites(project, name, settings):
+    return Log(project, name, settings | {"partition": "site"}, {"site": "varchar"} | COLUMNS, key=["site", "id"])
+
+
+@pytest.mark.trino
+@scenario
+def test_a_truncate_ends_at_its_partition_if_that_is_in_the_key(project, name):
+    log = sites(project, name, SETTINGS)
+    log.add(("a", *row(1, 1, 1)), ("b", *row(1, 1, 2)), ("c", *row(1, 1, 3)), ("a", *truncate(2, 5)))
+    yield run(log)
+    assert (log.live("site, id"), agrees(log)) == ([("b", 1), ("c", 1)], True)
+    log.add(("a", *row(3, 2, 4)), ("b", *row(2, 2, 4)), ("c", *truncate(2, 5)))
+    yield run(log)
+    assert (log.live("site, id"), log.newest("rows_stale"), agrees(log)) == ([("b", 1), ("b", 2)], 1, True)
+    log.call("retract", batch=log.batch(1))
+    assert (log.live("site, id"), agrees(log)) == ([("a", 2), ("b", 2)], True)
+
+
+@scenario
+def test_such_a_partition_needs_no_version(project, name):
+    log = sites(project, name, {"cursor": "seq", "truncates": "wiped"})
+    log.add(("a", *row(1, 1, 1)), ("b", *row(1, 1, 1)), ("a", *truncate(2, 1)), ("a", *row(3, 2, 1)))
+    yield run(log)
+    yield run(log, "--full-refresh")
+    assert (log.live("site, id"), log.newest("rows_applied"), agrees(log)) == ([("a", 2), ("b", 1)], 0, True)
+
+
+def dated(project, name, kind="timestamp"):
+    return Log(project, name, SETTINGS, COLUMNS | {"version": kind})
+
+
+def on(day, seq, id=None, value=None):
+    return (seq, id, f"2026-01-{day:02} 00:00:00", id is None, value)
+
+
+@pytest.mark.trino
+@scenario
+def test_a_reload_with_old_times_is_held_and_accepting_it_brings_the_rows_back(project, name):
+    log = dated(project, name)
+    log.add(on(1, 1, 1, 10), on(2, 2, 2, 20), on(3, 3, 3, 30), on(4, 4, 4, 40))
+    yield run(log)
+    log.add(on(9, 5), on(1, 6, 1, 10), on(1, 7, 2, 19), on(2, 8, 5, 50), on(10, 9, 6, 60))
+    assert "HELD reloaded: 3 rows came after a truncate with an earlier version" in (yield run(log)).message(name)
+    assert "without --full-refresh" in (yield attempt(log, "--full-refresh")).message(name)
+    assert log.live() == [(1, 10), (2, 20), (3, 30), (4, 40)]
+    log.call("resolve", decision="accept")
+    assert (log.live(), agrees(log)) == ([(1, 10), (2, 19), (5, 50), (6, 60)], True)
+
+    log.add(on(3, 10, 3, 31))
+    assert "HELD reloaded: 1 row" in (yield run(log)).message(name)
+    log.call("resolve", decision="accept")
+    yield run(log, "--full-refresh")
+    assert (log.live(), agrees(log)) == ([(1, 10), (2, 19), (3, 31), (5, 50), (6, 60)], True)
+
+
+@scenario
+def test_a_reload_in_the_first_batch_or_after_pruning(project, name):
+    log = dated(project, name, "varchar")
+    log.add(on(1, 1, 1, 10), on(1, 2, 2, 20), on(5, 3), on(1, 4, 1, 11))
+    yield run(log)
+    log.call("resolve", decision="accept")
+    assert log.live() == [(1, 11)]
+    log.add(on(6, 5))
+    yield run(log)
+    log.call("prune", before="2999-01-01")
+    log.add(on(1, 6, 1, 12))
+    yield run(log)
+    log.call("resolve", decision="accept")
+    log.add(on(2, 7, 7, 70))
+    yield run(log)
+    assert (log.live(), log.status()["state"], agrees(log)) == ([(1, 12), (7, 70)], "ok", True)
+
+
+@scenario
+def test_late_rows_can_be_left_deleted_and_a_log_that_repeats_is_no_reload(project, name):
+    log = dated(project, name)
+    log.add(on(1, 1, 1, 10), on(5, 2), on(1, 3, 1, 10), on(5, 4))
+    assert (yield run(log)).message(name).startswith("PUBLISHED")
+    log.add(on(2, 5, 2, 20), on(6, 6, 3, 30))
+    yield run(log)
+    log.call("resolve", decision="partial")
+    assert (log.live(), log.status()["state"], agrees(log)) == ([(3, 30)], "ok", True)
+
+
+@scenario
+def test_a_truncate_whose_version_is_a_number_in_text_stops_the_run(project, name):
+    log = dated(project, name, "varchar")
+    log.add((1, 1, "9", False, 1), (2, None, "10", True, None))
+    assert "'10' comes before '9'" in (yield attempt(log)).message(name)
+
+
 def at_random(seed):
     def test(project, name):
         dice, log, batches, seq = random.Random(seed), Log(project, name, SETTINGS, COLUMNS), {}, 0

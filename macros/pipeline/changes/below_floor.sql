@@ -16,7 +16,9 @@
             {%- set valid = '(select * from ' ~ batch.staged ~ ' as given where _tidemark_problem is null' %}
             and ({{ tidemark._is_among(stream.identity, valid ~ ')', 'key_floor') }}
             {%- if stream.truncates %} or ({{ tidemark._is_truncate(stream, 'key_floor') }} and {{ tidemark._is_among(
-                stream.version, valid ~ ' and ' ~ tidemark._is_truncate(stream, 'given') ~ ')', 'key_floor'
+                tidemark._truncate_identity(stream),
+                valid ~ ' and ' ~ tidemark._is_truncate(stream, 'given') ~ ')',
+                'key_floor'
             ) }})
             {%- endif %})
             {%- endif %}

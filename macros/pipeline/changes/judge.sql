@@ -23,6 +23,7 @@
       late_verdict     for a version below the stored one
       stays_home       a condition: the row `stored` keeps its key in its partition, wherever the batch has that
       ends_truncate    a condition: the truncate `standing` ends, unless the batch has it
+      spared           a relation of the keys that no truncate deletes
       is_rebuild       all that was read is being read again, so quarantined rows get another chance
 #}
 {% macro _judge_changes(stream, state, batch, rules={}) %}
@@ -35,8 +36,12 @@
         'is_rebuild': false,
     }, **rules) %}
     {% set batch = tidemark._without_erased(stream, batch) %}
+    {% do tidemark._require_ordered_versions(stream, batch.staged)
+        if stream.version | selectattr('kind', 'equalto', 'text') | list %}
+    {% set batch = tidemark._with_doubt_of_reload(stream, state, batch)
+        if stream.truncates and rules.late_verdict == 'stale' else batch %}
     {% set batch = tidemark._without_pruned(stream, state, batch, rules.is_rebuild)
-        if state.horizon and rules.late_verdict == 'stale' else batch %}
+        if state.horizon and rules.late_verdict == 'stale' and not batch.doubt else batch %}
     {% set keyed = tidemark._with_truncates_apart(stream, state, batch, rules) if stream.truncates else batch %}
     {% set judged = tidemark._with_verdicts(stream, keyed, tidemark._change_verdicts(stream, state, keyed, rules)) %}
     {% set judged = tidemark._with_unsent_judged(stream, state, judged, rules) if stream.unsendable else judged %}

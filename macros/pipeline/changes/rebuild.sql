@@ -27,6 +27,8 @@
             and tidemark._cursor_is(stream, '<=', state.checkpoint, 'compared'),
     }) %}
 
+    {% do tidemark._fail(stream.subject, judged.doubt.figures ~ '. Run it without --full-refresh, and decide on the '
+        ~ 'hold. Nothing was changed.') if judged.doubt %}
     {% do tidemark._require_retained(stream, state, judged, lowest) %}
     {% if state.resync_batch %}
         {% do tidemark._warn(stream.subject, ('earlier rows' if state.resync_position is none

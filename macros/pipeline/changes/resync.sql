@@ -16,7 +16,7 @@
             select 1 from {{ batch.staged }} as staged
             where
                 staged._tidemark_problem is null and not staged._tidemark_deleted
-                and {{ tidemark._version_is(stream, 'staged', '<', 'standing') }}
+                and {{ tidemark._truncates_row(stream, 'standing', 'staged') }}
         )
     {% endset %}
     {% set judged = tidemark._judge_changes(before, state, batch, {

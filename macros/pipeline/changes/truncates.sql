@@ -1,6 +1,7 @@
 {#
-    A truncate deletes every key with a lower version. It does so by ordinary tombstones, so that nothing that reads
-    the journal need know of it: for each live entry below a truncate, the key has an entry at the next truncate up.
+    A truncate deletes every key of its scope with a lower version. It does so by ordinary tombstones, so that nothing
+    that reads the journal need know of it: for each live entry below a truncate, the key has an entry at the next
+    truncate up.
 #}
 
 {#
@@ -62,14 +63,15 @@
             ))
             {%- endif %}
     {% endset %}
-    {% set selected = [tidemark._position_text(stream.version) ~ ' as name'] %}
+    {% set identity = tidemark._truncate_identity(stream) %}
+    {% set selected = [tidemark._position_text(identity) ~ ' as name'] %}
     {% for column in columns %}
         {% do selected.append(tidemark._as_text(column) ~ ' as value_' ~ loop.index) %}
     {% endfor %}
 
     {% set read = {} %}
     {% for row in tidemark._rows(
-        tidemark._highest(rows, stream.version, stream.place, selected | join(', ')), 'Read them.'
+        tidemark._highest(rows, identity, stream.place, selected | join(', ')), 'Read them.'
     ) %}
         {% set values = {} %}
         {% for column in columns %}
@@ -92,12 +94,16 @@
 {# The judged batch with the tombstones that truncates imply, in the place of the rows that they outrank. #}
 {% macro _with_truncated_keys(stream, state, batch, rules) %}
     {% set standing, key = batch.truncates.standing, stream.key %}
-    {% set implied = standing
-        and tidemark._implied_tombstones(stream, standing, batch.truncates.is_whole, batch.judged) %}
+    {% do tidemark._require_ordered_truncates(stream, batch) if standing %}
+    {% set implied = standing and tidemark._implied_tombstones(
+        stream, standing, batch.truncates.is_whole, batch.judged, rules.get('spared')
+    ) %}
     {% if not implied %}
         {{ return(batch) }}
     {% endif %}
 
+    {% set earlier = 'select * from (' ~ tidemark._truncate_rows(stream, standing) ~ ') as standing '
+        ~ 'where _tidemark_batch < ' ~ state.next_batch %}
     {% set query %}
         with compared as (
             select
@@ -130,11 +136,8 @@
         left join (select * from compared where not _tidemark_is_below and not _tidemark_is_outranked) as winner
             on {{ tidemark._match(key, 'judged', 'winner') }}
         left join (
-            select * from ({{ tidemark._truncate_rows(stream, standing) }}) as standing
-            where _tidemark_batch < {{ state.next_batch }}
-            order by {{ tidemark._list(stream.version, suffix=' desc') }}
-            limit 1
-        ) as earlier on not judged._tidemark_deleted and {{ tidemark._version_is(stream, 'judged', '<', 'earlier') }}
+            {{ tidemark._highest_truncates(stream, earlier) }}
+        ) as earlier on not judged._tidemark_deleted and {{ tidemark._truncates_row(stream, 'earlier', 'judged') }}
 
         union all
 
@@ -156,12 +159,31 @@
 {% endmacro %}
 
 
+{# A truncate ranks versions across keys, so text must sort rightly there too. #}
+{% macro _require_ordered_truncates(stream, batch) %}
+    {% set columns = tidemark._list(tidemark._truncate_identity(stream)) %}
+    {% set rows %}
+        select {{ columns }} from ({{ tidemark._truncate_rows(stream, batch.truncates.standing) }}) as standing
+        union all
+        select {{ columns }} from {{ batch.judged }} where _tidemark_problem is null
+        {%- if batch.truncates.is_whole %}
+        union all
+        select {{ columns }} from {{ stream.table }} as stored where not _tidemark_deleted
+        {%- endif %}
+    {% endset %}
+    {% do tidemark._require_ordered_texts(stream, rows, tidemark._truncate_scope(stream)) %}
+{% endmacro %}
+
+
 {#
     The tombstones that `truncates` imply and the journal lacks, as a work `table` and its number of `rows`; or none.
-    They are those for what a `judged` table accepts, and if `is_whole`, for all of the journal.
+    They are those for what a `judged` table accepts, and if `is_whole`, for all of the journal; but not for the keys
+    in the relation `spared`.
 #}
-{% macro _implied_tombstones(stream, truncates, is_whole, judged=none) %}
-    {% set row, version = tidemark._list(stream.row), tidemark._list(stream.version) %}
+{% macro _implied_tombstones(stream, truncates, is_whole, judged=none, spared=none) %}
+    {% set row, scope = tidemark._list(stream.row), tidemark._truncate_scope(stream) %}
+    {% set in_order = ('partition by ' ~ tidemark._list(scope) ~ ' ' if scope else '')
+        ~ 'order by ' ~ tidemark._list(stream.version) %}
     {% set entries = '(' ~ tidemark._entries(stream) ~ ')' %}
     {% set accepted = '(select * from ' ~ judged ~ ' where ' ~ tidemark._is_accepted() ~ ')' if judged else none %}
     {% set values, previous = {stream.truncates.name: 'true'}, [] %}
@@ -175,7 +197,7 @@
                 standing.*,
                 {%- for column in stream.version %}
                 {%- do previous.append('next_up._tidemark_previous_' ~ loop.index) %}
-                lag({{ column.sql }}) over (order by {{ version }}) as _tidemark_previous_{{ loop.index }}
+                lag({{ column.sql }}) over ({{ in_order }}) as _tidemark_previous_{{ loop.index }}
                 {{- ',' if not loop.last }}
                 {%- endfor %}
             from ({{ tidemark._truncate_rows(stream, truncates) }}) as standing
@@ -185,7 +207,7 @@
             {%- for rows in [accepted, is_whole and entries] | select %}
             select {{ row }}, {{ 'true' if rows == accepted else 'false' }} as _tidemark_is_new
             from {{ rows }} as known
-            where not _tidemark_deleted
+            where not _tidemark_deleted{{ ' and not ' ~ tidemark._is_among(stream.key, spared, 'known') if spared }}
             {{ 'union all' if not loop.last }}
             {%- endfor %}
         ),
@@ -200,7 +222,7 @@
                     order by {{ tidemark._list(stream.version, 'entry', ' desc') }}, entry._tidemark_is_new desc
                 ) as _tidemark_rank
             from versions as entry
-            inner join truncates as next_up on {{ tidemark._version_is(stream, 'entry', '<', 'next_up') }}
+            inner join truncates as next_up on {{ tidemark._truncates_row(stream, 'next_up', 'entry') }}
                 and coalesce({{ tidemark._compare(
                     tidemark._expressions(stream.version, 'entry'), '>=', previous
                 ) }}, true)

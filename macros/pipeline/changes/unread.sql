@@ -1,11 +1,8 @@
 {% macro _unread_changes(stream, state, bound) %}
     {% set unread = tidemark._restart_of_partitions(stream, state) if stream.partition
         else tidemark._restart_of_log(stream, state) %}
-    {% if bound.to is none and not unread %}
-        {% do tidemark._warn_of_a_stray_position(stream, state) %}
-        {% do tidemark._warn_of_unsorted_text(stream, state) %}
-    {% endif %}
-    {{ return(unread) }}
+    {% do tidemark._warn_of_a_stray_position(stream, state) if bound.to is none and not unread %}
+    {{ return(unread or (stream.cursor[0].kind == 'text' and tidemark._under_unsorted_text(stream, state))) }}
 {% endmacro %}
 
 
@@ -225,11 +222,13 @@
 
 {#
     Text such as '31/01/2024', '0/FFF0' or a UUID does not sort in the order of arrival, so the checkpoint sticks at a
-    high one. Unless it is a number or has an ISO date, an idle run sees if more rows lie under it than were read.
+    high one. Unless it is a number or has an ISO date, a run sees if more rows lie under it than were read, and says
+    so in words. A changed model may give more rows there, and is left to its full refresh.
 #}
-{% macro _warn_of_unsorted_text(stream, state) %}
+{% macro _under_unsorted_text(stream, state) %}
     {% set sorted = '^[0-9]+$|(?<![0-9a-f])(19|20)[0-9]{2}-?[01][0-9]-?[0-3][0-9]' %}
-    {% if stream.cursor[0].kind != 'text' or stream.truncates or modules.re.search(sorted, state.checkpoint) %}
+    {% set is_new_logic = (state.old_logic_to or 0) >= (state.last_applied or 1) %}
+    {% if is_new_logic or stream.truncates or modules.re.search(sorted, state.checkpoint) %}
         {{ return(none) }}
     {% endif %}
     {% set passed = tidemark._passed_rows(stream, state, tidemark._should_be_read(stream, state.checkpoint)) %}
@@ -239,9 +238,8 @@
         where batch >= (select coalesce(max(batch), 0) from {{ stream.ledger }} where outcome = 'rebuilt')
     {% endset %}
     {% set unread = tidemark._value(query, 'Count the rows under the checkpoint.') | int %}
-    {% do tidemark._warn(stream.subject, 'the source has at least ' ~ tidemark._count(unread, 'row') ~ ' below the '
+    {{ return(unread > 0 and 'the source has at least ' ~ tidemark._count(unread, 'row') ~ ' below the '
         ~ 'checkpoint ' ~ tidemark._shown(state.checkpoint) ~ ' that no run will read. The cursor '
         ~ stream.cursor[0].name ~ ' is text, which sorts by its characters. If new rows can sort lower, cast it to a '
-        ~ 'number or time under a new name, and run `tidemark migrate ' ~ stream.name ~ '`. --full-refresh reads '
-        ~ 'the rows that were missed.') if unread > 0 %}
+        ~ 'number or time under a new name, and run `tidemark migrate ' ~ stream.name ~ '`') }}
 {% endmacro %}

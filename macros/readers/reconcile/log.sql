@@ -67,7 +67,7 @@
                 stream.payload + stream.version | reject('in', stream.key) | list,
                 expected='select * from newest where not _tidemark_deleted' ~ (
                     ' and not exists (select 1 from last_truncate where '
-                    ~ tidemark._version_is(stream, 'newest', '<', 'last_truncate') ~ ')' if stream.truncates else ''
+                    ~ tidemark._truncates_row(stream, 'last_truncate', 'newest') ~ ')' if stream.truncates else ''
                 ),
                 actual='select * from ' ~ stream.table ~ ' where not _tidemark_deleted',
                 unknown=stream.settings.unavailable
@@ -119,13 +119,13 @@
 {% endmacro %}
 
 
-{# A query for the version of the highest truncate: among `source_rows`, or recorded where the source no longer is. #}
+{# A query for the highest truncate of each scope: among `source_rows`, or recorded where the source no longer is. #}
 {% macro _last_truncate(stream, state, is_discarded) -%}
-    {%- set version, standing = tidemark._list(stream.version), tidemark._truncates(stream, state) -%}
+    {%- set identity = tidemark._list(tidemark._truncate_identity(stream)) -%}
+    {%- set standing = tidemark._truncates(stream, state) -%}
     {%- set retracted = tidemark._truncates(stream, state, ['retracted', 'undecided']) -%}
-    select {{ version }}
-    from (
-        select {{ version }} from source_rows as given
+    {%- set truncates -%}
+        select {{ identity }} from source_rows as given
         where
             {{ tidemark._is_truncate(stream, 'given') }} and _tidemark_problem is null
             and ({{ tidemark._is_truncate(stream, 'given', standing) }} or not (
@@ -134,9 +134,8 @@
 
         union all
 
-        select {{ version }} from ({{ tidemark._truncate_rows(stream, standing) }}) as stored
+        select {{ identity }} from ({{ tidemark._truncate_rows(stream, standing) }}) as stored
         where {{ is_discarded }} or {{ tidemark._is_from_elsewhere(stream, state, 'stored') }}
-    ) as truncates
-    order by {{ tidemark._list(stream.version, suffix=' desc') }}
-    limit 1
+    {%- endset -%}
+    {{ tidemark._highest_truncates(stream, truncates) }}
 {%- endmacro %}
