@@ -72,7 +72,7 @@ def shop(project):
 def test_moving_an_incremental_model(shop, monkeypatch):
     monkeypatch.chdir(shop.folder)
     old_model, copy, new_model = (
-        block["text"] for block in BLOCK.finditer(section("features/migrating.md", "An incremental model"))
+        block["text"] for block in BLOCK.finditer(section("guide/migrating.md", "An incremental model"))
     )
     shop.write("models/orders.sql", old_model)
     for rows in (
@@ -83,7 +83,7 @@ def test_moving_an_incremental_model(shop, monkeypatch):
         shop.dbt("run", "--select", "orders")
     shop.sql(copy)
     shop.write("models/orders.sql", new_model)
-    follow(section("features/migrating.md", "If the source still has every change"), shop.folder)
+    follow(section("guide/migrating.md", "If the source still has every change"), shop.folder)
     assert shop.live("orders", "order_id, status") == [(1, "paid"), (2, "shipped")]
 
     # Back to a table with no ledger, for the other way.
@@ -91,7 +91,7 @@ def test_moving_an_incremental_model(shop, monkeypatch):
     shop.sql("create table analytics.orders as select * from analytics.orders_before")
     shop.sql("delete from raw.order_changes")
     shop.insert("raw.order_changes", [(3, "placed", "2024-03-03", "2024-03-03 09:00")])
-    follow(section("features/migrating.md", "If the source has discarded old changes"), shop.folder)
+    follow(section("guide/migrating.md", "If the source has discarded old changes"), shop.folder)
     assert shop.live("orders", "order_id, status") == [(1, "paid"), (2, "placed"), (3, "placed")]
 
 
@@ -108,11 +108,11 @@ def test_moving_a_snapshot(shop, monkeypatch):
     old = shop.sql("select plan, dbt_valid_from, dbt_valid_to from analytics.customers_snapshot order by 2")
     assert len(old) == 2
 
-    follow(section("features/migrating.md", "With the timestamp strategy"), shop.folder)
+    follow(section("guide/migrating.md", "With the timestamp strategy"), shop.folder)
     believed = "analytics.customers_history where dbt_valid_to is null"
     assert shop.sql(f"select plan, _tidemark_valid_from, _tidemark_valid_to from {believed} order by 2") == old
 
-    follow(section("features/migrating.md", "With the check strategy, or hard deletes"), shop.folder)
+    follow(section("guide/migrating.md", "With the check strategy, or hard deletes"), shop.folder)
     moved_at = shop.value("select copy_at from analytics.accounts__batches")
     timeline = shop.sql("select plan, valid_from, valid_to from analytics.accounts_timeline order by 2")
     assert timeline == [old[0], ("pro", old[1][1], moved_at), ("pro", moved_at, None)]
