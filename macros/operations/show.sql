@@ -71,71 +71,67 @@
 
 {# Counts, changed columns and samples between two states of the same keys. #}
 {% macro _changes_report(stream, before, after) %}
-    {% set shown = stream.columns | reject('in', stream.key) | list %}
-    {% set live = 'select * from (%s) as state where not _tidemark_deleted' %}
+    {% set sides, report = {}, {} %}
+    {% for side, rows in {'before': before, 'after': after}.items() %}
+        {% do sides.update({side: tidemark._work_table(
+            stream.relation, side, 'select * from (' ~ rows ~ ') as state where not _tidemark_deleted'
+        )}) %}
+    {% endfor %}
     {% set query %}
         select
             {%- for column in stream.key %}
             coalesce(later.{{ column.sql }}, earlier.{{ column.sql }}) as {{ column.sql }},
             {%- endfor %}
-            {{ tidemark._as_texts(shown, 'before', 'earlier') ~ ', ' ~ tidemark._as_texts(shown, 'after', 'later') ~ ','
-                if shown }}
             case
                 when earlier._tidemark_deleted is null then 'insert'
                 when later._tidemark_deleted is null then 'delete'
                 else 'update'
             end as _tidemark_change
-        from ({{ live | format(before) }}) as earlier
-        full outer join ({{ live | format(after) }}) as later on {{ tidemark._match(stream.key, 'earlier', 'later') }}
+        from {{ sides.before }} as earlier
+        full outer join {{ sides.after }} as later on {{ tidemark._match(stream.key, 'earlier', 'later') }}
         where not {{ tidemark._same(stream.content + stream.version, 'earlier', 'later') }}
     {% endset %}
-    {% set pairs = tidemark._work_table(stream.relation, 'pairs', query) %}
+    {% set changes = tidemark._work_table(stream.relation, 'changes', query) %}
 
-    {% set tally %}
-        select
-            {%- for column in shown if column in stream.payload %}
-            {%- set index = shown.index(column) + 1 %}
-            count(case
-                when
-                    _tidemark_change = 'update'
-                    and _tidemark_before_{{ index }} is distinct from _tidemark_after_{{ index }}
-                    then 1
-            end) as _tidemark_differs_{{ loop.index }},
-            {%- endfor %}
-            {%- for change in ['insert', 'update', 'delete'] %}
-            count(case when _tidemark_change = '{{ change }}' then 1 end) as {{ change }}s{{ ',' if not loop.last }}
-            {%- endfor %}
-        from {{ pairs }}
-    {% endset %}
-    {% set counts = tidemark._row(tally) %}
+    {% for kind in ['insert', 'update', 'delete'] %}
+        {% do report.update({kind ~ 's': tidemark._value(
+            'select count(*) from ' ~ changes ~ " where _tidemark_change = '" ~ kind ~ "'"
+        )}) %}
+    {% endfor %}
+    {% set differing = tidemark._differing_counts(stream.payload, stream.key, sides.before, sides.after) %}
+    {{ return(dict(report, columns=differing, samples=tidemark._sampled_changes(stream, changes, sides))) }}
+{% endmacro %}
 
-    {% set samples = [] %}
-    {% for change in ['insert', 'update', 'delete'] if counts[change ~ 's'] %}
-        {% set sample %}
+
+{# The first few `changes` of each kind, with the row that each of the `sides` has. One query reads one side. #}
+{% macro _sampled_changes(stream, changes, sides) %}
+    {% set shown, samples = stream.columns | reject('in', stream.key) | list, {} %}
+    {% for side, rows in sides.items() %}
+        {% set query %}
             select
-                {%- for column in shown %}
-                _tidemark_before_{{ loop.index }}, _tidemark_after_{{ loop.index }},
-                {%- endfor %}
-                {{ tidemark._as_texts(stream.key, 'key') }}
-            from {{ pairs }}
-            where _tidemark_change = '{{ change }}'
-            order by {{ tidemark._list(stream.key) }}
-            limit {{ tidemark._sample_size() }}
+                {{ tidemark._as_texts(shown, 'value', 'state') ~ ',' if shown }}
+                {{ tidemark._as_texts(stream.key, 'key', 'sampled') }},
+                sampled._tidemark_change,
+                state._tidemark_deleted
+            from (
+                select
+                    changed.*,
+                    row_number() over (partition by _tidemark_change order by {{ tidemark._list(stream.key) }})
+                        as _tidemark_nth
+                from {{ changes }} as changed
+            ) as sampled
+            left join {{ rows }} as state on {{ tidemark._match(stream.key, 'sampled', 'state') }}
+            where sampled._tidemark_nth <= {{ tidemark._sample_size() }}
+            order by
+                case sampled._tidemark_change when 'insert' then 1 when 'update' then 2 else 3 end,
+                sampled._tidemark_nth
         {% endset %}
-        {% for row in tidemark._rows(sample) %}
-            {% do samples.append({
-                'change': change,
-                'key': tidemark._values_of(row, stream.key, 'key'),
-                'before': tidemark._values_of(row, shown, 'before') if change != 'insert' else none,
-                'after': tidemark._values_of(row, shown, 'after') if change != 'delete' else none,
+        {% for row in tidemark._rows(query) %}
+            {% set change = {'change': row['_tidemark_change'], 'key': tidemark._values_of(row, stream.key, 'key')} %}
+            {% do samples.setdefault(loop.index, change).update({
+                side: none if row['_tidemark_deleted'] is none else tidemark._values_of(row, shown, 'value'),
             }) %}
         {% endfor %}
     {% endfor %}
-    {{ return({
-        'inserts': counts.inserts,
-        'updates': counts.updates,
-        'deletes': counts.deletes,
-        'columns': dict(tidemark._values_of(counts, stream.payload, 'differs').items() | selectattr(1)),
-        'samples': samples,
-    }) }}
+    {{ return(samples.values() | list) }}
 {% endmacro %}

@@ -4,12 +4,13 @@
 #}
 {% macro _conformed(stream, rows, columns=none) -%}
     {%- set columns = columns or stream.query.returned -%}
+    {%- set named = tidemark._by_name(columns) -%}
     {%- set deleted = 'coalesce(' ~ stream.deleted.sql ~ ', false)' if stream.deleted else 'false' -%}
     {%- set truncates = 'coalesce(' ~ stream.truncates.sql ~ ', false)' if stream.truncates else none -%}
     {%- set deleted = '(' ~ deleted ~ ' or ' ~ truncates ~ ')' if truncates else deleted -%}
     select
         {%- for column in stream.columns %}
-        {%- set given = tidemark._find_column(columns, column.name) %}
+        {%- set given = named.get(column.name) or tidemark._find_column(columns, column.name) %}
         {%- if given and column.kind == 'text' and column in stream.key %}
         {#- What is stored has no collation, so a key in another case is another key. #}
         {{ tidemark._sql('uncollated', 'cast(' ~ given.sql ~ ' as ' ~ column.type ~ ')') }} as {{ column.sql }},

@@ -85,7 +85,7 @@
             select
                 candidates.*,
                 dense_rank() over (
-                    partition by {{ identity }} order by {{ tidemark._comparable(stream.content) | join(', ') }}
+                    partition by {{ identity }} order by {{ tidemark._sort_keys(stream.content) }}
                 ) as _tidemark_variant
             from {{ rows }} as candidates
         ) as variants

@@ -35,6 +35,25 @@
 {% endmacro %}
 
 
+{# A few sort keys by which rows are level only if they are the same in `columns`, however many those are. #}
+{% macro _sort_keys(columns) %}
+    {% set keys = [] %}
+    {% for expressions in tidemark._comparable(columns) | batch(1000) %}
+        {% do keys.append(tidemark._sql('sort_key', expressions | join(', '))) %}
+    {% endfor %}
+    {{ return(keys | join(', ')) }}
+{% endmacro %}
+
+
+{#
+    A subquery that is worked out before it is joined. PostgreSQL cannot pass two rows of a wide stream from one step of
+    a plan to the next, so a select list may compare them only straight after their join, with no other join above it.
+#}
+{% macro _apart(query) %}
+    {{ return('(' ~ query ~ '\n' ~ tidemark._sql('evaluated_once') ~ ')') }}
+{% endmacro %}
+
+
 {# Those of a key's columns in which _match takes values for equal that a reader can tell apart. #}
 {% macro _loosely_matched(key) %}
     {{ return(key | rejectattr('equality', 'in', ['exact', 'collated']) | list) }}
@@ -95,6 +114,12 @@
     ) as ranked
     where _tidemark_rank = 1
 {%- endmacro %}
+
+
+{# For a loop over many columns, in which _find_column alone would take quadratic time. #}
+{% macro _by_name(columns) %}
+    {{ return(dict(zip(columns | map(attribute='name'), columns))) }}
+{% endmacro %}
 
 
 {# By exact name, else whatever the case and quotes, as SQL would find it. #}

@@ -6,6 +6,8 @@
     {% if not sql %}
         {{ return(none) }}
     {% endif %}
+    {% set changed = modules.re.search('^\\s*(?:delete from|update) ((?:"[^"]*"|[^\\s"])+)', sql) %}
+    {% do tidemark._before_change(changed.group(1)) if changed %}
     {% set memory = tidemark._memory() %}
     {% if '_tidemark_script' in memory and not (fetch or at_once) %}
         {% do memory['_tidemark_script'].append(('-- ' ~ why ~ '\n' if why else '') ~ sql.strip()) %}
@@ -16,6 +18,13 @@
     {% endif %}
     {% set response, table = adapter.execute(memory.get('_tidemark_header', '') ~ sql, auto_begin=true, fetch=fetch) %}
     {{ return(table if fetch else response) }}
+{% endmacro %}
+
+
+{# Readies a table for an update or a delete. _execute calls it, so only dbt's own statements need it called. #}
+{% macro _before_change(table) %}
+    {% set step = tidemark._engine().before_change %}
+    {% do step(table) if step %}
 {% endmacro %}
 
 
@@ -45,6 +54,12 @@
     {% else %}
         {% do tidemark._execute(header, "The model's sql_header.") %}
     {% endif %}
+{% endmacro %}
+
+
+{# The names of the columns by which this node's queries join and filter rows. _with_columns adds those of a stream. #}
+{% macro _planned_names() %}
+    {{ return(tidemark._memory().setdefault('_tidemark_planned', {})) }}
 {% endmacro %}
 
 

@@ -97,6 +97,14 @@
 {% endmacro %}
 
 
+{# Whether a table can be given so many more columns. #}
+{% macro _has_room(relation, count) %}
+    {% set most = tidemark._engine().most_stored_columns %}
+    {{ return(not (most and count)
+        or tidemark._value(tidemark._sql('used_columns', relation), 'Count its columns.') + count <= most) }}
+{% endmacro %}
+
+
 {% macro _alter(relation, change) %}
     {% do tidemark._execute('alter table ' ~ relation ~ ' ' ~ change, 'Fit a table to its new columns.') %}
 {% endmacro %}

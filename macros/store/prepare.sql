@@ -9,6 +9,7 @@
     {% do tidemark._assert_contract(wanted) if config.get('contract').enforced %}
 
     {% set stored = tidemark._stored(wanted) %}
+    {% do tidemark._require_narrower(wanted, stored) if wanted.columns | length > tidemark._engine().most_columns %}
     {% if stored.ledger %}
         {% do tidemark._require_same_layout(wanted, tidemark._require_readable(wanted, stored)) %}
         {% if tidemark._is_foreign(stored) %}
@@ -31,6 +32,16 @@
     {% endcall %}
     {% do tidemark._save_query(storage.stream, is_rebuilding) if not tidemark._reads_a_sample() %}
     {{ return(storage) }}
+{% endmacro %}
+
+
+{# A stream that is stored with more columns than the limit goes on, but cannot grow. Those of a load do not count. #}
+{% macro _require_narrower(stream, stored) %}
+    {% set most, own = tidemark._engine().most_columns, ['_tidemark_load', '_tidemark_line'] %}
+    {% set count = stream.columns | rejectattr('name', 'in', own) | list | length %}
+    {% do tidemark._fail(stream.subject, 'its query returns ' ~ tidemark._count(count, 'column') ~ ', and the limit on '
+        ~ 'this engine is ' ~ tidemark._count(most) ~ '. Leave some out, or split it into streams with the same key.'
+    ) if count > most and stream.columns | length > tidemark._stored_columns(stored) | length %}
 {% endmacro %}
 
 

@@ -54,7 +54,9 @@
         {% do tidemark._align(stream[role], stored[role], columns, keep_old_values=true) %}
     {% endfor %}
 
-    {% set is_outdated = kinds | reject('in', tidemark._engine().alters) | list %}
+    {# A table that is made anew has room again where columns were dropped. #}
+    {% set is_outdated = kinds | reject('in', tidemark._engine().alters) | list
+        or (stored.table and not tidemark._has_room(stream.table, added | length)) %}
     {% if kinds and stored.table and not (is_outdated or is_rebuilding) %}
         {% do tidemark._alter_state_table(fitted, before, needed) %}
     {% endif %}
@@ -63,6 +65,9 @@
 
 
 {% macro _alter_state_table(stream, before, needed) %}
+    {# dbt replaces this view after every run, and drops what is built on it then too. #}
+    {% set pointer = tidemark._version_pointer(stream.node, stream.table) %}
+    {% do tidemark._execute('drop view ' ~ pointer ~ ' cascade', "Take dbt's view out of the way.") if pointer %}
     {% for column in needed.removed %}
         {% do tidemark._alter(stream.table, 'drop column ' ~ column.sql) %}
     {% endfor %}
@@ -73,15 +78,34 @@
             column.sql ~ ' = source.' ~ column.sql, tidemark._match(stream.key, 'target', 'source')
         ), 'Give a column that has come back its old values.') %}
     {% endfor %}
+    {% if pointer %}
+        {% do tidemark._execute('create view ' ~ pointer ~ ' as select * from ' ~ stream.table, 'Put it back.') %}
+        {% do apply_grants(pointer, config.get('grants'), should_revoke=false) %}
+    {% endif %}
+{% endmacro %}
+
+
+{# The view that dbt 1.12 keeps on the `table` of a model's latest version, if it would block a change; else none. #}
+{% macro _version_pointer(node, table) %}
+    {% if not (tidemark._engine().blocking_views and node.get('version') is not none
+        and generate_latest_version_pointer_alias is defined) %}
+        {{ return(none) }}
+    {% endif %}
+    {% set alias = (node.config.get('latest_version_pointer') or {}).get('alias') %}
+    {% set name = generate_latest_version_pointer_alias(alias, node) | trim %}
+    {% set pointer = table.incorporate(path={'identifier': name}, type='view') %}
+    {% set viewed = tidemark._viewed_table(pointer) %}
+    {% set models = graph.nodes.values() | selectattr('schema', 'equalto', table.schema) | map(attribute='alias') %}
+    {{ return(pointer if viewed and viewed.identifier == table.identifier and name not in models else none) }}
 {% endmacro %}
 
 
 {# A column whose stored type holds the new one is `kept` as it is. One with another type has the column it `was`. #}
 {% macro _column_changes(before, after) %}
     {% set changes = {'kept': [], 'widened': [], 'retyped': [], 'added': [], 'removed': []} %}
-    {% set matched = [] %}
+    {% set matched, named = [], tidemark._by_name(before) %}
     {% for new in after %}
-        {% set old = tidemark._find_column(before, new.name) %}
+        {% set old = named.get(new.name) or tidemark._find_column(before, new.name) %}
         {% do matched.append(old) %}
         {% if not old %}
             {% do changes.added.append(new) %}
@@ -174,9 +198,9 @@
 
 
 {% macro _in_order_of(order, columns) %}
-    {% set ordered = [] %}
+    {% set ordered, named = [], tidemark._by_name(columns) %}
     {% for column in order %}
-        {% do ordered.extend([tidemark._find_column(columns, column.name)] | select) %}
+        {% do ordered.extend([named.get(column.name) or tidemark._find_column(columns, column.name)] | select) %}
     {% endfor %}
     {{ return(ordered + columns | reject('in', ordered) | list) }}
 {% endmacro %}
@@ -188,6 +212,11 @@
 #}
 {% macro _align(relation, existing, columns, keep_old_values) %}
     {% set changes = tidemark._column_changes(existing, columns) %}
+    {% set needed = changes.added + (changes.retyped if keep_old_values else []) %}
+    {% do tidemark._fail(none, relation ~ ' keeps every column that it has had, and one more for each change of type. '
+        ~ 'With ' ~ tidemark._count(needed | length) ~ ' more it would pass the limit of '
+        ~ tidemark._count(tidemark._engine().most_stored_columns) ~ '. Nothing was changed. Change fewer columns, or '
+        ~ 'start over with `tidemark reset`.') if not tidemark._has_room(relation, needed | length) %}
     {% for column in changes.added %}
         {% do tidemark._alter(relation, 'add column ' ~ column.sql ~ ' ' ~ column.type) %}
     {% endfor %}

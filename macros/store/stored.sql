@@ -14,9 +14,9 @@
 {# The model's columns as stored. Types are the journal's, since a contract may give the table others. #}
 {% macro _stored_columns(stored) %}
     {% set names = stored.table | map(attribute='name') | reject('in', tidemark._bookkeeping_names()) | list %}
-    {% set columns = [] %}
-    {% for name in names %}
-        {% do columns.extend(stored.journal | selectattr('name', 'equalto', name)) %}
+    {% set journalled, columns = tidemark._by_name(stored.journal), [] %}
+    {% for name in names if name in journalled %}
+        {% do columns.append(journalled[name]) %}
     {% endfor %}
     {{ return(columns) }}
 {% endmacro %}

@@ -88,6 +88,12 @@
         {% do payload.append(column) %}
     {% endfor %}
     {% set partition_names = roles.partition | map(attribute='name') | map('lower') | list %}
+    {% for column in key + version + roles.partition + cursor + roles.scope %}
+        {% do tidemark._planned_names().update({column.name: true}) %}
+    {% endfor %}
+    {% for call in (query.follows if query else []) %}
+        {% do tidemark._planned_names().update(call.groups) %}
+    {% endfor %}
     {% set deleted_flag = tidemark._column('_tidemark_deleted', 'boolean') %}
 
     {{ return(dict(

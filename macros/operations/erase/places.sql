@@ -32,9 +32,10 @@
 
 {# The stream with every column that its journals have, since one that the model has dropped keeps its values there. #}
 {% macro _with_past_columns(stream, places) %}
-    {% set past = [] %}
+    {% set past, present = [], tidemark._by_name(stream.row) %}
     {% for place in places if tidemark._find_column(place.columns, '_tidemark_verdict') %}
-        {% for column in place.columns if column.name not in tidemark._bookkeeping_names() %}
+        {% for column in place.columns
+            if column.name not in present and column.name not in tidemark._bookkeeping_names() %}
             {% do past.append(column) if not tidemark._find_column(stream.columns + past, column.name) %}
         {% endfor %}
     {% endfor %}
@@ -54,9 +55,9 @@
 {% macro _versions(stream, places) %}
     {% set queries = [] %}
     {% for place in places if tidemark._key_in(stream, place) %}
-        {% set selected = [] %}
+        {% set selected, own = [], tidemark._by_name(place.columns) %}
         {% for column in stream.row %}
-            {% set given = tidemark._find_column(place.columns, column.name) %}
+            {% set given = own.get(column.name) or tidemark._find_column(place.columns, column.name) %}
             {% set value = 'false' if column.name == '_tidemark_deleted' and not given
                 else given.sql if given and given.type == column.type
                 else tidemark._as_type_of(given, column) if given and column.kind != 'other'

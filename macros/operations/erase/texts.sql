@@ -2,11 +2,15 @@
 
 {# A query for each value of `rows` that is no number, time or boolean, as _tidemark_text; and what is `beside` it. #}
 {% macro _texts_in(columns, rows, beside='') -%}
-    select {{ tidemark._cast('null', 'text') }} as _tidemark_text{{ beside }} from {{ rows }} as held where false
-    {%- for column in columns if column.kind in ('text', 'other') %}
-    union all
-    select {{ tidemark._sql('uncollated', tidemark._as_text(column)) }}{{ beside }} from {{ rows }} as held
-    {%- endfor %}
+    {%- set texts = [tidemark._cast('null', 'text')] -%}
+    {%- for column in columns if column.kind in ('text', 'other') -%}
+        {%- do texts.append(tidemark._sql('uncollated', tidemark._as_text(column, 'held'))) -%}
+    {%- endfor -%}
+    select {{ tidemark._sql('uncollated', 'texts._tidemark_text') }} as _tidemark_text{{ beside }}
+    from {{ rows }} as held
+    cross join unnest(array[{{ texts | batch(200) | map('join', ', ') | join('] || array[') }}])
+        as texts (_tidemark_text)
+    where texts._tidemark_text is not null
 {%- endmacro %}
 
 

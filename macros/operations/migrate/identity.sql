@@ -8,10 +8,12 @@
     {% set needed = (new.identity + new.home) | reject('in', old.identity) | unique(attribute='name') | list %}
     {% set given = tidemark._given_fills(new, needed, fill) %}
     {% set selected, fillings, filled, is_filled = [], [], [], [] %}
+    {% set journalled = tidemark._by_name(stored.journal) %}
     {% for column in new.columns %}
-        {% do selected.append((
-            column.sql if tidemark._find_column(stored.journal, column.name) else tidemark._literal(none, column.type)
-        ) ~ ' as ' ~ column.sql) %}
+        {% set is_stored = column.name in journalled or tidemark._find_column(stored.journal, column.name) %}
+        {% do selected.append(
+            (column.sql if is_stored else tidemark._literal(none, column.type)) ~ ' as ' ~ column.sql
+        ) %}
     {% endfor %}
     {% set own = tidemark._added_columns('journal') | join(', ') %}
     {% set journal = '(select ' ~ selected | join(', ') ~ ', ' ~ own ~ ' from ' ~ old.journal ~ ')' %}
@@ -163,7 +165,7 @@
                 entry.*,
                 dense_rank() over (
                     partition by {{ tidemark._list(new.key + new.order) }}
-                    order by {{ tidemark._comparable(new.content) | join(', ') }}
+                    order by {{ tidemark._sort_keys(new.content) }}
                 ) as _tidemark_variant
             from ({{ standing }}) as entry
         ) as entry

@@ -107,18 +107,20 @@
         {% set copy = step.relation.incorporate(path={'identifier': former.table.identifier}) if former
             else step.relation %}
         {% do tidemark._copy_stream(tidemark._stream(step.node, copy), former or original) %}
-        {% do tidemark._copy_blocking_views(copy, former.table if former else step.stored) %}
+        {% do tidemark._copy_blocking_views(step.node, copy, former.table if former else step.stored) %}
         {% do adapter.commit() %}
     {% endif %}
 {% endmacro %}
 
 
 {# Where a view keeps a column from being dropped or retyped, the copy gets one that reads the same columns. #}
-{% macro _copy_blocking_views(copy, original) %}
+{% macro _copy_blocking_views(node, copy, original) %}
+    {% set pointer = tidemark._version_pointer(node, original) %}
     {% for suffix in (['', '__journal', '__quarantine'] if tidemark._engine().blocking_views else []) %}
         {% set table, query = tidemark._beside(copy, suffix),
             tidemark._sql('blocking_views', tidemark._beside(original, suffix)) %}
-        {% for view in tidemark._rows(query, 'Find the views on it.') %}
+        {% for view in tidemark._rows(query, 'Find the views on it.')
+            if not pointer or view.view_name != pointer.schema ~ '.' ~ pointer.identifier %}
             {% set name = tidemark._shortened(
                 view.view_name ~ ' over ' ~ table.identifier, tidemark._engine().longest_name
             ) %}

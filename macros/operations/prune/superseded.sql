@@ -24,12 +24,14 @@
         ranked as (
             select
                 entries.*,
-                {%- for column in fills %}
-                count(case when _tidemark_is_floor and not {{
-                    tidemark._lacks_a_value(dict(stream, unsendable=[column]), 'entries')
-                }} then 1 end) over above as _tidemark_senders_{{ loop.index }},
-                {%- endfor %}
                 {%- if fills %}
+                {%- for column in fills %}
+                ({{ column.sql }} = {{ tidemark._unsent_marker(stream, column) }} or count(case
+                    when _tidemark_is_floor and not {{
+                        tidemark._lacks_a_value(dict(stream, unsendable=[column]), 'entries')
+                    }} then 1
+                end) over above > 0){{ ' and' if not loop.last }}
+                {%- endfor %} as _tidemark_is_outsent,
                 count(case when _tidemark_is_floor and not {{ tidemark._lacks_a_value(stream, 'entries') }} then 1 end)
                     over above as _tidemark_wholes,
                 {%- endif %}
@@ -51,14 +53,7 @@
             _tidemark_floors > 0 and coalesce(_tidemark_withdrawn_by, 0) <= {{ horizon.batch }}
             and {{ tidemark._is_behind_the_window(stream, state) }}
             {%- if fills %}
-            and (_tidemark_wholes > 0 or (
-                {{ tidemark._lacks_a_value(stream, 'ranked') }}
-                {%- for column in fills %}
-                and (_tidemark_senders_{{ loop.index }} > 0 or {{ column.sql }} = {{
-                    tidemark._unsent_marker(stream, column)
-                }})
-                {%- endfor %}
-            ))
+            and (_tidemark_wholes > 0 or ({{ tidemark._lacks_a_value(stream, 'ranked') }} and _tidemark_is_outsent))
             {%- endif %}
     {% endset %}
     {% set row = tidemark._quote(stream.journal.identifier) %}

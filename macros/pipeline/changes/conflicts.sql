@@ -2,19 +2,29 @@
 
 {# The payload's columns in which some of `rows`, a query, differ from the journal's entry for their version. #}
 {% macro _conflicting_columns(stream, rows) %}
+    {% set counts = tidemark._differing_counts(
+        stream.payload,
+        stream.identity,
+        tidemark._apart(rows),
+        tidemark._apart(tidemark._entries(stream, keys='(' ~ rows ~ ')'))
+    ) if stream.version else {} %}
+    {{ return(stream.payload | selectattr('name', 'in', counts) | list) }}
+{% endmacro %}
+
+
+{# By name, each of `columns` in which rows of two relations with the same `key` differ, and how many pairs do. #}
+{% macro _differing_counts(columns, key, one, other) %}
     {% set query %}
         select
-            {%- for column in stream.payload %}
-            count(case when not {{ tidemark._same([column], 'offered', 'entry') }} then 1 end)
+            {%- for column in columns %}
+            count(case when not {{ tidemark._same([column], 'one', 'other') }} then 1 end)
                 as differs_{{ loop.index }}{{ ',' if not loop.last }}
             {%- endfor %}
-        from ({{ rows }}) as offered
-        inner join ({{ tidemark._entries(stream) }}) as entry
-            on {{ tidemark._match(stream.identity, 'offered', 'entry') }}
+        from {{ one }} as one
+        inner join {{ other }} as other on {{ tidemark._match(key, 'one', 'other') }}
     {% endset %}
-    {% set counts = tidemark._row(query, 'Find the columns that conflict.')
-        if stream.payload and stream.version else {} %}
-    {{ return(zip(stream.payload, counts.values()) | selectattr(1) | map('first') | list) }}
+    {% set counts = tidemark._row(query, 'Find the columns that differ.') if columns else {} %}
+    {{ return(dict(zip(columns | map(attribute='name'), counts.values()) | selectattr(1))) }}
 {% endmacro %}
 
 

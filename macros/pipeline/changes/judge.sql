@@ -160,12 +160,13 @@
     {%- set pairs -%}
         select
             offered._tidemark_row,
+            {{ tidemark._list(stream.identity, 'entry') }},
             entry._tidemark_batch,
             entry._tidemark_valid_from,
             {{ tidemark._same(stream.content, 'offered', 'entry') }}
                 {{- ' and not ' ~ is_implied if is_implied }} as _tidemark_is_same,
             {{ rules.may_correct }}{{ ' or ' ~ is_implied if is_implied }} as _tidemark_may_correct
-        from ({{ tidemark._entries(stream) }}) as entry
+        from {{ stream.journal }} as entry
         {%- if engine.probes_by_column and not rules.is_rebuild %}
         inner join (
             -- A late version is seldom a repeat, and then the journal's other columns are not read.
@@ -177,9 +178,14 @@
         {%- else %}
         inner join {{ offered }} as offered on {{ tidemark._match(stream.identity, 'offered', 'entry') }}
         {%- endif %}
+        where entry._tidemark_withdraws is null
+    {%- endset -%}
+    {%- set standing -%}
+        select * from {{ tidemark._apart(pairs) }} as entry
+        where not exists (select 1 from {{ stream.journal }} as withdrawal where {{ tidemark._withdraws(stream) }})
     {%- endset -%}
     {{ tidemark._highest(
-        pairs,
+        standing,
         [tidemark._column('_tidemark_row', 'integer')],
         stream.order[-1:],
         '_tidemark_row, _tidemark_valid_from, _tidemark_is_same, _tidemark_may_correct'

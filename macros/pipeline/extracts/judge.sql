@@ -5,16 +5,20 @@
         {{ return(tidemark._judge_whole_extract(stream, state, batch)) }}
     {% endif %}
     {% set stream = tidemark._narrowed(stream, batch) %}
-    {% set query %}
-        select staged.*
+    {% set marked %}
+        select
+            staged.*,
+            staged._tidemark_problem is not null or {{ tidemark._none_null(stream.key, 'repeated') }}
+                as _tidemark_is_suspect
         from {{ batch.staged }} as staged
-        left join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
         left join ({{ tidemark._repeated_keys(stream, batch.staged) }}) as repeated
             on {{ tidemark._match(stream.key, 'staged', 'repeated') }}
-        where
-            staged._tidemark_problem is not null
-            or {{ tidemark._none_null(stream.key, 'repeated') }}
-            or not {{ tidemark._same(stream.content, 'staged', 'stored') }}
+    {% endset %}
+    {% set query %}
+        select {{ tidemark._list(stream.row, 'staged') }}, staged._tidemark_problem
+        from {{ tidemark._apart(marked) }} as staged
+        left join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
+        where staged._tidemark_is_suspect or not {{ tidemark._same(stream.content, 'staged', 'stored') }}
     {% endset %}
     {% set changed = tidemark._work_table(
         stream.relation, 'changed', query, 'Leave out the rows that are as they were.'
@@ -83,7 +87,8 @@
                     when {{ tidemark._same(stream.content, 'staged', 'stored') }} then 'duplicate'
                     else '{{ accepted }}'
                 end as _tidemark_verdict
-            from {{ tidemark._with_stored_values(stream, state) if stream.unsendable else 'turns' }} as staged
+            from {{ tidemark._apart(tidemark._with_stored_values(stream, state)) if stream.unsendable else 'turns' }}
+                as staged
             left join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
         )
 
@@ -132,39 +137,37 @@
     or if another value has been quarantined since.
 #}
 {% macro _with_stored_values(stream, state) -%}
-    (
+    select
+        {{ tidemark._filled_row(
+            stream, 'staged', tidemark._expressions(stream.unsendable, 'stored'),
+            when='stored._tidemark_is_current'
+        ) }},
+        staged._tidemark_turn,
+        case
+            when staged._tidemark_problem is not null or staged._tidemark_deleted or stored._tidemark_is_current
+                then staged._tidemark_problem
+            {{ tidemark._unsent_reasons(stream) }}
+        end as _tidemark_problem
+    from turns as staged
+    left join (
         select
-            {{ tidemark._filled_row(
-                stream, 'staged', tidemark._expressions(stream.unsendable, 'stored'),
-                when='stored._tidemark_is_current'
-            ) }},
-            staged._tidemark_turn,
-            case
-                when staged._tidemark_problem is not null or staged._tidemark_deleted or stored._tidemark_is_current
-                    then staged._tidemark_problem
-                {{ tidemark._unsent_reasons(stream) }}
-            end as _tidemark_problem
-        from turns as staged
-        left join (
-            select
-                kept.*,
-                not kept._tidemark_deleted and not exists (
-                    select 1 from {{ stream.quarantine }} as aside
-                    where
-                        {{ tidemark._match(stream.key, 'aside', 'kept') }} and aside._tidemark_reason <> 'held'
-                        and aside._tidemark_batch > greatest(kept._tidemark_batch, {{ state.resync_batch or 0 }})
-                        and (
-                            aside._tidemark_deleted
-                            {%- for column in stream.unsendable %}
-                            or (
-                                aside.{{ column.sql }} is distinct from kept.{{ column.sql }}
-                                and aside.{{ column.sql }}
-                                    is distinct from {{ tidemark._unsent_marker(stream, column) }}
-                            )
-                            {%- endfor %}
+            kept.*,
+            not kept._tidemark_deleted and not exists (
+                select 1 from {{ stream.quarantine }} as aside
+                where
+                    {{ tidemark._match(stream.key, 'aside', 'kept') }} and aside._tidemark_reason <> 'held'
+                    and aside._tidemark_batch > greatest(kept._tidemark_batch, {{ state.resync_batch or 0 }})
+                    and (
+                        aside._tidemark_deleted
+                        {%- for column in stream.unsendable %}
+                        or (
+                            aside.{{ column.sql }} is distinct from kept.{{ column.sql }}
+                            and aside.{{ column.sql }}
+                                is distinct from {{ tidemark._unsent_marker(stream, column) }}
                         )
-                ) as _tidemark_is_current
-            from {{ stream.table }} as kept
-        ) as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
-    )
+                        {%- endfor %}
+                    )
+            ) as _tidemark_is_current
+        from {{ stream.table }} as kept
+    ) as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
 {%- endmacro %}

@@ -8,6 +8,7 @@
             ~ 'with only the groups that in_changed_groups selects. Remove one of the two.') %}
     {% endif %}
 
+    {% do tidemark._begin() if tidemark._is_being_built() %}
     {% set table = 'groups_' ~ local_md5(tidemark._json([stream.schema, stream.identifier, groups]))[:8] %}
     {% set marker = tidemark._following_marker('groups', stream, {'groups': groups, 'table': table}) %}
     {% if not is_incremental() %}

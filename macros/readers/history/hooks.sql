@@ -22,6 +22,7 @@
 
     {% set following = {'stream': stream, 'to': to, 'covered': covered, 'open_beliefs': none, 'is_new': not existing} %}
     {% if existing %}
+        {% do tidemark._before_change(this) %}
         {% do tidemark._align_history(this, existing, stream.columns)
             if stream.columns | reject('in', existing) | list %}
         {% do following.update({

@@ -1,6 +1,7 @@
 {# The query of a bitemporal snapshot. In a run it hands dbt what the pre-hook has worked out. #}
 {% macro _history_query(stream, marker) %}
     {% set is_run = tidemark._is_being_built() %}
+    {% do tidemark._begin() if is_run %}
     {% set state = {} if is_run else tidemark._state(stream) %}
     select
         {{ tidemark._list(stream.row) }},

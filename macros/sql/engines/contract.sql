@@ -16,6 +16,8 @@
           quote            the character around a name
           longest_name     in bytes
           most_digits      of a decimal
+          most_columns     of a stream
+          most_stored_columns       of a table, less the few that a work table adds, if the engine has a limit
           alters           what can be done to the readers' table in place; for the rest it is made anew
           group_mark       what stands before a group's number in the replacement of a regular expression
           hashes_null_safe_joins    whether `null_safe_equal` is as quick as `=`
@@ -32,6 +34,8 @@
         'quote': '"',
         'longest_name': none,
         'most_digits': 38,
+        'most_columns': 1500,
+        'most_stored_columns': false,
         'alters': ['added', 'removed', 'widened', 'retyped', 'refilled'],
         'group_mark': '\\',
         'hashes_null_safe_joins': true,
@@ -51,6 +55,7 @@
           other_as_text(value, type)     lossless text of a value that is no number, time, text or boolean
           uncollated(text)               the same text, equal only to what has the same characters
           null_safe_equal(one, other)    equality in which NULL is a value
+          sort_key(expressions)          what sorts as that list does
           try_cast(text, type)           NULL where well spelled text is out of the type's range
           try_cast_once(text, type)      the same for a date, time or exact number, if try_cast repeats `text`
           castable_dates(zero)           a pattern, if a day that is not in the calendar fails that cast
@@ -73,6 +78,7 @@
         'other_as_text': 'cast({0} as varchar)',
         'uncollated': '{0}',
         'null_safe_equal': '({0}) is not distinct from ({1})',
+        'sort_key': '{0}',
         'try_cast': 'try_cast({0} as {1})',
         'try_cast_once': false,
         'castable_dates': false,
@@ -131,6 +137,7 @@
           view_query(relation)           a query for the text of a view; no row if it is none, and no clone is seen
           blocking_views(table)          a query for each `view_name` that keeps columns of the table from being dropped
                                          or retyped, with those `columns` as a select list
+          used_columns(table)            a query for how many count towards `most_stored_columns`, dropped ones too
           work_table_name(owner, name)   where a run keeps rows while it works on the relation `owner`
           work_table(table, query)       makes or replaces such a table
           primary_key(column, table)     follows the last column of a new table
@@ -152,6 +159,7 @@
         'catalog': none,
         'view_query': '',
         'blocking_views': '',
+        'used_columns': '',
         'work_table_name': '_tidemark_{1}',
         'work_table': none,
         'primary_key': ', primary key ({0})',
@@ -170,6 +178,8 @@
 
     {#
         Steps.
+          begin()                        before a lock: sees that a transaction is open, and sees what others commit
+          before_change(table)           before rows of it are updated or deleted
           describe(query)                returns its `column_name` and `data_type`, a row each
           storable(columns, table)       returns a query's columns in the types that a table can have
           can_alter(old, new, table)     returns whether a column can be given another type
@@ -180,6 +190,8 @@
           drop_work_tables(owner, sweep) where they do not go by themselves. `sweep` takes those of dead runs too
     #}
     {% set steps = {
+        'begin': false,
+        'before_change': false,
         'describe': none,
         'storable': false,
         'can_alter': false,

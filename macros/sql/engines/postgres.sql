@@ -13,12 +13,6 @@
     {%- endset %}
     {% set time_text = "coalesce(to_char(cast({0} as timestamp), "
         ~ "case when {0} < date '0001-01-01' then 'FORMAT BC' else 'FORMAT' end), cast({0} as text))" %}
-    {% set work_table %}
-        drop table if exists pg_temp.{0};
-        create temporary table {0} on commit drop as
-        {1};
-        analyze {0}
-    {% endset %}
     {% set prefer_indexes %}
         select set_config('tidemark.random_page_cost', current_setting('random_page_cost'), true);
         select set_config('random_page_cost', current_setting('seq_page_cost'), true)
@@ -30,9 +24,8 @@
         null_safe_equal      `is not distinct from` forces a nested loop. Arrays compare NULLs as equal, and they hash.
         from_epoch_micros    Through text, since multiplying an interval rounds as a float does.
         evaluated_once       The planner would merge the subquery, and compute a column again at each use.
-        lock                 An advisory one blocks no reader, and works before the table exists. After a commit,
-                             dbt-postgres and its driver both leave out `begin`, and each statement would commit alone.
-        work_table           Nothing analyzes a temporary table, and without statistics its joins go astray.
+        sort_key             Each expression that a window sorts by counts as one of the 1,664 items of its select list.
+        lock                 An advisory one blocks no reader, and works before the table exists.
         prefer_indexes       A page is priced as on a spinning disk, so a batch of 1% of a table would read it all.
         plan_for_many_rows   Taken for one row, the newest batch would be joined to itself by a nested loop.
     #}
@@ -43,6 +36,8 @@
         'types': {'text': 'text', 'integer': 'bigint', 'zoned': 'timestamp with time zone'},
         'longest_name': 63,
         'most_digits': 1000,
+        'most_columns': 1000,
+        'most_stored_columns': 1580,
 
         'string': tidemark._postgres_string,
         'clock': "(clock_timestamp() at time zone 'UTC')",
@@ -54,6 +49,7 @@
         'other_as_text': tidemark._postgres_other_as_text,
         'uncollated': '({0} collate "default")',
         'null_safe_equal': 'array[{0}] = array[{1}]',
+        'sort_key': 'row({0})',
         'try_cast': tidemark._postgres_try_cast,
         'try_cast_once': tidemark._postgres_try_cast_once,
         'castable_dates': tidemark._calendar,
@@ -71,11 +67,12 @@
         'signed_128': signed_128,
         'evaluated_once': 'offset 0',
 
-        'lock': 'begin; select pg_advisory_xact_lock{1}(hashtextextended({0}, 0))',
+        'lock': 'select pg_advisory_xact_lock{1}(hashtextextended({0}, 0))',
         'catalog': tidemark._postgres_catalog,
         'view_query': tidemark._postgres_view_query,
         'blocking_views': tidemark._postgres_blocking_views,
-        'work_table': work_table,
+        'used_columns': tidemark._postgres_used_columns,
+        'work_table': tidemark._postgres_work_table,
         'analyze': 'analyze {0}',
         'create_like': tidemark._postgres_create_like,
         'index': 'create {2}index on {0} ({1})',
@@ -86,10 +83,83 @@
         'plan_for_many_rows': 'set local enable_nestloop = off; set local jit = off',
         'open_sandbox': tidemark._postgres_open_sandbox,
         'close_sandbox': 'discard temp',
+        'begin': tidemark._postgres_begin,
+        'before_change': tidemark._postgres_before_change,
         'describe': tidemark._postgres_describe,
         'drop_unique_index': tidemark._postgres_drop_unique_index,
     }) }}
 {% endmacro %}
+
+
+{#
+    After a commit, dbt-postgres and its driver both leave out `begin`, and each statement would commit alone. And under
+    a stricter level than read committed, whoever has waited for a lock would not see what its holder wrote.
+#}
+{% macro _postgres_begin() %}
+    {% set transaction = tidemark._row(
+        "select transaction_timestamp() <> statement_timestamp() as is_open, "
+            ~ "current_setting('transaction_isolation') as level",
+        'See whether a transaction is open.'
+    ) %}
+    {% do tidemark._execute(
+        ('commit; ' if transaction.is_open else '') ~ 'begin isolation level read committed',
+        'Open one that sees what others commit.'
+    ) if not transaction.is_open or transaction.level != 'read committed' %}
+{% endmacro %}
+
+
+{# A published table refuses updates and deletes until it has a replica identity. Other tables are spared its cost. #}
+{% macro _postgres_before_change(table) %}
+    {% set lacks_identity %}
+        select case
+            when class.relreplident = 'f' or pg_get_replica_identity_index(class.oid) is not null then false
+            else exists (
+                select 1
+                from pg_publication_tables as published
+                inner join pg_publication as publication on published.pubname = publication.pubname
+                where
+                    published.schemaname = namespace.nspname and published.tablename = class.relname
+                    and (publication.pubupdate or publication.pubdelete)
+            )
+        end
+        from pg_class as class
+        inner join pg_namespace as namespace on class.relnamespace = namespace.oid
+        where class.oid = to_regclass({{ tidemark._literal(table | string) }})
+    {% endset %}
+    {% do tidemark._execute('alter table ' ~ table ~ ' replica identity full', 'Let its subscribers find a row.')
+        if tidemark._value(lacks_identity, 'See whether it is published without a replica identity.') %}
+{% endmacro %}
+
+
+{#
+    Nothing analyzes a temporary table, and without statistics its joins go astray. Those of a stream's payload would
+    take longer than the batch, and no plan uses them. The first column gives the number of rows in any case.
+#}
+{% macro _postgres_work_table(table, query) -%}
+    {%- set names = [] -%}
+    {%- for name in tidemark._planned_names() -%}
+        {%- do names.append(tidemark._literal(name)) -%}
+    {%- endfor -%}
+    {%- set analyze -%}
+        begin execute (
+            select 'analyze {{ table }} (' || string_agg(quote_ident(attname), ', ') || ')'
+            from pg_attribute
+            where attrelid = to_regclass('pg_temp.{{ table }}') and attnum > 0
+                {%- if names %}
+                and (attnum = 1 or starts_with(attname, '_tidemark_') or attname in ({{ names | join(', ') }}))
+                {%- endif %}
+        ); end
+    {%- endset -%}
+    drop table if exists pg_temp.{{ table }};
+    create temporary table {{ table }} on commit drop as
+    {{ query }};
+    do {{ tidemark._literal(analyze) }}
+{%- endmacro %}
+
+
+{% macro _postgres_used_columns(table) -%}
+    select relnatts from pg_class where oid = to_regclass({{ tidemark._literal(table | string) }})
+{%- endmacro %}
 
 
 {% macro _postgres_catalog(relations) %}

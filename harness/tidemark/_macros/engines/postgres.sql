@@ -31,7 +31,7 @@
         {% do definitions.append(values[-1] ~ ' ' ~ type) %}
     {% endfor %}
     {# The table lasts as long as the transaction, so there must be one. #}
-    {% do tidemark._execute('begin') %}
+    {% do tidemark._begin() %}
     {% do tidemark._execute('create temporary table ' ~ table ~ ' (' ~ definitions | join(', ') ~ ') on commit drop') %}
     {% set copy %}
         copy {{ table }} from stdin with (

@@ -8,9 +8,17 @@
         {% do tidemark._fail(relation.identifier, 'the profile sets ' ~ engine.unfit_setting
             ~ ', so data and checkpoint could not commit together. Remove that setting.') %}
     {% endif %}
+    {% do tidemark._begin() %}
     {% do tidemark._execute(tidemark._lock_statement(relation, shared), 'Keep other writers out.')
         if not engine.commit.sends_scripts %}
     {{ return(engine.commit.holds_locks) }}
+{% endmacro %}
+
+
+{# Opens the transaction that a lock needs. A node that locks in a hook calls it first, ahead of the user's hooks. #}
+{% macro _begin() %}
+    {% set step = tidemark._engine().begin %}
+    {% do step() if step %}
 {% endmacro %}
 
 
