@@ -32,7 +32,7 @@
 
 
 {% macro _newer_format(stored, known) %}
-    {% set release = '0.3.0' %}
+    {% set release = tidemark._release() %}
     {{ return('is stored in format ' ~ stored ~ ', which a release after ' ~ release ~ ' wrote. This is Tidemark '
         ~ release ~ ', which reads up to format ' ~ known ~ '. Upgrade the package and the command: CHANGELOG.md '
         ~ 'gives the format of each release. Nothing was changed.') }}

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from tidemark import __version__
 from tidemark._cli._help import write_sections
 from tidemark._errors import Exit, TidemarkError
 from tidemark._terminal import say
@@ -78,7 +79,7 @@ def _lacks_an_argument(command: click.Command, words: list[str]) -> bool:
 
 
 @click.group("tidemark", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="dbt-tidemark")
+@click.version_option(__version__)
 def main() -> None:
     """Run, inspect and repair Tidemark streams in a dbt project.
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from tidemark._dbt import DbtOptions, Project
+from tidemark._dbt import DbtOptions, Project, project_for
 from tidemark._terminal import print_json, say
 
 Command = Callable[..., None]
@@ -63,7 +63,7 @@ def with_whole_project(command: Command) -> Command:
     def run(**arguments: Any) -> None:
         names = [field.name for field in fields(DbtOptions) if field.name in arguments]
         options = DbtOptions(**{name: arguments.pop(name) for name in names})
-        command(Project(options), **arguments)
+        command(project_for(str(click.get_current_context().command.name), options), **arguments)
 
     return run
 

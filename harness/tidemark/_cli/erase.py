@@ -73,8 +73,7 @@ def _lines(file: Path) -> list[str]:
 
 def _after_running(project: Project, outcome: dict[str, Any]) -> dict[str, Any]:
     """Only dbt can run the models that keep totals by `in_changed_groups`."""
-    results = project.invoke(["run", "--select", *outcome["to_run"]]).results
-    if failed := [result.node.name for result in results if result.status != "success"]:
+    if failed := project.run(["--select", *outcome["to_run"]]):
         raise TidemarkError(
             f"the keys are erased, but {', '.join(failed)} failed to run, and may still have them. "
             f"Run `dbt run --select {' '.join(outcome['to_run'])}`."

@@ -15,13 +15,13 @@ from typing import Any
 
 from tidemark._dbt.errors import macro_errors, plain_message
 from tidemark._dbt.options import DbtOptions
-from tidemark._dbt.surface import Macro, with_command_macros
+from tidemark._dbt.surface import Macro, release_in, require_same_release, with_command_macros
 from tidemark._dbt.warehouse import Warehouse
 from tidemark._errors import TidemarkError
 from tidemark._terminal import warn
 
 LOCK_WAIT_SECONDS = 10.0
-_LOCKED_FILE = re.compile(r"Could not set lock on file|being used by another process")
+LOCKED_FILE = re.compile(r"Could not set lock on file|being used by another process")
 
 EventHandler = Callable[[Any], None]
 
@@ -30,7 +30,12 @@ class Project:
     _last_invoked: "Project | None" = None
 
     def __init__(self, options: DbtOptions) -> None:
-        _require_dbt_1()
+        if not has_dbt_1():
+            raise TidemarkError(
+                "this command needs dbt-core 1.11 or 1.12, which this Python environment lacks; it cannot use dbt 2. "
+                "Install Tidemark in an environment of its own, which can share a warehouse with dbt 2. "
+                "With dbt 2 alone, use `dbt build`, `tidemark status`, and the commands that change a stream."
+            )
         self.options = options
         self._keeps_open = self._is_supported = False
         self._warehouse: Warehouse | None = None
@@ -38,10 +43,7 @@ class Project:
     @cached_property
     def manifest(self) -> Any:
         manifest = self._invoke(["parse", "--no-write-json"], None).result
-        if "macro.tidemark._engine" not in manifest.macros:
-            raise TidemarkError(
-                "this dbt project does not have the tidemark package. Add it to packages.yml and run `dbt deps`."
-            )
+        require_same_release(release_in(manifest))
         return manifest
 
     def invoke(self, arguments: Sequence[str], on_event: EventHandler | None = None) -> Any:
@@ -51,6 +53,16 @@ class Project:
             if getattr(node, "extra_ctes_injected", False):
                 node.extra_ctes, node.extra_ctes_injected, node.compiled = [], False, False
         return self._invoke(arguments, self.manifest, on_event).result
+
+    def run(self, arguments: Sequence[str]) -> dict[str, str]:
+        """Runs models, and gives the error of each that did not succeed, by its name."""
+        results = self.invoke(["run", *arguments]).results
+        return {result.node.name: plain_message(result.message) for result in results if result.status != "success"}
+
+    def compile(self, selector: str, unique_id: str) -> str:
+        """The SQL of one of the selected nodes."""
+        results = self.invoke(["compile", "--select", selector, "--indirect-selection", "empty", "--no-write-json"])
+        return str(next(result.node.compiled_code for result in results if result.node.unique_id == unique_id))
 
     @contextmanager
     def after(self, arguments: Sequence[str], manifest: Any) -> Iterator[Any]:
@@ -133,16 +145,10 @@ class Project:
     @cached_property
     def selected(self) -> set[str] | None:
         """The ids of the selected nodes, or None if all are."""
-
-        def on_event(event: Any) -> None:
-            if event.info.name == "NoNodesForSelectionCriteria":
-                unmatched.append(event.data.spec_raw)
-
         if not (selection := self.options.selection()):
             return None
-        unmatched: list[str] = []
         listing = ["ls", "--output", "json", "--output-keys", "unique_id", "--no-write-json"]
-        listed = self.invoke([*listing, *selection, *self.options.comparison()], on_event)
+        listed, unmatched = self._list([*listing, *selection, *self.options.comparison()])
         # That nothing has changed since an earlier project is an answer, and no mistake.
         misspelt = [criterion for criterion in unmatched if "state:" not in criterion]
         if not listed and (misspelt or not self.options.state):
@@ -150,6 +156,16 @@ class Project:
         for criterion in misspelt:
             warn(f"nothing matches {criterion}.")
         return {json.loads(line)["unique_id"] for line in listed}
+
+    def _list(self, arguments: Sequence[str]) -> tuple[list[str], list[str]]:
+        """What `dbt ls` prints, and the criteria that match nothing."""
+
+        def on_event(event: Any) -> None:
+            if event.info.name == "NoNodesForSelectionCriteria":
+                unmatched.append(event.data.spec_raw)
+
+        unmatched: list[str] = []
+        return self.invoke(arguments, on_event), unmatched
 
     @contextmanager
     def connect(self) -> Iterator[Warehouse]:
@@ -183,6 +199,9 @@ class Project:
     def call(self, macro: Macro, /, **arguments: Any) -> Any:
         with self.connect() as warehouse:
             return warehouse.call(macro, **arguments)
+
+    def expect(self, macro: Macro, calls: Sequence[dict[str, Any]]) -> None:
+        """Announces calls that only read. Where each call would start dbt anew, they then share one start."""
 
     def _ask(self, macro: Macro, /, **arguments: Any) -> Any:
         """Calls a macro that needs only the project, and no connection."""
@@ -232,14 +251,16 @@ class Project:
 
 
 @cache
-def _require_dbt_1() -> None:
+def has_dbt_1() -> bool:
     """dbt 2 is a program, and its package has nothing to import."""
-    if not (find_spec("dbt") and find_spec("dbt.task")):
-        raise TidemarkError(
-            "this command needs dbt-core 1.11 or 1.12, which this Python environment lacks; it cannot use dbt 2. "
-            "Install the command in an environment of its own, which can share a warehouse with dbt 2. "
-            "Under dbt 2 itself, use `dbt build` and `dbt run-operation tidemark.NAME`."
-        )
+    return bool(find_spec("dbt") and find_spec("dbt.task"))
+
+
+def still_locked(path: str | None = None) -> TidemarkError:
+    return TidemarkError(
+        f"the DuckDB file {f'{path} ' if path else ''}is still open in another process after "
+        f"{LOCK_WAIT_SECONDS:.0f} seconds. Close that process, or run again when it has finished."
+    )
 
 
 @contextmanager
@@ -262,11 +283,8 @@ def _open(adapter: Any) -> None:
             adapter.connections.open(adapter.connections.get_thread_connection())
             return
         except Exception as error:  # Each driver raises its own kinds.
-            if not _LOCKED_FILE.search(str(error)):
+            if not LOCKED_FILE.search(str(error)):
                 raise TidemarkError(f"cannot connect to the warehouse: {plain_message(error)}") from error
             if time.monotonic() > deadline:
-                raise TidemarkError(
-                    f"the DuckDB file {adapter.config.credentials.path} is still open in another process after "
-                    f"{LOCK_WAIT_SECONDS:.0f} seconds. Close that process, or run again when it has finished."
-                ) from error
+                raise still_locked(adapter.config.credentials.path) from error
         time.sleep(0.2)

@@ -6,9 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+from tidemark import __version__
 from tidemark._errors import TidemarkError
 
 COMMAND_MACROS = Path(__file__).parents[1] / "_macros"
+_DEFINITION = re.compile(r"^\{% macro (\w+)\(.*?^\{%-? endmacro %}", re.DOTALL | re.MULTILINE)
 
 _Operation = Literal["resolve", "retract", "resync", "backfill", "replay", "migrate", "reset", "erase", "prune"]
 _Inspection = Literal[
@@ -83,39 +85,55 @@ _Setup = Literal["_propose_stream", "_is_name_taken"]
 Macro = Literal[_Operation, _Inspection, _Landing, _Pulling, _Delivery, _Testing, _Planning, _Setup]
 
 
+def release_in(manifest: Any) -> str | None:
+    """That of the project's package: empty for one too old to say, and None if there is no package."""
+    if macro := manifest.macros.get("macro.tidemark._release"):
+        return str(macro.macro_sql).split("'")[1]
+    return "" if any(macro.package_name == "tidemark" for macro in manifest.macros.values()) else None
+
+
+def require_same_release(release: str | None) -> None:
+    """The command calls private macros, which differ between releases."""
+    if release is None:
+        raise TidemarkError(
+            "this dbt project does not have the tidemark package. Add it to packages.yml and run `dbt deps`."
+        )
+    if release != __version__:
+        raise TidemarkError(
+            f"this command is Tidemark {__version__}, and the project's package is {release or '0.2.0 or earlier'}. "
+            "Install the same release of both. For the package, run `tidemark init --upgrade`, or edit packages.yml "
+            "and run `dbt deps`."
+        )
+
+
 def with_command_macros(manifest: Any) -> Any:
     """dbt's parsed project with the command's own macros in the package, where a plain dbt run never meets them."""
     macros = manifest.macros | _command_macros()
-    if any(f"macro.tidemark.{name}" not in macros for name in _called_by_command_macros()):
-        raise TidemarkError(
-            "this project's tidemark package is from another release than this command. "
-            "Run `tidemark init --upgrade`, or give packages.yml the same release and run `dbt deps`."
-        )
     return dataclasses.replace(manifest, macros=macros, _macros_by_name=None, _macros_by_package=None)
+
+
+@cache
+def command_macro_texts() -> dict[str, str]:
+    """The definition of each of the command's own macros, by its name."""
+    texts = (file.read_text("utf-8") for file in COMMAND_MACROS.rglob("*.sql"))
+    return {found[1]: found[0] for text in texts for found in _DEFINITION.finditer(text)}
 
 
 @cache
 def _command_macros() -> dict[str, Any]:
     from dbt.contracts.graph.nodes import Macro as MacroNode
     from dbt.node_types import NodeType
-    from dbt_common.clients.jinja import extract_toplevel_blocks
 
     nodes = [
         MacroNode(
-            name=block.block_name,
-            unique_id=f"macro.tidemark.{block.block_name}",
+            name=name,
+            unique_id=f"macro.tidemark.{name}",
             package_name="tidemark",
             resource_type=NodeType.Macro,
-            path=file.name,
-            original_file_path=file.name,
-            macro_sql=block.full_block,
+            path=COMMAND_MACROS.name,
+            original_file_path=COMMAND_MACROS.name,
+            macro_sql=text,
         )
-        for file in COMMAND_MACROS.rglob("*.sql")
-        for block in extract_toplevel_blocks(file.read_text("utf-8"), {"macro"}, collect_raw_data=False)
+        for name, text in command_macro_texts().items()
     ]
     return {node.unique_id: node for node in nodes}
-
-
-@cache
-def _called_by_command_macros() -> set[str]:
-    return {name for node in _command_macros().values() for name in re.findall(r"tidemark\.(\w+)\(", node.macro_sql)}

@@ -1,15 +1,13 @@
 """What an operation needs first, and only dbt can do: compiling a model, and making its tables."""
 
-from tidemark._dbt import Project, plain_message
+from tidemark._dbt import Project
 from tidemark._errors import TidemarkError
 
 
 def compiled_sql(project: Project, name: str) -> str:
     selector = project.call("_start_report", name=name)["selector"]
     stream_only = f"{selector},config.materialized:incremental_versioned"
-    results = project.invoke(["compile", "--select", stream_only, "--indirect-selection", "empty", "--no-write-json"])
-    wanted = project.call("_stream_node", name=name)["unique_id"]
-    return str(next(result.node.compiled_code for result in results if result.node.unique_id == wanted))
+    return project.compile(stream_only, project.stream_id(name))
 
 
 def ensure_built(project: Project, name: str) -> None:
@@ -18,6 +16,5 @@ def ensure_built(project: Project, name: str) -> None:
     if not stream["is_built"]:
         # A name also selects a folder of that name, and --empty would empty any plain table in it.
         selector = f"{stream['selector']},config.materialized:incremental_versioned"
-        for result in project.invoke(["run", "--empty", "--select", selector]).results:
-            if result.status == "error":
-                raise TidemarkError(plain_message(result.message))
+        for error in project.run(["--empty", "--select", selector]).values():
+            raise TidemarkError(error)

@@ -14,7 +14,10 @@ _EMPTY_IN_ERROR = ("followers", "subscribers", "inputs", "held_inputs", "unfilte
 
 def stream_statuses(project: Project) -> list[Report]:
     with project.keeping_open():
-        return problems_first([stream_status(project, name) for name in project.streams()])
+        names = project.streams()
+        project.expect("_status_report", [{"name": name} for name in names])
+        project.expect("_lag_report", [{"name": name, "opened": None} for name in names])
+        return problems_first([stream_status(project, name) for name in names])
 
 
 def stream_status(project: Project, name: str) -> Report:
@@ -26,7 +29,7 @@ def stream_status(project: Project, name: str) -> Report:
         known = ("name", "is_built", "reason", "explanation", "acknowledged", "cursor", "batch")
         told: Report = {"state": "error", "error": str(error)} | {field: [] for field in _EMPTY_IN_ERROR}
         return {field: ledger[field] for field in known} | dict.fromkeys(_UNKNOWN_IN_ERROR) | told
-    stream |= _lag(project, stream.pop("opened"))
+    stream |= _lag(project, name, stream["is_built"], stream.pop("opened"))
     return stream | {"pending_rows": stream["held_rows"] + (stream["lag_rows"] or 0), "error": None}
 
 
@@ -61,10 +64,10 @@ def _own_and_downstream(project: Project, name: str) -> Report:
         return dict(project.call("_status_report", name=name, downstream=False), downstream_error=str(error))
 
 
-def _lag(project: Project, opened: Report) -> Report:
+def _lag(project: Project, name: str, is_built: bool, opened: Report | None) -> Report:
     """On a connection of its own, since a broken source must not hide the state of any stream."""
     lag: Report = {"lag_rows": None, "source_position": None, "source_error": None}
     try:
-        return lag | project.call("_lag_report", name=opened["name"], opened=opened) if opened["is_built"] else lag
+        return lag | project.call("_lag_report", name=name, opened=opened) if is_built else lag
     except MacroError as error:
         return lag | {"source_error": str(error)}
