@@ -71,6 +71,16 @@ def test_a_correction_takes_the_place_of_the_load(project):
     assert files.land("b.csv", "id,имя\n3,Ия\n", encoding="cp1251").load == 2
 
 
+def test_no_footer_lines_is_a_correction_too(project):
+    files = Files(project)
+    path = files.write("a.csv", "id,value\n1,x\nNote: none,\n")
+    assert "passed over the footer" in project.tidemark("land", path, "--into", files.table).stdout
+
+    project.tidemark("land", path, "--into", files.table, "--footer-lines", "0")
+
+    assert files.rows("id") == [("1",), ("Note: none",)]
+
+
 def test_options_that_change_nothing_correct_nothing(project):
     files = Files(project)
     files.land("a.csv", "id,value\n1,\n2,x\n")

@@ -58,7 +58,7 @@ def test_written_rows_read_back_on_their_lines(read, rows, delimiter, quoting, e
             expected[len(file.getvalue().encode().splitlines()) + 1] = row
         writer.writerow(row)
 
-    options = {"delimiter": delimiter, "quote": '"', "header_line": 1}
+    options = {"delimiter": delimiter, "quote": '"', "header_line": 1, "footer_lines": 0}
     reading = read("a.csv", file.getvalue().encode(encoding), block_size, **options)
 
     assert (reading.lines, reading.rejects) == (expected, [])
@@ -66,12 +66,12 @@ def test_written_rows_read_back_on_their_lines(read, rows, delimiter, quoting, e
 
 @settings(quick, max_examples=300)
 @given(
-    st.lists(odd_lines, max_size=8), st.sampled_from(["\n", "\r\n"]), st.integers(4, 16), st.sampled_from(['"', "none"])
+    st.lists(odd_lines, max_size=8), st.sampled_from(["\n", "\r\n"]), st.integers(4, 32), st.sampled_from(['"', "none"])
 )
 def test_quick_and_careful_agree_and_account_for_every_line(read, lines, ending, block_size, quote):
     content = ending.join(["a,x", *map(",".join, lines)]).encode()
     options = {"delimiter": ",", "header_line": 1, "columns": ["a", "x"], "encoding": "utf-8", "format": "csv"}
-    options["quote"] = quote
+    options |= {"quote": quote, "footer_lines": 0}  # A footer's lines would be kept from the quick way.
 
     reading = read("a.csv", content, block_size, **options)
 

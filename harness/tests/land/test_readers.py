@@ -3,13 +3,16 @@
 import bz2
 import gzip
 import lzma
+import os
+import subprocess
+import sys
 from datetime import date, datetime, time, timedelta
 
 import duckdb
 import pytest
 
 from support import spools
-from support.spools import workbook, zipped
+from support.spools import edited, workbook, zipped
 from tidemark._land.errors import Ambiguous, OverLimit, Unreadable
 from tidemark._land.file_time import time_in_name
 from tidemark._land.options import MAX_LINE_BYTES
@@ -33,10 +36,21 @@ def read(tmp_path):
     return read
 
 
+def long_zstd(text):
+    packer = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 30})
+    packed = packer.compress(text.encode()) + packer.flush()
+    assert packed[5] >> 3 == 30 - 10
+    return packed
+
+
 SAVED_AS = {
     "byte-order mark": (CLEAN.encode("utf-8-sig"), ""),
     "UTF-16": (CLEAN.encode("utf-16"), ""),
     "UTF-16 without a mark": (CLEAN.encode("utf-16-be"), "--encoding"),
+    "UTF-32 without a mark": (CLEAN.encode("utf-32-le"), "--encoding"),
+    "UTF-16 with an early emoji": (f"to😀\n{CLEAN}".encode("utf-16"), "--header-line"),
+    "UTF-16 with many emoji": (f"{'😀' * 3000}\n{CLEAN}".encode("utf-16"), "--header-line"),
+    "dashes below the header": (CLEAN.replace("\n", "\n---------,-----,----\n", 1), "dashes"),
     "Windows-1252": (CLEAN.encode("cp1252"), "--encoding"),
     "semicolons": (CLEAN.replace(",", ";"), "--delimiter"),
     "tabs": (CLEAN.replace(",", "\t"), "--delimiter"),
@@ -55,12 +69,14 @@ SAVED_AS = {
     "empty edge columns": ("".join(f",{line},\n" for line in CLEAN.splitlines()), ""),
     "delimiter after each row": ("parcel_id,owner,area\n007,Zoë,1.50,\n008,NA,,\n", ""),
     "zstd": (zstd.compress(CLEAN[:9].encode()) + zstd.compress(CLEAN[9:].encode()), ""),
+    "zstd with a long window": (long_zstd(CLEAN), ""),
     "bzip2": (bz2.compress(CLEAN.encode()), ""),
     "xz": (lzma.compress(CLEAN.encode()), ""),
     "zip": (zipped({"out/": "", "out/a.csv": CLEAN, "__MACOSX/out/._a.csv": "x", ".DS_Store": "x"}), ""),
     "Excel": (workbook(Parcels=CELLS), ""),
     "Excel with a title": (workbook(Parcels=[["", "Parcels"], [], *(["", *row] for row in CELLS)]), "line 3"),
     "Excel with empty sheets": (workbook(Sheet1=[], Parcels=CELLS, Sheet3=[]), "--sheet"),
+    "Excel with a footer": (workbook(Parcels=[*CELLS, [], ["Figures are as of the first of March"]]), "footer"),
     "zipped Excel": (zipped({"a.xlsx": workbook(Parcels=CELLS)}), ""),
     "gzip": (gzip.compress(CLEAN.encode("utf-16")), ""),
     "JSON": (f"[\n{FIRST},\n{SECOND}\n]".encode("utf-16"), "--format"),
@@ -145,6 +161,87 @@ def test_a_total_is_pointed_out(read):
     assert "looks like a total" in read(CLEAN + "Total,,1.50\n").notes
 
 
+FOOTERS = [
+    "(2 rows)\n",
+    "(2 rows)",
+    "(2 Zeilen)\n\nTime: 0.412 ms\n",
+    "\n(2 rows affected)\n\nCompletion time: 2024-02-01T06:00:00.1+01:00\n",
+    "(2 row(s) affected)\n",
+    "2 rows in set (0.00 sec)\n",
+    "\n2 rows selected.\n\nElapsed: 00:00:00.01\nSQL> spool off\n",
+    "\n  2 record(s) selected.\n",
+    "2 Row(s) produced. Time Elapsed: 0.120s\n",
+    "(2 rows),,\n,,\n",
+    "Total rows: 2\n",
+    "Record count,2,\n",
+    "TRAILER,000004\n",
+    "*** End of report ***\n",
+    "Generated on 2024-02-01, by the county\n",
+    '\n\n"All parcels"\n"Confidential, do not pass on"\n"County"\n',
+]
+
+
+@pytest.mark.parametrize("footer", FOOTERS)
+def test_a_footer_is_passed_over(read, footer):
+    reading = read(CLEAN + footer)
+
+    assert (reading.rows, reading.rejects) == (ROWS, [])
+    assert "--footer-lines" in reading.notes
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "rows", "rejects"),
+    [
+        ("id,name\n(0 rows)\n", {}, 0, 0),
+        ("id;name\n\nno rows selected\n", {}, 0, 0),
+        ("Lots\nid,name\n1,x\n(1 row)\nTime: 0.4 ms\n", {}, 1, 0),
+        ("id\n1\n2\n(2 rows)\n", {}, 2, 0),
+        ("id,name\n" + "1,x\n" * 70_000 + "(70000 rows),\n", {}, 70_000, 0),
+        ("id|name\n1|x\nTRL|1\n", {}, 1, 0),
+        (CLEAN + "Summe,,1.50\n\nx\n\n", {"footer_lines": 3}, 2, 0),
+        ("id,name\n" + "1,x\n" * 50, {"footer_lines": 20}, 30, 0),
+        # These are no footers.
+        (CLEAN + "(2 rows)\n", {"footer_lines": 0}, 2, 1),
+        (CLEAN + "(3 rows)\n", {}, 2, 1),
+        (CLEAN + "(3 rows),,\n", {}, 2, 1),
+        ("id\n1\n(2 rows)\n", {}, 1, 1),
+        (CLEAN + "009", {}, 2, 1),
+        (CLEAN + "009,Zo", {}, 2, 1),
+        (CLEAN + "\n009,Zoë and", {}, 2, 1),
+        (CLEAN + "009\n(3 rows)\n", {}, 2, 1),
+        ("name,id\nAcme,1\nAcme and Sons", {}, 1, 1),
+        ("name,id\n\nAcme,1\n\nBolt,2\n\nAcme and Sons", {}, 2, 1),
+        ("name,id\nAcme,1\n\nAcme and Sons,\n", {}, 2, 0),
+        ("measure,value\nfiles,3\nrows,70\n", {}, 2, 0),
+        ("grade,value\nS,3\nT,1\n", {}, 2, 0),
+        ("title\nSummer\nEnd of the Road\n", {}, 2, 0),
+    ],
+    ids=lambda value: value[-25:] if isinstance(value, str) else None,
+)
+def test_a_footer_is_told_from_the_last_rows(read, content, options, rows, rejects):
+    reading = read(content, **options)
+
+    assert (len(reading.rows), len(reading.rejects)) == (rows, rejects)
+
+
+@pytest.mark.parametrize("last", ["009", "009,Zo", '009,"Zo', "009,Zoë,1."])
+def test_a_cut_off_row_does_not_stand_in_for_a_declared_footer(read, last):
+    with pytest.raises(Unreadable, match=r"line 3 .* cut off"):
+        read(f"parcel_id,owner,area\n007,Zoë,1.50\n{last}", footer_lines=1)
+
+
+def test_western_names_are_not_taken_for_another_code_page(read):
+    assert read("name\nMuñoz\nForlì\n5 €\n".encode("cp1252")).lines == {2: ["Muñoz"], 3: ["Forlì"], 4: ["5 €"]}
+
+
+def test_a_json_document_reads_as_its_lines_would(read):
+    lines = [b'{"a": NaN, "\\u00e9": -0}', b'{"a": 1e-07}', b'{"a": "\\ud83d"}', b'{"a": "\xff"}', b'{"a":1,"a":2}']
+    reading = read(b"[%b]" % b",".join(lines), "a.json", encoding="utf-8")
+
+    assert reading.rows == [{"a": "NaN", "é": "-0"}, {"a": "1e-07", "é": ""}]
+    assert [line for line, _, _ in reading.rejects] == [3, 4, 5]
+
+
 def test_json_values_stay_as_written(read):
     reading = read('{"n": 123456789012345678901234, "x": 1.10, "e": 1E5, "t": true, "o": {"k": [1.0, "é", null]}}')
 
@@ -209,6 +306,8 @@ REFUSED = {
     "cut-off UTF-16": ("a.csv", CLEAN.encode("utf-16")[:-1], Unreadable, "cut off"),
     "cut-off gzip": ("a.csv.gz", gzip.compress(CLEAN.encode())[:-4], Unreadable, "cut off"),
     "cut-off JSON": ("a.json", f"[{FIRST},\n{SECOND}", Unreadable, "cut off"),
+    "JSON that goes on": ("a.json", '[{"a": 1}] "b', Unreadable, "cut off"),
+    "a damaged number": ("a.json", '[{"a": 1}, {"a": 01}]', Unreadable, "after 1 record"),
     "cut-off Parquet": ("a.parquet", b"PAR1\x15\x04" + bytes(40), Unreadable, "not a whole Parquet"),
     "workbook": ("a.csv", b"PK\x03\x04", Unreadable, "Excel"),
     "error page": ("a.csv", "<!DOCTYPE html>\n<p>", Unreadable, "error page"),
@@ -265,6 +364,13 @@ def test_cells_land_as_text_on_their_rows(read):
         "7": 7,
         "0.0000001": 1e-7,
         "100000000000000000000": 1e20,
+        "435": 4.35 * 100,
+        "0.3": 0.1 + 0.7 - 0.5,
+        "-5": -5,
+        "1234567890123456": 1234567890123456,
+        "1234567890123460000": 1234567890123456789,
+        "1895-03-04": date(1895, 3, 4),
+        "1895-03-04 06:30:00": datetime(1895, 3, 4, 6, 30),
         "TRUE": True,
         "2024-02-01": date(2024, 2, 1),
         "2024-02-01 06:30:00": datetime(2024, 2, 1, 6, 30),
@@ -273,12 +379,71 @@ def test_cells_land_as_text_on_their_rows(read):
         "2": ("=1+1", 2),
         "#N/A": ("=NA()", "#N/A"),
     }
-    rows = [["id", "value"], *(["a", cell] for cell in cells.values()), ["b", ("=1+1", "")]]
+    rows = [["id", "value"], *(["a", cell] for cell in cells.values()), ["b", ("=1+1", "")], ["c", ("=1+1", 0)]]
 
     reading = read(workbook(Lots=rows), header_line=1)
 
     assert reading.lines == {line: ["a", text] for line, text in enumerate(cells, 2)}
-    assert [(line, reason[:29]) for line, _, reason in reading.rejects] == [(13, "a formula has no saved result")]
+    assert [(line, reason[:29]) for line, _, reason in reading.rejects] == [
+        (line, "a formula has no saved result") for line in (20, 21)
+    ]
+
+
+SAVED_BY_EXCEL = (' fullCalcOnLoad="1"', "")
+
+
+@pytest.mark.parametrize(
+    ("cell", "edits", "text"),
+    [
+        (("=1-1", 0), [SAVED_BY_EXCEL], "0"),
+        (7, [("<v>7<", "<v>1234567890123456789<")], "1234567890123456789"),
+        (timedelta(7), [("<v>7<", "<v>1E+15<")], "1000000000000000"),
+        (timedelta(7), [("<v>7<", "<v>-10000000000<")], "-10000000000"),
+        (time(6), [("<v>0.25<", "<v>-0.25<")], "-06:00:00"),
+        (date(2023, 3, 15), [('xf numFmtId="164"', 'xf numFmtId="31"')], "2023-03-15"),
+        (date(1895, 3, 4), [('appName="xl"', 'appName="Calc"'), ("-1763", "-1762")], "1895-03-04"),
+        (date(1895, 3, 4), [("<workbookPr", '<workbookPr date1904="1"'), ("-1763", "-3224")], "1895-03-04"),
+        (date(1895, 3, 4), [SAVED_BY_EXCEL], None),
+    ],
+)
+def test_a_cell_is_read_as_its_writer_meant_it_or_rejected(read, cell, edits, text):
+    reading = read(edited(workbook(Lots=[["id", "value"], ["a", cell]]), *edits))
+
+    assert (reading.lines, len(reading.rejects)) == (({2: ["a", text]}, 0) if text else ({}, 1))
+
+
+def test_an_uncalculated_array_formula_does_not_leave_zeros_below_it(read):
+    book = workbook(Lots=[["id", "value"], ["a", ("=1+1", 0)], ["b", 0]])
+
+    with pytest.raises(Unreadable, match="array formula in row 2"):
+        read(edited(book, ("<f>", '<f t="array" ref="B2:B3">')))
+
+
+READ_ALONE = """
+import sys
+from pathlib import Path
+from support import spools
+from tidemark._land.errors import OverLimit
+for name in sys.argv[1:]:
+    try:
+        spools.read(Path(name))
+    except OverLimit as error:
+        print(error)
+"""
+
+
+def test_a_value_that_many_rows_share_is_refused_in_little_memory(tmp_path):
+    rows = "".join(f'<row r="{n}"><c r="A{n}" t="s"><v>0</v></c></row>' for n in range(2, 150_000))
+    book = edited(workbook(Lots=[["x" * 30_000]]), ("</sheetData>", f"{rows}</sheetData>"))
+    (tmp_path / "a.xlsx").write_bytes(book)
+    for name, value in [("text", "repeat('x', 30000)"), ("list", "[repeat('x', 30000)]")]:
+        duckdb.sql(f"select {value} as a from range(15000)").write_parquet(str(tmp_path / f"{name}.parquet"))
+
+    limited = ["sh", "-c", 'ulimit -v 2000000 && exec "$@"', "sh", sys.executable, "-c", READ_ALONE]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    result = subprocess.run([*limited, *tmp_path.iterdir()], env=environment, capture_output=True, text=True)
+
+    assert (result.stdout.count("--max-unpacked-mib"), result.stderr) == (3, "")
 
 
 @pytest.mark.parametrize(

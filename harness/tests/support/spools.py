@@ -54,6 +54,16 @@ def zipped(members):
     return file.getvalue()
 
 
+def edited(workbook, *replacements):
+    """A workbook as another program writes it."""
+    with ZipFile(io.BytesIO(workbook)) as archive:
+        members = {name: archive.read(name).decode() for name in archive.namelist()}
+    for old, new in replacements:
+        assert any(old in content for content in members.values())
+        members = {name: content.replace(old, new) for name, content in members.items()}
+    return zipped(members)
+
+
 def workbook(**sheets):
     """Each sheet is a list of rows. A pair is a formula and its saved result."""
     file = io.BytesIO()

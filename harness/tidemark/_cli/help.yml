@@ -161,8 +161,8 @@ pull:
     limits, options: See below.
     reading: >
       The reading options of `tidemark land`, which are `format`, `encoding`, `delimiter`, `quote`, `escape`,
-      `header_line`, `columns`, `records`, `sheet`, `member`, `rename` (a mapping) and `allow_missing`. Only `rename`
-      applies to an API's items.
+      `header_line`, `footer_lines`, `columns`, `records`, `sheet`, `member`, `rename` (a mapping) and `allow_missing`.
+      Only `rename` applies to an API's items.
   Under limits:
     attempts: The requests for one page. 5 by default.
     timeout_seconds: The time for one request. 60 by default.

@@ -116,6 +116,12 @@ def _names(text: str) -> list[str]:
 @click.option("--escape", type=checked_escape, metavar="CHARACTER", help=r"Such as \, if \" is a quote within a value.")
 @click.option("--header-line", type=click.IntRange(1), metavar="N", help="Default: the first line after any title.")
 @click.option(
+    "--footer-lines",
+    type=click.IntRange(0, 10_000),
+    metavar="N",
+    help="Pass over the last N lines, not counting blank lines at the end. Default: a footer such as (29 rows).",
+)
+@click.option(
     "--columns",
     type=_names,
     metavar="A,B,...",

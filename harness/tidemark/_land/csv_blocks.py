@@ -13,7 +13,7 @@ _SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))).replace("\n", ""
 def numbered(block: bytes, first_line: int, layout: Layout) -> tuple[bytes, int] | None:
     """The block as rows of a spool, and how many. None unless the careful reader would land each line as one row."""
     delimiter, header = layout.dialect.delimiter, layout.repeatable_header or []
-    if not is_utf8(block):
+    if not (block.endswith(b"\n") and is_utf8(block)):
         return None
     block = block.replace(b"\r\n", b"\n") if b"\r" in block else block  # One byte is found far faster.
     unusual = f"{layout.dialect.quote or ''}{layout.dialect.escape or ''}".replace('"', "")

@@ -1,12 +1,14 @@
 """Works out a delimited file's separator and header from its first lines."""
 
 import csv
+import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
+from tidemark._land.csv_footer import is_worded_as_footer
 from tidemark._land.csv_rows import Dialect, Row, RowReader
 from tidemark._land.errors import Ambiguous, Unreadable
 from tidemark._land.names import check_width
@@ -17,7 +19,6 @@ _SAMPLE_ROWS = 200
 _SAMPLE_BLOCKS = 4
 _MOST_TITLES = 30
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
-_NUMBER_OR_TIME = re.compile(r"\s*[-+]?\d[-+\d.,:/ TZ]*")
 
 
 @dataclass(frozen=True)
@@ -69,9 +70,9 @@ def find_layout(file: TextFile, options: ReadOptions, usual_delimiter: str, note
     for delimiter in known or dict.fromkeys([usual_delimiter, *present]):
         may_be_spaced = not known and delimiter != "\t" and any(f"{delimiter} ".encode() in block for block in blocks)
         spaced = _dialect(delimiter, options)._replace(is_spaced=True)
-        is_spaced = may_be_spaced and _is_spaced(_sample(blocks, spaced, first_line), delimiter)
+        is_spaced = may_be_spaced and _is_spaced(_sample(blocks, spaced, first_line, options), delimiter)
         dialect = spaced._replace(is_spaced=is_spaced)
-        if rows := _sample(blocks, dialect, first_line):
+        if rows := _sample(blocks, dialect, first_line, options):
             is_placed = options.header_line or options.columns
             readings.append(_Reading(dialect, rows, 0 if is_placed else _find_header(rows, delimiter)))
     if not readings:
@@ -89,7 +90,7 @@ def find_layout(file: TextFile, options: ReadOptions, usual_delimiter: str, note
 
 def sheet_layout(rows: Iterable[Row], options: ReadOptions, notes: list[str]) -> Layout:
     first_line = options.header_line or 1
-    if not (sample := _first_rows(rows, first_line)):
+    if not (sample := _first_rows(rows, first_line, options)):
         return _empty_layout(Dialect(","), first_line, options)
     start = 0 if options.header_line or options.columns else _find_header(sample, ",")
     return _layout(_Reading(Dialect(","), sample, start), first_line, options, notes)
@@ -110,20 +111,30 @@ def _empty_layout(dialect: Dialect, first_line: int, options: ReadOptions) -> La
 
 
 def _layout(reading: _Reading, first_line: int, options: ReadOptions, notes: list[str]) -> Layout:
+    if options.columns and not options.header_line:
+        return Layout(reading.dialect, None, first_line, len(options.columns), dict(enumerate(options.columns)))
+    header, body = reading.header, reading.rows[reading.start + 1 :]
+    first_line = header.next_line
+    if body and _is_underline(body[0], header):
+        notes.append("passed over the dashes below the header")
+        first_line, body = body[0].next_line, body[1:]
     if options.columns:
-        header = reading.header if options.header_line else None
-        start = header.line + len(header.lines) if header else first_line
-        return Layout(reading.dialect, header, start, len(options.columns), dict(enumerate(options.columns)))
+        return Layout(reading.dialect, header, first_line, len(options.columns), dict(enumerate(options.columns)))
     _check_header(reading, options, notes)
-    return _layout_under_header(reading)
+    return Layout(reading.dialect, header, first_line, *_columns(header, body))
 
 
-def _sample(blocks: list[bytes], dialect: Dialect, first_line: int) -> list[Row]:
-    return _first_rows((_mended(row, dialect) for row in RowReader(iter(blocks), dialect)), first_line)
+def _sample(blocks: list[bytes], dialect: Dialect, first_line: int, options: ReadOptions) -> list[Row]:
+    return _first_rows((_mended(row, dialect) for row in RowReader(iter(blocks), dialect)), first_line, options)
 
 
-def _first_rows(rows: Iterable[Row], first_line: int) -> list[Row]:
-    return list(islice((row for row in rows if row.line >= first_line and not row.is_blank), _SAMPLE_ROWS))
+def _first_rows(rows: Iterable[Row], first_line: int, options: ReadOptions) -> list[Row]:
+    """Without what may be a footer, which would outweigh the rows of a short table."""
+    sample = list(islice((row for row in rows if row.line >= first_line and not row.is_blank), _SAMPLE_ROWS))
+    end = sample[-1].next_line - (options.footer_lines or 0) if 0 < len(sample) < _SAMPLE_ROWS else math.inf
+    while len(sample) > 1 and (sample[-1].line >= end or is_worded_as_footer(sample[-1])):
+        sample.pop()
+    return sample
 
 
 def _mended(row: Row, dialect: Dialect) -> Row:
@@ -162,11 +173,11 @@ def _find_header(rows: list[Row], delimiter: str) -> int:
     if not widths:
         return 1 if _may_be_title(rows) and rows[1].line > rows[0].line + 1 else 0
     usual = max(widths, key=lambda width: (widths[width], width == len(rows[0].fields), width))
-    fullest = max(_filled(row) for row in rows if len(row.fields) == usual)
+    fullest = max(row.filled for row in rows if len(row.fields) == usual)
     starts = (
         start
         for start, row in enumerate(rows[:_MOST_TITLES])
-        if _filled(row) > max(1, fullest / 2) and (len(row.fields) == usual or _fit(rows[start:]) == 1)
+        if row.filled > max(1, fullest / 2) and (len(row.fields) == usual or _fit(rows[start:]) == 1)
     )
     start = next(starts, 0)
     if start == 0 or _fit(rows[start:]) <= 0.5:
@@ -175,11 +186,11 @@ def _find_header(rows: list[Row], delimiter: str) -> int:
     above, titles = rows[start - 1], rows[:start]
     if any(title.problem and title.text.count(delimiter) >= usual - 1 for title in titles):
         return 0  # A damaged header is no title.
-    is_set_apart = above.line + len(above.lines) < row.line
+    is_set_apart = above.next_line < row.line
     is_under_titles = all(len(title.fields) < 2 for title in titles)
-    is_fuller = all(_filled(title) < _filled(row) for title in titles)
+    is_fuller = all(title.filled < row.filled for title in titles)
     has_data_below = any(_has_data(below) for below in rows[start + 1 :])
-    is_named = not _has_data(row) and (has_data_below or all(_filled(title) < 2 for title in titles))
+    is_named = not _has_data(row) and (has_data_below or all(title.filled < 2 for title in titles))
     return start if is_under_titles or (is_fuller and (is_set_apart or is_named)) else 0
 
 
@@ -192,10 +203,10 @@ def _check_header(reading: _Reading, options: ReadOptions, notes: list[str]) -> 
     if options.header_line:
         return
     if _has_data(header):
-        is_all_data = all(_NUMBER_OR_TIME.fullmatch(name) for name in header.fields if name.strip())
+        is_all_data = sum(header.shape) == header.filled
         below = reading.rows[reading.start + 1 :]
-        is_like_data = bool(below) and all(_shape(row) == _shape(header) for row in below[:5])
-        if is_all_data or (is_like_data and (reading.start or _NUMBER_OR_TIME.fullmatch(header.fields[0]))):
+        is_like_data = bool(below) and all(row.shape == header.shape for row in below[:5])
+        if is_all_data or (is_like_data and (reading.start or header.shape[0])):
             raise Ambiguous(
                 f"{shown} looks like data, not like a header. Name the columns with --columns if there is no "
                 "header, or place it with --header-line. For a single column, give a --delimiter that it lacks."
@@ -204,8 +215,8 @@ def _check_header(reading: _Reading, options: ReadOptions, notes: list[str]) -> 
         notes.append(f"took {shown} as the header (--header-line or --columns says otherwise)")
 
 
-def _layout_under_header(reading: _Reading) -> Layout:
-    header, body = reading.header, reading.rows[reading.start + 1 :]
+def _columns(header: Row, body: list[Row]) -> tuple[int, dict[int, str]]:
+    """The table's width, and its names by position."""
     width = len(header.fields)
     if body and all(len(row.fields) == width + 1 and not row.fields[-1] for row in body):
         width += 1  # Every row ends in a delimiter, and the header does not.
@@ -215,7 +226,15 @@ def _layout_under_header(reading: _Reading) -> Layout:
         for position, name in enumerate(header.fields)
         if name.strip() or any(fields[position] for fields in whole)
     }
-    return Layout(reading.dialect, header, header.line + len(header.lines), width, names)
+    return width, names
+
+
+def _is_underline(row: Row, header: Row) -> bool:
+    """sqlcmd and SQL*Plus put dashes below each name, at least as long as it is."""
+    if len(row.fields) != len(header.fields) or "--" not in row.text:
+        return False
+    pairs = zip(row.fields, header.fields, strict=True)
+    return all(set(dashes.strip()) == {"-"} and len(dashes) >= len(name.strip()) for dashes, name in pairs)
 
 
 def _may_be_title(rows: list[Row]) -> bool:
@@ -232,13 +251,5 @@ def _fits(row: Row, width: int) -> bool:
     return len(row.fields) >= width and not any(row.fields[width:]) and not row.problem
 
 
-def _filled(row: Row) -> int:
-    return sum(1 for field in row.fields if field.strip())
-
-
-def _shape(row: Row) -> Sequence[bool]:
-    return [bool(_NUMBER_OR_TIME.fullmatch(field)) for field in row.fields]
-
-
 def _has_data(row: Row) -> bool:
-    return any(_shape(row))
+    return any(row.shape)

@@ -13,6 +13,7 @@ from tidemark._land.text import decoded
 
 _SPARE_REREADS = 1_000_000
 _NO_QUOTES = "If the file does not quote its values, add --quote none."
+_NUMBER_OR_TIME = re.compile(r"\s*[-+]?\d[-+\d.,:/ TZ]*")
 
 
 class Row(NamedTuple):
@@ -28,6 +29,19 @@ class Row(NamedTuple):
     @property
     def is_blank(self) -> bool:
         return not self.problem and not "".join(self.fields).strip()
+
+    @property
+    def next_line(self) -> int:
+        return self.line + len(self.lines)
+
+    @property
+    def filled(self) -> int:
+        return sum(1 for field in self.fields if field.strip())
+
+    @property
+    def shape(self) -> list[bool]:
+        """Which fields are numbers or times."""
+        return [bool(_NUMBER_OR_TIME.fullmatch(field)) for field in self.fields]
 
     def bare_starts(self, dialect: "Dialect") -> set[str]:
         """The characters that follow a delimiter, unless an empty or a quoted field does."""

@@ -42,7 +42,7 @@ def read_file(path: Path, options: ReadOptions, spool: Spool, progress: Progress
         return
     if (options.format or named) == "parquet" or (not options.format and start.startswith(b"PAR1\x15")):
         progress("reading", None)
-        read_parquet(path, options, spool)
+        read_parquet(path, packed_size, options, spool)
         return
 
     file = TextFile(path, options.encoding, spool.notes)

@@ -35,6 +35,7 @@ class ReadOptions:
     quote: str | None = None  # One character, or "none".
     escape: str | None = None
     header_line: int | None = None
+    footer_lines: int | None = None
     columns: Sequence[str] | None = None
     records: str | None = None
     sheet: str | None = None
@@ -45,9 +46,8 @@ class ReadOptions:
     def given(self) -> dict[str, Any]:
         """Those that are set and decide what a file says, named as in a connector's declaration."""
         options = asdict(self) | {"rename": self.renames, "columns": self.columns and list(self.columns)}
-        return {
-            name: value for name, value in options.items() if value and name not in ("renames", "max_unpacked_bytes")
-        }
+        del options["renames"], options["max_unpacked_bytes"]
+        return {name: value for name, value in options.items() if value or value == 0}
 
     def differ_from(self, earlier: Mapping[str, Any] | None) -> bool:
         return any((earlier or {}).get(name) != value for name, value in self.given().items())
@@ -60,9 +60,11 @@ class ReadOptions:
         merged = kept | self.given()
         return replace(self, renames=merged.pop("rename", {}), **merged)
 
+    def most_unpacked(self, packed: int) -> int:
+        return self.max_unpacked_bytes or max(ALWAYS_UNPACKED_BYTES, MAX_UNPACKED_RATIO * packed)
+
     def check_unpacked(self, packed: int, unpacked: int) -> None:
-        limit = self.max_unpacked_bytes or max(ALWAYS_UNPACKED_BYTES, MAX_UNPACKED_RATIO * packed)
-        if unpacked > limit:
+        if unpacked > (limit := self.most_unpacked(packed)):
             raise OverLimit(
                 f"it unpacks to more than the limit of {limit // MIB:,} MiB. If that is expected, "
                 "raise the limit with --max-unpacked-mib."

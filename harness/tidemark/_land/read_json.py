@@ -1,20 +1,29 @@
 """JSON Lines, where a bad line is rejected alone, and JSON documents, which land whole or not at all."""
 
-import codecs
 import json
 import re
 import shlex
+from collections import deque
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
-from tidemark._land.errors import Unreadable
-from tidemark._land.options import MAX_LINE_BYTES, Progress, ReadOptions, too_long
-from tidemark._land.records import DECODER, RecordWriter, parse_json, too_deep
-from tidemark._land.spool import Spool
-from tidemark._land.text import TextFile, decoded
+import ijson
 
-_NOT_SPACE = re.compile(r"[^ \t\r\n]")
-_LONGEST_TOKEN = 16  # An error this near the end of what has been read may only be a token cut in two.
+from tidemark._land.errors import Unreadable
+from tidemark._land.options import MAX_LINE_BYTES, MAX_NESTING, Progress, ReadOptions, too_long
+from tidemark._land.records import RecordWriter, json_object, parse_json, too_deep
+from tidemark._land.spool import Spool, storable
+from tidemark._land.text import TextFile, decoded
+from tidemark._terminal import count
+
+_END_OF_LIST, _END_OF_OBJECT = ("end_array", None), ("end_map", None)
+# ijson respells 1E5, makes a question mark of half an emoji, and stops at NaN or a stray byte. So numbers, and
+# strings that are more than ASCII, are set aside and read as in JSON Lines. The groups are: what ijson can be left to
+# read; a value to set aside; and else the rest, which may go on in the next block.
+_STRING = rb'"(?>(?:[^"\\]+|\\.)*)"'
+_PLAIN = rb'[^"\dNI-]+ | "(?>(?:[^"\\\x80-\xff]+|\\[^u])*)" | %b(?=\s*:)' % _STRING
+_PIECES = re.compile(rb"((?>(?:%b)*)) (?: (%b|[\dNI-][-+.\w]*+)(?=\s*\S) | (.*) )" % (_PLAIN, _STRING), re.S | re.X)
 
 
 def read_json_lines(file: TextFile, options: ReadOptions, spool: Spool, progress: Progress) -> None:
@@ -33,15 +42,20 @@ def read_json_lines(file: TextFile, options: ReadOptions, spool: Spool, progress
 
 
 def read_json(file: TextFile, options: ReadOptions, spool: Spool, progress: Progress) -> None:
-    document = _Document(file.blocks(progress))
-    if not document.peek():
+    if not any(block.strip() for block in file.blocks()):
         raise Unreadable("it is empty. A JSON extract with no rows is [].")
+    document, path = _Document(file.blocks(progress)), options.records.split(".") if options.records else []
     number, record = 0, None
-    is_object = document.peek() == "{" and not options.records
-    with RecordWriter(spool, options.renames) as records:
-        for number, record in enumerate(document.records(options.records.split(".") if options.records else []), 1):
-            records.add(number, record)
-    if is_object and number == 1 and isinstance(record, dict):
+    try:
+        with RecordWriter(spool, options.renames) as records:
+            for number, record in enumerate(document.records(path), 1):
+                records.add(number, record)
+    except (ijson.JSONError, ValueError) as error:
+        raise Unreadable(
+            f"its JSON is cut off or damaged after {count(number, 'record')} ({_fault(error)}). Fetch it again, or "
+            "if it has a record on each line, add --format jsonl."
+        ) from error
+    if number == 1 and not document.has_list and isinstance(record, dict):
         for key, value in record.items():
             if isinstance(value, list) and all(isinstance(item, dict) for item in value):
                 flag = f"--records {shlex.quote(key)}"
@@ -49,107 +63,80 @@ def read_json(file: TextFile, options: ReadOptions, spool: Spool, progress: Prog
 
 
 class _Document:
-    """Walks the outer structure itself, and holds one record at a time."""
+    """Builds one record at a time from ijson's events."""
 
     def __init__(self, blocks: Iterator[bytes]) -> None:
-        self._chunks = codecs.iterdecode(blocks, "utf-8", "surrogateescape")
-        self._text = ""
-        self._position = 0
-        self._lines_before = 0
+        self.has_list = False
+        self._set_aside: deque[bytes] = deque()
+        self._record_bytes = 0
+        self._events = ijson.basic_parse(ijson.from_iter(self._chunks(blocks)), multiple_values=True)
 
     def records(self, path: Sequence[str]) -> Iterator[Any]:
         """The items of each list at `path`. With no path, an object that stands alone is a record too."""
-        while opening := self.peek():
-            if path or opening == "[":
-                yield from self._items_at(path)
-            elif opening == "{":
-                yield self._value()
+        for event, value in self._events:
+            if path or event == "start_array":
+                yield from self._items_at(path, event)
+            elif event == "start_map":
+                yield self._value((event, value))
             else:
-                raise self._damaged("expecting a list or an object", self._position)
+                raise ValueError("expecting a list or an object")
 
-    def peek(self) -> str:
-        """The next character that is not white space; empty at the end."""
-        while not (found := _NOT_SPACE.search(self._text, self._position)):
-            self._position = len(self._text)
-            if not self._read_more():
-                return ""
-        self._position = found.start()
-        return found[0]
-
-    def _items_at(self, path: Sequence[str]) -> Iterator[Any]:
-        if self.peek() not in ("{" if path else "[", ""):
+    def _items_at(self, path: Sequence[str], event: str) -> Iterator[Any]:
+        if event != ("start_map" if path else "start_array"):
             wanted = f"an object with the key {path[0]!r}" if path else "a list"
             raise Unreadable(f"--records does not lead to {wanted}. Give the keys down to the list, joined by dots.")
         if not path:
-            for _ in self._members("[", "]"):
-                yield self._value()
+            self.has_list = True
+            yield from map(self._value, iter(self._events.__next__, _END_OF_LIST))
             return
         keys = []
-        for _ in self._members("{", "}"):
-            keys.append(self._value())
-            self._take(":")
-            if keys[-1] == path[0]:
-                yield from self._items_at(path[1:])
+        for _, key in iter(self._events.__next__, _END_OF_OBJECT):
+            keys.append(key)
+            if key == path[0]:
+                yield from self._items_at(path[1:], next(self._events)[0])
             else:
-                self._value()
+                self._value(next(self._events))
         if path[0] not in keys:
-            raise Unreadable(f"--records names {path[0]!r}, but the keys there are: {', '.join(map(str, keys[:20]))}.")
+            raise Unreadable(f"--records names {path[0]!r}, but the keys there are: {', '.join(keys[:20])}.")
 
-    def _members(self, opening: str, closing: str) -> Iterator[None]:
-        self._take(opening)
-        if self.peek() != closing:
-            yield
-            while self.peek() == ",":
-                self._take(",")
-                yield
-        self._take(closing)
+    def _value(self, start: tuple[str, Any], depth: int = 0) -> Any:
+        if depth > MAX_NESTING:
+            raise too_deep()
+        (event, value), following = start, self._events.__next__
+        if event == "number":
+            value = parse_json(decoded(self._set_aside.popleft()))
+        elif event == "start_array":
+            value = [self._value(item, depth + 1) for item in iter(following, _END_OF_LIST)]
+        elif event == "start_map":
+            keys = iter(following, _END_OF_OBJECT)
+            value = json_object([(key, self._value(following(), depth + 1)) for _, key in keys])
+        if not depth:
+            self._record_bytes = 0
+        return value
 
-    def _take(self, character: str) -> None:
-        if self.peek() != character:
-            raise self._damaged(f"expecting {character!r}", self._position)
-        self._position += 1
-
-    def _value(self) -> Any:
-        self.peek()
-        while True:
-            try:
-                value, end = DECODER.raw_decode(self._text, self._position)
-            except RecursionError:
-                raise too_deep() from None
-            except json.JSONDecodeError as error:
-                may_go_on = error.msg.startswith("Unterminated") or error.pos > len(self._text) - _LONGEST_TOKEN
-                if not (may_go_on and self._read_more()):
-                    raise self._damaged(_problem(error), error.pos) from None
+    def _chunks(self, blocks: Iterator[bytes]) -> Iterator[bytes]:
+        """With a 0 in place of each value that is set aside."""
+        text, unfinished = b"", 0
+        for block in chain(blocks, [b""]):
+            text += block
+            if block and len(text) < min(2 * unfinished, MAX_LINE_BYTES):  # Or a long string is scanned over and over.
                 continue
-            self._check_length(end - self._position)
-            if end <= len(self._text) - _LONGEST_TOKEN or not self._read_more():
-                self._position = end
-                return value
+            plain, values, rests = zip(*_PIECES.findall(text), strict=True)
+            self._set_aside.extend(filter(None, values))
+            rest = b"".join(rests)
+            self._record_bytes += len(text) - len(rest)
+            yield b"".join([run + b" 0 " if value else run for run, value in zip(plain, values, strict=True)]) or b" "
+            text, unfinished = rest, len(rest)
+            if self._record_bytes + unfinished > MAX_LINE_BYTES:
+                raise too_long("one record", "If the rows are a list inside an object, name its key with --records.")
+        if text:
+            raise ValueError("it ends within a value")
 
-    def _read_more(self) -> bool:
-        """At least doubles what is unread, so that a long record is not parsed over and over."""
-        unread = self._text[self._position :]
-        self._check_length(len(unread) - _LONGEST_TOKEN)
-        more = ""
-        while len(more) <= len(unread) and (chunk := next(self._chunks, "")):
-            more += chunk
-        if more:
-            self._lines_before += self._text.count("\n", 0, self._position)
-            self._text, self._position = unread + more, 0
-        return bool(more)
 
-    def _check_length(self, length: int) -> None:
-        if length > MAX_LINE_BYTES:
-            raise too_long("one record", "If the rows are a list inside an object, name its key with --records.")
-
-    def _damaged(self, problem: str, position: int) -> Unreadable:
-        line = self._lines_before + self._text.count("\n", 0, position) + 1
-        rest = self._text[position : position + 30]
-        where = f"at line {line:,}, before {rest!r}" if rest else f"at its end, line {line:,}"
-        return Unreadable(
-            f"its JSON is cut off or damaged: {problem} {where}. Fetch it again, or if it has a record on each "
-            "line, add --format jsonl."
-        )
+def _fault(error: Exception) -> str:
+    """ijson gives the problem, the text around it, and a line with an arrow."""
+    message = decoded(error.args[0]) if isinstance(error.args[0], bytes) else str(error)
+    return " ".join(" ".join(storable(message).splitlines()[:2]).split())
 
 
 def _problem(error: json.JSONDecodeError) -> str:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import duckdb
 
-from tidemark._land.errors import Unreadable
-from tidemark._land.names import column_names
+from tidemark._land.errors import OverLimit, Unreadable
+from tidemark._land.names import check_width, column_names
 from tidemark._land.options import MIB, ReadOptions
 from tidemark._land.records import PARQUET_DECODER, json_text
 from tidemark._land.spool import Part, PartWriter, Spool
@@ -25,16 +25,31 @@ _PORTABLE_TYPES = {
     "blob": "bytea",
 }
 _NESTED_TYPES = ("list", "array", "struct", "map", "union", "variant")
+# A value that repeats is stored once, so the bytes that are stored say little. A NULL counts as a bit.
+_SIZES = """
+    select
+        coalesce(sum(total_uncompressed_size), 0),
+        coalesce(sum(
+            num_values // 8 + (num_values - coalesce(stats_null_count, 0))
+            * case when type in ('INT64', 'INT96', 'DOUBLE') then 8 when type in ('INT32', 'FLOAT') then 4 else 1 end
+        ), 0)
+    from parquet_metadata(?)
+"""
 
 
-def read_parquet(path: Path, options: ReadOptions, spool: Spool) -> None:
+def read_parquet(path: Path, packed_size: int, options: ReadOptions, spool: Spool) -> None:
     source = glob.escape(str(path.resolve()))  # DuckDB reads a path as a pattern.
     try:
         with _scratch_database(spool.folder) as database:
-            sizes = "select coalesce(sum(total_uncompressed_size), 0) from parquet_metadata(?)"
-            options.check_unpacked(path.stat().st_size, database.execute(sizes, [source]).fetchall()[0][0])
-            _rewrite(database, database.read_parquet(source, hive_partitioning=False), options, spool)
-    except (duckdb.OutOfMemoryException, duckdb.InterruptException):
+            stored, numbers = database.execute(_SIZES, [source]).fetchall()[0]
+            options.check_unpacked(packed_size, max(stored, numbers))
+            rows = database.read_parquet(source, hive_partitioning=False)
+            texts = _text_size(rows, options.most_unpacked(packed_size) - numbers)
+            options.check_unpacked(packed_size, numbers + texts)
+            _rewrite(database, rows, options, spool)
+    except duckdb.OutOfMemoryException as error:
+        raise OverLimit("its rows need more memory than there is for reading them. Land it as JSON Lines.") from error
+    except duckdb.InterruptException:
         raise
     except duckdb.Error as error:
         cause = str(error).splitlines()[0]
@@ -70,6 +85,19 @@ def _csv_scan(part: Part) -> str:
         nullstr = {"''" if part.has_nulls else "chr(10)"}, allow_quoted_nulls = false, new_line = '\\n', header = false,
         max_line_size = {max(part.longest_row + 1024, 2 * MIB)}, auto_detect = false, hive_partitioning = false
     )"""
+
+
+def _text_size(rows: duckdb.DuckDBPyRelation, limit: int) -> int:
+    """The bytes of text up to the row that passes the limit, where reading stops. Zero if no row does."""
+    check_width(len(rows.columns))
+    sizes = [
+        f"octet_length(#{position})" if kind.id == "blob" else f"strlen(cast(#{position} as text))"
+        for position, kind in enumerate(rows.types, 1)
+        if kind.id in ("varchar", "blob", *_NESTED_TYPES)
+    ]
+    by_row = rows.project(f"list_sum([{', '.join(['0', *sizes])}]) as size")
+    so_far = by_row.project("sum(cast(size as bigint)) over (rows unbounded preceding) as size")
+    return sum(size for (size,) in so_far.filter(f"size > {limit}").limit(1).fetchall())
 
 
 def _rewrite(

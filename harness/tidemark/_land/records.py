@@ -24,7 +24,7 @@ class _RepeatedKeys(dict[str, Any]):
     pairs: list[tuple[str, Any]]
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def json_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(made := dict(pairs)) == len(pairs):
         return made
     repeated = _RepeatedKeys(made)
@@ -33,7 +33,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 # NaN and Infinity are not JSON, so they become strings.
-DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=str, object_pairs_hook=_object)
+_DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=str, object_pairs_hook=json_object)
 # Reads what DuckDB writes, in which they stay bare.
 PARQUET_DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=Number)
 
@@ -45,7 +45,7 @@ def too_deep() -> OverLimit:
 def parse_json(text: str) -> Any:
     """Like `json.loads`, but numbers stay text."""
     try:
-        return DECODER.decode(text)
+        return _DECODER.decode(text)
     except RecursionError:
         raise too_deep() from None
 

@@ -29,7 +29,7 @@ class TextFile:
         yield from blocks
 
     def line_blocks(self, progress: Progress = no_progress) -> Iterator[bytes]:
-        """Blocks of whole lines. The last line is given an end if it has none."""
+        """Blocks of whole lines. Only the last line may lack an end."""
         rest = b""
         for block in self.blocks(progress):
             # A CR at the very end may be half of a CRLF.
@@ -41,7 +41,7 @@ class TextFile:
                 rest = b""
             rest += block[end:]
         if rest := rest.removesuffix(b"\x1a"):  # DOS ends a file with Ctrl-Z.
-            yield rest + b"\n"
+            yield rest
 
     def _raw_blocks(self, progress: Progress = no_progress) -> Iterator[bytes]:
         size = self._path.stat().st_size
@@ -51,27 +51,27 @@ class TextFile:
                 yield block
 
     def _guess_encoding(self, notes: list[str]) -> str:
-        """Goes by how the file starts, or else by its first characters that are not ASCII, wherever they are."""
         with self._path.open("rb") as file:
             head = file.read(4096)
-        even, odd = head[0::2].count(0), head[1::2].count(0)
-        if head.startswith((codecs.BOM_LE, codecs.BOM_BE)) or even + odd > max(len(head) / 10, 1):
-            sample, known = head[:8], ["utf_16", "utf_32", "utf_16_be" if even > odd else "utf_16_le"]
-        else:
-            blocks = self._raw_blocks()
-            block = next((block for block in blocks if not block.isascii()), b"") + next(blocks, b"")
-            if not (found := re.search(rb"[\x80-\xff]+", block)) or is_utf8(found[0]):
-                return "utf-8"
-            # A few names cannot tell one code page from another, so the others are left to --encoding.
-            sample, known = found[0], ["cp1252"]
+        is_wide = head.startswith((codecs.BOM_LE, codecs.BOM_BE)) or head.count(0) > max(len(head) / 10, 1)
         # Tables are full of what would be noise in prose, so no amount of that rules an encoding out.
-        match = charset_normalizer.from_bytes(sample, cp_isolation=known, threshold=math.inf).best()
-        if not match:
-            raise Unreadable("it is not text, or is cut off. If it is whole, name its encoding with --encoding.")
-        if not match.bom:
-            name = match.encoding.replace("_", "-").replace("cp", "windows-")
-            notes.append(f"read as {name}, since it is not UTF-8 (--encoding says otherwise)")
-        return match.encoding
+        if is_wide and (match := charset_normalizer.from_bytes(_whole_characters(head), threshold=math.inf).best()):
+            encoding = match.encoding.replace("_", "-")
+            if match.bom:
+                return encoding
+        elif self._starts_as_utf8():
+            return "utf-8"
+        else:
+            # A detector cannot tell code pages apart by the few names in a table, and would make Muńoz of Muñoz.
+            encoding = "windows-1252"
+        notes.append(f"read as {encoding}, since it is not UTF-8 (--encoding says otherwise)")
+        return encoding
+
+    def _starts_as_utf8(self) -> bool:
+        """Goes by the first characters that are not ASCII, wherever they are."""
+        blocks = self._raw_blocks()
+        block = next((block for block in blocks if not block.isascii()), b"") + next(blocks, b"")
+        return not (found := re.search(rb"[\x80-\xff]+", block)) or is_utf8(found[0])
 
     def _transcoded(self, blocks: Iterable[bytes]) -> Iterator[bytes]:
         decoder = codecs.getincrementaldecoder(self._encoding)()
@@ -97,6 +97,14 @@ def is_utf8(data: bytes) -> bool:
 
 def decoded(data: bytes) -> str:
     return data.decode(errors="surrogateescape")
+
+
+def _whole_characters(head: bytes) -> bytes:
+    """The detector rules out UTF-16 for a sample that ends within a character, such as an emoji."""
+    end = len(head) // 4 * 4
+    while re.search(rb"[\xd8-\xdb]", head[end - 2 : end]):
+        end -= 4
+    return head[: end or len(codecs.BOM_LE)]
 
 
 def _refuse_utf8_lines(block: bytes) -> None:

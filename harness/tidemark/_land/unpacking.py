@@ -9,11 +9,12 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from tidemark._land.errors import Ambiguous, Unreadable
+from tidemark._land.errors import Ambiguous, OverLimit, Unreadable
 from tidemark._land.options import MIB, Progress, ReadOptions
 
 if sys.version_info >= (3, 14):
@@ -22,10 +23,12 @@ else:
     from backports import zstd
 
 ZIP = b"PK\x03\x04"
+# Without this, a file written with --long above 27 is refused. Only as much of a window is touched as is unpacked.
+_open_zstd = partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31})
 # Each packing's ending, how its content starts, and what gives that in blocks.
 _PACKINGS: dict[str, tuple[bytes, Callable[[Path], Iterator[bytes]]]] = {
     ".gz": (rb"\x1f\x8b", lambda path: _blocks(gzip.open, path)),
-    ".zst": (rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", lambda path: _blocks(zstd.open, path)),
+    ".zst": (rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", lambda path: _blocks(_open_zstd, path)),
     ".bz2": (rb"BZh\d1AY", lambda path: _blocks_of_parts(path, bz2.BZ2Decompressor)),
     ".xz": (rb"\xfd7zXZ", lambda path: _blocks_of_parts(path, lzma.LZMADecompressor)),
 }
@@ -67,6 +70,8 @@ def intact() -> Iterator[None]:
     except (*_DAMAGE, OSError) as error:
         if getattr(error, "errno", None):  # Of the disk, not of the data.
             raise
+        if "not enough memory" in str(error):
+            raise OverLimit("its packing needs more memory than there is. Unpack it first.") from error
         raise Unreadable(
             f"it is packed, or an Excel workbook, and is cut off or damaged ({error}). Fetch it again."
         ) from error

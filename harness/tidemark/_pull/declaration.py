@@ -103,6 +103,7 @@ class _Reading(Settings):
     quote: Annotated[str, AfterValidator(checked_quote)] | None = None
     escape: Annotated[str, AfterValidator(checked_escape)] | None = None
     header_line: Count | None = None
+    footer_lines: Annotated[int, Field(ge=0, le=10_000)] | None = None
     columns: list[Text] | None = None
     records: Text | None = None
     sheet: Text | None = None
