@@ -11,6 +11,7 @@ import pytest
 import yaml
 
 from support.environments import add_target, ci_role, contents
+from support.operations import write_snapshot
 from support.project import ROOT
 from support.sources import Log
 
@@ -33,6 +34,7 @@ SCENARIO = {
 def play(project, tools, after_step=lambda name: None):
     """Runs the named steps as a runner would, and gives each one's exit code. The others check out and install."""
     settings = {name: value for name, value in JOB["env"].items() if "${{" not in value}
+    settings["DBT_ENV_SECRET_PGPASSWORD"] = "not checked"
     path = os.pathsep.join([str(tools), str(Path(sys.executable).parent), os.environ["PATH"]])
     codes = {}
     for step in JOB["steps"]:
@@ -54,6 +56,13 @@ def test_the_workflow_stops_what_production_would_refuse_and_builds_the_rest(pro
     log = Log(project, "prices")
     project.write("models/total.sql", "select sum(value) as total from {{ tidemark.live(ref('prices')) }} as live")
     project.write("macros/drop_ci_schemas.sql", re.search(r"```sql\n(.*?)```", PAGE, re.DOTALL)[1])
+    write_snapshot(project, "prices")
+    for name, place in {"checked": {}, "fixed": {"target_schema": "analytics"}}.items():
+        config = {"strategy": "check", "unique_key": "id", "check_cols": ["value"]} | place
+        project.write(
+            f"snapshots/{name}.yml", {"snapshots": [{"name": name, "relation": "ref('prices')", "config": config}]}
+        )
+        project.write(f"models/{name}_rows.sql", f"select count(*) as n from {{{{ ref('{name}') }}}}")
     log.add((1, "A", 1, False, 1))
     project.dbt("build")
     role = ci_role(project)
@@ -81,9 +90,18 @@ def test_the_workflow_stops_what_production_would_refuse_and_builds_the_rest(pro
         if name == "Build":
             assert project.sql("select id, twice from pr_7.prices order by id") == [("A", None), ("B", 4)]
             assert project.value("select total from pr_7.total") == 3
+            counted = ["pr_7.prices_history", "pr_7.checked", "analytics.fixed"]
+            assert [project.value(f"select count(*) from {table}") for table in counted] == [2, 2, 1]
 
     log.define("*, value * 2 as twice", on_schema_change="append_new_columns")
     codes = play(project, tmp_path, after_step)
     assert (set(codes.values()), "Test" in codes) == ({0}, True)
     assert "would change its columns" in (tmp_path / "comment.md").read_text()
     assert (contents(project), contents(project, "pr_7")) == (before, {})
+
+
+def test_the_workflow_tells_a_fork_that_it_cannot_be_checked():
+    script = ["bash", "-eo", "pipefail", "-c", JOB["steps"][0]["run"]]
+    as_a_fork = os.environ | {"DBT_ENV_SECRET_PGPASSWORD": ""}
+    done = subprocess.run(script, env=as_a_fork, capture_output=True, text=True, check=False)
+    assert (done.returncode, "from a fork" in done.stdout) == (1, True)
