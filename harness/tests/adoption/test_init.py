@@ -107,6 +107,7 @@ def test_the_package_is_listed_and_no_line_is_lost(existing, file, text, others)
 def test_a_package_from_elsewhere_is_left_alone(existing):
     (existing / "packages.yml").write_text("packages: [{git: 'https://example.com/dbt-tidemark.git'}]")
     before = contents(existing)
+    assert tidemark("init", existing).stderr == ""
     assert "from elsewhere" in tidemark("init", existing, "--upgrade").stderr
     assert contents(existing) == before
 

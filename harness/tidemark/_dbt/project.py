@@ -22,6 +22,7 @@ from tidemark._terminal import warn
 
 LOCK_WAIT_SECONDS = 10.0
 LOCKED_FILE = re.compile(r"Could not set lock on file|being used by another process")
+_MISSING_ADAPTER = re.compile(r"Could not find adapter type (postgres|trino)")
 
 EventHandler = Callable[[Any], None]
 
@@ -245,6 +246,11 @@ class Project:
             self._release()
         if isinstance(outcome.exception, KeyboardInterrupt):
             raise outcome.exception
+        if adapter := _MISSING_ADAPTER.search(str(outcome.exception)):
+            raise TidemarkError(
+                f"the profile needs dbt-{adapter[1]}, which the command's own Python environment lacks. Install "
+                f"Tidemark again with that extra, as in `pipx install --force '.[{adapter[1]}]'`."
+            ) from outcome.exception
         if outcome.exception is not None:
             raise TidemarkError(plain_message(outcome.exception)) from outcome.exception
         return outcome

@@ -25,7 +25,8 @@ def add_package(folder: Folder, *, upgrade: bool) -> str | None:
     own = [_location(package) for package in packages if _is_tidemark(folder, package)]
     if own and os.path.normpath(own[0]) != os.path.normpath(VENDORED):
         folder.done[listing] = "kept"
-        return f"{listing} takes Tidemark from elsewhere. To upgrade it, edit that file and run `dbt deps`."
+        elsewhere = f"{listing} takes Tidemark from elsewhere. To upgrade it, edit that file and run `dbt deps`."
+        return elsewhere if upgrade else None
 
     listed = None if own else _with_entry(folder, listing)
     is_current = _vendor(folder, upgrade)
