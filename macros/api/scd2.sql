@@ -6,5 +6,6 @@
         ) %}
     {% endif %}
     {% do tidemark._skip_static_analysis() %}
+    {% do config(tags=[tidemark._stretch_tag() ~ tojson(names | list)]) if not execute %}
     {{ return('(' ~ tidemark._stretches(history, names) ~ ')' if execute else history | string) }}
 {% endmacro %}

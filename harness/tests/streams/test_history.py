@@ -190,6 +190,40 @@ def test_scd2_starts_a_row_only_where_a_tracked_column_changes(project, name):
     ]
 
 
+def with_dimension(log, columns):
+    query = f"select * from {{{{ tidemark.scd2(ref('{log.name}_history'), {columns!r}) }}}} as dimension"
+    log.project.write(f"models/{log.name}_dimension.sql", "{{ config(materialized='table') }}" + query)
+    return lambda: log.project.sql(f"select id, valid_from, valid_to from {log.table}_dimension order by 1, 2")
+
+
+@scenario
+def test_a_delete_that_carries_the_time_of_its_row_ends_that_when_it_was_recorded(project, name):
+    log = dated_log(project, name)
+    stretches, began = with_dimension(log, "value"), datetime(2021, 1, 1)
+    log.add(
+        (1, "A", 1, False, 1, "2021-01-01"), (2, "B", 2, True, 1, "2021-01-01"), (3, "C", 1, False, 1, "2021-01-01")
+    )
+    yield build(log)
+    log.add((4, "A", 2, True, 1, "2021-01-01"), (5, "B", 1, False, 1, "2021-01-01"), (6, "C", 2, True, 1, "2020-01-01"))
+    yield build(log)
+    first, second = (row["recorded_at"] for row in log.ledger())
+    assert (stretches(), as_of(log)) == ([("A", began, second), ("B", began, first)], [])
+
+
+@scenario
+def test_pruning_cuts_no_stretch(project, name):
+    log = dated_log(project, name)
+    stretches = with_dimension(log, "value")
+    log.add(*((n, "A", n, False, value, f"202{n}-01-01") for n, value in enumerate([0, 1, 1, 1])))
+    yield build(log)
+    log.call("prune", before="0 seconds")
+    yield build(log)
+    assert (stretches(), log.count("__journal")) == ([("A", datetime(2021, 1, 1), None)], 3)
+    log.add((4, "A", 4, False, 2, "2024-01-01"))
+    yield build(log)
+    assert stretches() == [("A", datetime(2021, 1, 1), datetime(2024, 1, 1)), ("A", datetime(2024, 1, 1), None)]
+
+
 @pytest.mark.slow
 @scenario
 def test_scd2_refuses_a_column_that_is_named_like_its_own(project, name):

@@ -118,9 +118,10 @@
     {% elif hold and not (is_moved and hold.reason in ('gap', 'rewound')) %}
         {% do tidemark._fail(stream.subject, 'batch ' ~ hold.batch ~ ' is held, and was judged by the old settings. '
             ~ 'Change them back, end the hold with `tidemark resolve ' ~ stream.name ~ '`, and then migrate.') %}
-    {% elif 'version' in changes and tidemark._truncates(stream, state, ['stands', 'retracted']) %}
-        {% do tidemark._fail(stream.subject, 'it has had a truncate, which has no place in a new version. Keep the '
-            ~ 'version as it was, or start over with `tidemark reset ' ~ stream.name ~ '`.') %}
+    {% elif ('version' in changes or ('partition' in changes and tidemark._truncate_scope(stream)))
+        and tidemark._truncates(stream, state, ['stands', 'retracted']) %}
+        {% do tidemark._fail(stream.subject, 'it has had a truncate, which has no place in a new version or partition. '
+            ~ 'Keep those as they were, or start over with `tidemark reset ' ~ stream.name ~ '`.') %}
     {% elif position is not none and not (is_moved and stream.cursor) %}
         {% do tidemark._fail(stream.subject, 'a position was given, but it has no new cursor. Leave that out.') %}
     {% endif %}

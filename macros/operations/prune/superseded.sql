@@ -7,6 +7,7 @@
 {% macro _superseded_entries(stream, state, horizon) %}
     {% set identity = tidemark._list(stream.identity) %}
     {% set fills = stream.unsendable if stream.version else [] %}
+    {% set starts = tidemark._stretch_starts(stream, horizon) %}
     {% set query %}
         with entries as (
             select
@@ -52,6 +53,9 @@
         where
             _tidemark_floors > 0 and coalesce(_tidemark_withdrawn_by, 0) <= {{ horizon.batch }}
             and {{ tidemark._is_behind_the_window(stream, state) }}
+            {%- if starts %}
+            and not {{ tidemark._is_in_last_stretch(stream, starts, 'ranked', '_tidemark_origin') }}
+            {%- endif %}
             {%- if fills %}
             and (_tidemark_wholes > 0 or ({{ tidemark._lacks_a_value(stream, 'ranked') }} and _tidemark_is_outsent))
             {%- endif %}
@@ -62,6 +66,18 @@
         ~ tidemark._match(stream.identity + stream.order[-1:], 'gone', row) ~ ' and gone._tidemark_origin = coalesce('
         ~ row ~ '._tidemark_withdraws, ' ~ row ~ '._tidemark_batch))')) }}
 {% endmacro %}
+
+
+{# A condition: the row `alias`, whose entry came in `batch`, is at or above its key's row in `starts`. #}
+{% macro _is_in_last_stretch(stream, starts, alias, batch='_tidemark_batch') -%}
+    {%- set rank = tidemark._expressions(stream.version, alias) + [alias ~ '.' ~ batch] -%}
+    exists (
+        select 1 from {{ starts }} as began
+        where
+            {{ tidemark._match(stream.key, 'began', alias) }}
+            and {{ tidemark._compare(rank, '>=', tidemark._expressions(stream.order, 'began')) }}
+    )
+{%- endmacro %}
 
 
 {# A condition: no run will read the row again, neither by its lookback nor to see that the log has not started over. #}
@@ -113,10 +129,14 @@
 {# The beliefs that no question about the horizon or later needs, and the events that are done with. #}
 {% macro _superseded_downstream(stream, horizon) %}
     {% set removals, outbox = [], tidemark._outbox(stream) %}
+    {% set starts = tidemark._stretch_starts(stream, horizon) %}
     {% for snapshot in tidemark._snapshots_of(stream) if tidemark._columns_of(snapshot) %}
         {% do tidemark._lock(snapshot) %}
+        {% set row = tidemark._quote(snapshot.identifier) %}
+        {% set is_cut = ' and not ' ~ tidemark._is_in_last_stretch(stream, starts, row) if starts else '' %}
         {% do removals.append(tidemark._remove(snapshot, 'dbt_valid_to < ' ~ horizon.time
-            ~ ' or (_tidemark_valid_to <= ' ~ horizon.time ~ ' and dbt_valid_from < ' ~ horizon.time ~ ')')) %}
+            ~ ' or (_tidemark_valid_to <= ' ~ horizon.time ~ ' and dbt_valid_from < ' ~ horizon.time ~ is_cut ~ ')'
+        )) %}
     {% endfor %}
     {% for subscriber in tidemark._subscribers(stream) %}
         {% set is_old = ' and recorded_at < ' ~ horizon.time %}

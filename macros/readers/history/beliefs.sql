@@ -6,7 +6,8 @@
 #}
 {% macro _beliefs(stream, state, after, to, open_beliefs=none, last_belief=0) -%}
     {%- set key, identity = tidemark._list(stream.key), tidemark._list(stream.identity) -%}
-    {%- set shape = tidemark._list(stream.identity + stream.unsendable) ~ ', _tidemark_batch, _tidemark_valid_to' -%}
+    {%- set shape = tidemark._list(stream.identity + stream.unsendable)
+        ~ ', _tidemark_batch, _tidemark_began, _tidemark_valid_to' -%}
     {%- set above = 'rows between unbounded preceding and 1 preceding' -%}
     {%- set several_batches = to - after > 1 -%}
 
@@ -30,12 +31,16 @@
         {{ tidemark._entries_at(stream, 'moments', carried=['_tidemark_nth', '_tidemark_next']) }}
     ),
 
+    dated as (
+        {{ tidemark._with_beginnings(stream, 'known') }}
+    ),
+
     uncorrected as (
         {%- if stream.version and state.last_corrected %}
         -- A correction replaces its version outright, even where it is valid for less time.
-        select * from known
+        select * from dated as known
         where not exists (
-            select 1 from known as correction
+            select 1 from dated as correction
             where
                 correction._tidemark_verdict = 'corrected'
                 and {{ tidemark._match(stream.identity, 'correction', 'known') }}
@@ -43,7 +48,7 @@
                 and correction._tidemark_batch > known._tidemark_batch
         )
         {%- else %}
-        select * from known
+        select * from dated
         {%- endif %}
     ),
 
@@ -53,13 +58,13 @@
         from (
             select
                 uncorrected.*,
-                min(_tidemark_valid_from) over (
+                min(_tidemark_began) over (
                     partition by {{ key }}, _tidemark_moment
                     order by {{ tidemark._list(stream.order, suffix=' desc') }} {{ above }}
                 ) as _tidemark_valid_to
             from uncorrected
         ) as bounded
-        where _tidemark_valid_to is null or _tidemark_valid_to > _tidemark_valid_from
+        where _tidemark_valid_to is null or _tidemark_valid_to > _tidemark_began
     ),
 
     spans as (
@@ -87,7 +92,7 @@
     select
         {{ tidemark._list(stream.row, 'spans') }},
         spans._tidemark_batch,
-        spans._tidemark_valid_from,
+        spans._tidemark_began as _tidemark_valid_from,
         spans._tidemark_valid_to,
         {{ last_belief }} + row_number() over () as _tidemark_belief,
         began.recorded_at as _tidemark_known_from,
@@ -102,8 +107,52 @@
         on
             {{ tidemark._match(stream.identity, 'spans', 'open_belief') }}
             and spans._tidemark_batch = open_belief._tidemark_batch
+            and spans._tidemark_began = open_belief._tidemark_valid_from
             and spans._tidemark_valid_to is not distinct from open_belief._tidemark_valid_to
             and {{ tidemark._same(stream.unsendable, 'spans', 'open_belief') }}
             and spans._tidemark_nth = 1
     {%- endif %}
+{%- endmacro %}
+
+
+{#
+    The entries in the relation `known`, each with the valid time at which it _tidemark_began. A delete that carries the
+    time of the row that it ends is only a copy of that row, and begins when it was recorded. A correction that deletes
+    a stored version does mean that the row never was.
+#}
+{% macro _with_beginnings(stream, known) -%}
+    {%- set has_own_times = stream.valid_from or (stream.version | length > 1 and stream.version[0].is_time) -%}
+    {%- if not (stream.deleted and has_own_times) -%}
+        {{ return('select *, _tidemark_valid_from as _tidemark_began from ' ~ known) }}
+    {%- endif -%}
+    {%- set key, order = tidemark._list(stream.key) ~ ', _tidemark_moment', tidemark._list(stream.order) -%}
+    {%- set lives = 'count(case when not _tidemark_deleted then 1 end)' -%}
+    {%- set one_version = '(partition by ' ~ tidemark._list(stream.identity) ~ ', _tidemark_moment)' -%}
+    select
+        followed.*,
+        case
+            when _tidemark_is_delete and _tidemark_lives > 0 and _tidemark_valid_from = _tidemark_life_began
+                then greatest(_tidemark_valid_from, coalesce(ledger.copy_at, ledger.recorded_at))
+            else _tidemark_valid_from
+        end as _tidemark_began
+    from (
+        select
+            counted.*,
+            first_value(_tidemark_valid_from) over (partition by {{ key }}, _tidemark_lives order by {{ order }})
+                as _tidemark_life_began
+        from (
+            select
+                entry.*,
+                {%- if stream.version %}
+                {{ lives }} over {{ one_version }} = 0 as _tidemark_is_delete,
+                min(_tidemark_batch) over {{ one_version }} as _tidemark_first_batch,
+                {%- else %}
+                _tidemark_deleted and _tidemark_verdict <> 'corrected' as _tidemark_is_delete,
+                _tidemark_batch as _tidemark_first_batch,
+                {%- endif %}
+                {{ lives }} over (partition by {{ key }} order by {{ order }}) as _tidemark_lives
+            from {{ known }} as entry
+        ) as counted
+    ) as followed
+    inner join {{ stream.ledger }} as ledger on followed._tidemark_first_batch = ledger.batch
 {%- endmacro %}

@@ -98,6 +98,7 @@
     select
         {{ tidemark._list(stream.identity + stream.unsendable, 'belief') }},
         belief._tidemark_batch,
+        belief._tidemark_valid_from,
         belief._tidemark_valid_to,
         belief._tidemark_belief,
         ledger.recorded_at as _tidemark_touched_at
