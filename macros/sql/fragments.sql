@@ -46,8 +46,8 @@
 
 
 {#
-    A subquery that is worked out before it is joined. PostgreSQL cannot pass two rows of a wide stream from one step of
-    a plan to the next, so a select list may compare them only straight after their join, with no other join above it.
+    A subquery that is worked out by itself. PostgreSQL cannot pass two rows of a wide stream from one step of a plan to
+    the next. So they are compared straight after their join, and apart from any other join, sort or aggregate.
 #}
 {% macro _apart(query) %}
     {{ return('(' ~ query ~ '\n' ~ tidemark._sql('evaluated_once') ~ ')') }}

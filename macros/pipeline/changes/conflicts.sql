@@ -14,16 +14,21 @@
 
 {# By name, each of `columns` in which rows of two relations with the same `key` differ, and how many pairs do. #}
 {% macro _differing_counts(columns, key, one, other) %}
-    {% set query %}
+    {% set totals = [] %}
+    {% set pairs %}
         select
             {%- for column in columns %}
-            count(case when not {{ tidemark._same([column], 'one', 'other') }} then 1 end)
+            {%- do totals.append('count(differs_' ~ loop.index ~ ') as differs_' ~ loop.index) %}
+            case when not {{ tidemark._same([column], 'one', 'other') }} then 1 end
                 as differs_{{ loop.index }}{{ ',' if not loop.last }}
             {%- endfor %}
         from {{ one }} as one
         inner join {{ other }} as other on {{ tidemark._match(key, 'one', 'other') }}
     {% endset %}
-    {% set counts = tidemark._row(query, 'Find the columns that differ.') if columns else {} %}
+    {% set counts = tidemark._row(
+        'select ' ~ totals | join(', ') ~ ' from ' ~ tidemark._apart(pairs) ~ ' as pairs',
+        'Find the columns that differ.'
+    ) if columns else {} %}
     {{ return(dict(zip(columns | map(attribute='name'), counts.values()) | selectattr(1))) }}
 {% endmacro %}
 

@@ -155,6 +155,7 @@
                 stream, 'probed', tidemark._truncates(stream, state, ['stands', 'ended', 'retracted', 'undecided'])
             ) }}
             {%- endif %}
+            {{ tidemark._sql('evaluated_once') }}
         )
 
         {% if stream.partition -%}

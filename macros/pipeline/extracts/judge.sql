@@ -87,8 +87,8 @@
                     when {{ tidemark._same(stream.content, 'staged', 'stored') }} then 'duplicate'
                     else '{{ accepted }}'
                 end as _tidemark_verdict
-            from {{ tidemark._apart(tidemark._with_stored_values(stream, state)) if stream.unsendable else 'turns' }}
-                as staged
+            from {{ tidemark._apart(tidemark._with_stored_values(stream, state, batch))
+                if stream.unsendable else 'turns' }} as staged
             left join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
         )
 
@@ -136,7 +136,7 @@
     The rows of `turns`, in which a value that was not sent is the stored one. That is not known if the key is deleted,
     or if another value has been quarantined since.
 #}
-{% macro _with_stored_values(stream, state) -%}
+{% macro _with_stored_values(stream, state, batch) -%}
     select
         {{ tidemark._filled_row(
             stream, 'staged', tidemark._expressions(stream.unsendable, 'stored'),
@@ -169,5 +169,7 @@
                     )
             ) as _tidemark_is_current
         from {{ stream.table }} as kept
+        where {{ tidemark._is_among(stream.key, batch.changed, 'kept') }}
+        {{ tidemark._sql('evaluated_once') }}
     ) as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
 {%- endmacro %}
