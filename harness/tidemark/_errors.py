@@ -18,6 +18,10 @@ class TidemarkError(Exception):
 class MacroError(TidemarkError):
     """A macro failed, though the warehouse answers. So it may concern only the stream that was asked about."""
 
+    def __init__(self, message: str, needs: str | None = None) -> None:
+        super().__init__(message)
+        self.needs = needs  # What would let the run pass, if the package has said: refresh, migrate or reset.
+
 
 def engine_words(error: MacroError) -> str | None:
     """What the engine said, without its excerpt of our statement. None if it was the package that refused."""

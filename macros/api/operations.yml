@@ -2,12 +2,12 @@
 macros:
   - name: plan
     description: >
-      An operation that prints what the next run would do to each stream, and changes nothing. It fails as that run
-      would.
+      An operation that compares each stream's settings and columns with what is stored, and only reads. It stops with
+      the run's error at a change that a run would refuse. The command `tidemark plan` also foresees holds.
     arguments:
       - name: select
         type: optional[list[string]]
-        description: The streams to plan, and any tables above them that the run would build. By default, all.
+        description: The streams to compare. By default, all.
 
   - name: show
     description: An operation that prints what is held or quarantined, why, and the commands that would resolve it.

@@ -1,20 +1,19 @@
 {% macro plan(select=none) %}
     {% if not execute %}
         {{ return([]) }}
-    {% elif dbt_version >= '2' %}
-        {% do tidemark._fail(none, 'plan needs dbt 1, since in dbt 2 an operation cannot run a model. '
-            ~ 'Use `dbt clone`, and build the clone.') %}
     {% endif %}
-    {% set rehearsal, reports = tidemark._rehearsal(none if select is none else tidemark._ids_to_plan(select)), [] %}
-    {% for id in rehearsal.steps %}
-        {% do tidemark._copy_for_rehearsal(rehearsal, id) %}
+    {% set nodes, reports = tidemark._stream_nodes() if select is none else [], [] %}
+    {% for name in ([select] if select is string else select or []) %}
+        {% do nodes.append(tidemark._stream_node(name | string)) %}
     {% endfor %}
-    {% for id in rehearsal.steps %}
-        {% for report in [tidemark._plan_step(rehearsal, id)] | select %}
-            {% do tidemark._print_lines(tidemark._plan_lines(report)) %}
-            {% do reports.append(report) %}
-        {% endfor %}
+
+    {% for node in nodes | sort(attribute='unique_id') %}
+        {% set report = tidemark._compared_with_stored(node) %}
+        {% do tidemark._print_lines([report.name ~ ' ' ~ report.verdict ~ ': ' ~ report.detail]
+            + (['  Next: ' ~ report.command] if report.command else [])) %}
+        {% do reports.append(report) %}
     {% endfor %}
-    {% do tidemark._close_sandbox(rehearsal.sandbox) %}
+    {% do tidemark._print_lines(['This compares only settings and columns, and reads the models above as they are '
+        ~ 'stored. The command `tidemark plan` also foresees holds, by a run on copies.']) %}
     {{ return(reports) }}
 {% endmacro %}

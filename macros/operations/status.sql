@@ -5,13 +5,16 @@
 {% macro _status_report(name, downstream=true) %}
     {% set stream = tidemark._open_stream(name, lock=none, optional=true) %}
     {% set stream = tidemark._open_stream(name, lock=none) if stream.is_lost else stream %}
+    {% set inputs = [] %}
+    {% for node in tidemark._followed(stream.node) %}
+        {% do inputs.append(tidemark._name_among(node, tidemark._stream_nodes())) %}
+    {% endfor %}
     {% set report = {
         'name': stream.name, 'mode': stream.mode, 'is_built': true if stream.is_built else false,
         'state': 'not_started', 'reason': none, 'explanation': none,
         'acknowledged': false, 'cursor': none, 'batch': none, 'held_batch': none, 'live_rows': 0, 'held_rows': 0,
         'quarantined_rows': 0, 'checkpoint_moved_at': none, 'idle_seconds': none, 'followers': [],
-        'inputs': tidemark._followed(stream.node) | map(attribute='name') | list,
-        'held_inputs': [], 'unfiltered_readers': [], 'opened': stream,
+        'inputs': inputs, 'held_inputs': [], 'unfiltered_readers': [], 'opened': stream,
         'subscribers': tidemark._subscriber_reports(stream) if downstream else [],
     } %}
     {% if not stream.is_built %}
@@ -38,7 +41,7 @@
 {% endmacro %}
 
 
-{# The streams that a derived one follows. #}
+{# The nodes of the streams that a derived one follows. #}
 {% macro _followed(node) %}
     {% if not tidemark._is_derived(node) %}
         {{ return([]) }}
@@ -47,7 +50,7 @@
     {% for parent in tidemark._parents(node)
         if parent.config.materialized == 'incremental_versioned'
         and parent.name not in ([static] if static is string else static) %}
-        {% do inputs.append(tidemark._through_clone(tidemark._stream(parent, tidemark._relation_of(parent)))) %}
+        {% do inputs.append(parent) %}
     {% endfor %}
     {{ return(inputs) }}
 {% endmacro %}
@@ -56,11 +59,11 @@
 {# The names of the held streams above a derived one, however far. #}
 {% macro _held_inputs(stream) %}
     {% set held = [] %}
-    {% for input in tidemark._followed(stream.node) %}
+    {% for node in tidemark._walk(stream.node, tidemark._followed) %}
+        {% set input = tidemark._through_clone(tidemark._stream(node, tidemark._relation_of(node))) %}
         {% do held.append(input.name) if tidemark._columns_of(input.ledger) and tidemark._state(input).hold %}
-        {% do held.extend(tidemark._held_inputs(input)) %}
     {% endfor %}
-    {{ return(held | unique(case_sensitive=true) | sort) }}
+    {{ return(held | sort) }}
 {% endmacro %}
 
 

@@ -9,7 +9,8 @@
     {% endif %}
 
     {% set by_schema, found = {}, {} %}
-    {% for source in tidemark._sources_above(stream.node, [])
+    {% set streams = tidemark._stream_nodes() | map(attribute='unique_id') | list %}
+    {% for source in tidemark._upstream_sources(stream.node, skip=streams)
         if tidemark._bytes(source.identifier ~ '__loads') | length <= tidemark._engine().longest_name %}
         {% do by_schema.setdefault((source.database, source.schema | lower), []).append(
             tidemark._beside(tidemark._source_table(source), '__loads')
@@ -33,20 +34,6 @@
         {% do found.append(manifest.relation) %}
     {% endfor %}
     {{ return(found) }}
-{% endmacro %}
-
-
-{# Those that no stream stands before. `seen` gathers the ids of the nodes that were visited. #}
-{% macro _sources_above(node, seen) %}
-    {% set sources = [] %}
-    {% for id in node.depends_on.get('nodes', []) %}
-        {% set parent = none if id in seen else graph.sources.get(id) or graph.nodes.get(id) %}
-        {% do seen.append(id) %}
-        {% if parent and parent.config.materialized != 'incremental_versioned' %}
-            {% do sources.extend([parent] if id in graph.sources else tidemark._sources_above(parent, seen)) %}
-        {% endif %}
-    {% endfor %}
-    {{ return(sources) }}
 {% endmacro %}
 
 

@@ -113,16 +113,6 @@
 {% endmacro %}
 
 
-{% macro _children(parent) %}
-    {% set children = [] %}
-    {% for node in graph.nodes.values()
-        if node.resource_type in ('model', 'snapshot') and parent.unique_id in node.depends_on.nodes %}
-        {% do children.append(node) %}
-    {% endfor %}
-    {{ return(children | sort(attribute='name')) }}
-{% endmacro %}
-
-
 {% macro _snapshots_of(stream) %}
     {% set snapshots = [] %}
     {% for node in tidemark._children(stream.node)
@@ -166,14 +156,4 @@
     {% set derived = tidemark._through_clone(tidemark._stream(node, tidemark._relation_of(node))) %}
     {% set checkpoint = tidemark._state(derived).checkpoint if tidemark._columns_of(derived.ledger) else none %}
     {{ return({'batch': tidemark._covered_batch(checkpoint, stream), 'is_current': true}) }}
-{% endmacro %}
-
-
-{# The models and snapshots whose SQL reads a node, through ephemeral models too. #}
-{% macro _readers(parent) %}
-    {% set readers = [] %}
-    {% for node in tidemark._children(parent) %}
-        {% do readers.extend(tidemark._readers(node) if node.config.materialized == 'ephemeral' else [node]) %}
-    {% endfor %}
-    {{ return(readers | unique(case_sensitive=true, attribute='unique_id') | list) }}
 {% endmacro %}

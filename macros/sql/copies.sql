@@ -36,22 +36,3 @@
     ) %}
     {% do tidemark._execute(tidemark._sql('analyze', table), 'Tell the planner of them.') %}
 {% endmacro %}
-
-
-{# Makes a schema that only this command uses, and returns its `database` and `schema`. #}
-{% macro _open_sandbox() %}
-    {% set name, step = '_tidemark_plan_' ~ invocation_id[:8], tidemark._engine().open_sandbox %}
-    {% if step %}
-        {{ return(step(name)) }}
-    {% endif %}
-    {% do tidemark._execute('create schema ' ~ tidemark._quote(target.database) ~ '.' ~ tidemark._quote(name)) %}
-    {{ return({'database': target.database, 'schema': name}) }}
-{% endmacro %}
-
-
-{% macro _close_sandbox(sandbox) %}
-    {% do tidemark._execute(
-        tidemark._sql('close_sandbox', tidemark._quote(sandbox.database), tidemark._quote(sandbox.schema))
-    ) %}
-    {% do adapter.commit() %}
-{% endmacro %}

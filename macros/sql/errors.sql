@@ -1,16 +1,25 @@
 {# Errors, warnings, and the words in them. #}
 
-{% macro _fail(subject, message) %}
-    {% do exceptions.raise_compiler_error('tidemark: ' ~ (subject ~ ': ' if subject else '') ~ message) %}
+{# `needs` is what would let the run pass, if one command would: 'refresh', 'migrate' or 'reset'. #}
+{% macro _fail(subject, message, needs=none) %}
+    {% do exceptions.raise_compiler_error(
+        'tidemark: ' ~ (subject ~ ': ' if subject else '') ~ message ~ tidemark._code(needs)
+    ) %}
+{% endmacro %}
+
+
+{# It ends an error or a warning, so that `tidemark plan` need not read the words. #}
+{% macro _code(needs) %}
+    {{ return(' [needs_' ~ needs ~ ']' if needs else '') }}
 {% endmacro %}
 
 
 {# Raises every problem at once, so that one edit can fix them all. #}
-{% macro _fail_on(subject, problems) %}
+{% macro _fail_on(subject, problems, needs=none) %}
     {% if problems | length == 1 %}
-        {% do tidemark._fail(subject, problems[0]) %}
+        {% do tidemark._fail(subject, problems[0], needs) %}
     {% elif problems %}
-        {% do tidemark._fail(subject, (problems | length) ~ ' problems.\n- ' ~ problems | join('\n- ')) %}
+        {% do tidemark._fail(subject, (problems | length) ~ ' problems.\n- ' ~ problems | join('\n- '), needs) %}
     {% endif %}
 {% endmacro %}
 

@@ -1,25 +1,3 @@
-{# A model with the ephemeral ones that are compiled into it. #}
-{% macro _inlined(node) %}
-    {% set nodes = [node] %}
-    {% for id in node.depends_on.nodes if id in graph.nodes and graph.nodes[id].config.materialized == 'ephemeral' %}
-        {% do nodes.extend(tidemark._inlined(graph.nodes[id])) %}
-    {% endfor %}
-    {{ return(nodes | unique(case_sensitive=true, attribute='unique_id') | list) }}
-{% endmacro %}
-
-
-{# The nodes and sources whose relations its SQL reads. #}
-{% macro _parents(node) %}
-    {% set parents = [] %}
-    {% for id in tidemark._inlined(node) | map(attribute='depends_on.nodes') | sum(start=[]) | unique(
-        case_sensitive=true
-    ) %}
-        {% do parents.append(graph.nodes.get(id) or graph.sources.get(id)) %}
-    {% endfor %}
-    {{ return(parents | select | rejectattr('config.materialized', 'equalto', 'ephemeral') | list) }}
-{% endmacro %}
-
-
 {# The code that a model's rows come from: its own, and that of the ephemeral models and users' macros in it. #}
 {% macro _logic(node) %}
     {% set nodes, macros = tidemark._inlined(node), [] %}

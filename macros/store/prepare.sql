@@ -67,7 +67,8 @@
 {% macro _adopt(stream, is_rebuilding) %}
     {% if not is_rebuilding %}
         {% do tidemark._fail(stream.subject, stream.table ~ ' exists without the ledger ' ~ stream.ledger.identifier
-            ~ ', so nothing says how far it has read. Run once with --full-refresh: the old table is kept aside.') %}
+            ~ ', so nothing says how far it has read. Run once with --full-refresh: the old table is kept aside.',
+            needs='refresh') %}
     {% endif %}
     {% do tidemark._keep_aside(stream, stream.relations + [stream.saved_query]) %}
 {% endmacro %}

@@ -105,7 +105,8 @@
         and saved.transform_version == stream.node.checksum.checksum %}
     {% if is_changed and not (is_rebuilding or is_only_recounted or stream.query.follows) %}
         {% do tidemark._warn(stream.subject, 'the model has changed. Rows already stored keep the old logic until '
-            ~ '`dbt run --full-refresh --select ' ~ tidemark._selector(stream.node) ~ '`.') %}
+            ~ '`dbt run --full-refresh --select ' ~ tidemark._selector(stream.node) ~ '`.'
+            ~ tidemark._code('refresh')) %}
     {% endif %}
 {% endmacro %}
 

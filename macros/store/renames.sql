@@ -31,7 +31,7 @@
     {% elif is_built and not tidemark._ledger_rows(stream, "outcome = 'renamed' and reason = 'model'") %}
         {% do tidemark._fail(stream.subject, cause ~ 'it has been built under both names. To go on from the old one, '
             ~ 'set the new one aside with `tidemark reset ' ~ stream.name ~ '`, and run again. '
-            ~ 'To keep the new one, remove the setting.') %}
+            ~ 'To keep the new one, remove the setting.', needs='reset') %}
     {% endif %}
     {{ return(not is_built) }}
 {% endmacro %}

@@ -133,21 +133,22 @@
         ~ stream.name ~ '`; or start over with `tidemark reset ' ~ stream.name ~ '`.' %}
     {% for column in retyped if column.name | lower in ordering %}
         {% do tidemark._fail(stream.subject, tidemark._change_of_type(column)
-            ~ ', but what is stored is keyed or ordered by it. ' ~ ways_on) %}
+            ~ ', but what is stored is keyed or ordered by it. ' ~ ways_on, needs='migrate') %}
     {% endfor %}
 
     {% set can_alter = tidemark._engine().can_alter %}
     {% for column in widened + retyped if can_alter and not can_alter(column.was, column, stream.table) %}
         {% do tidemark._fail(stream.subject, tidemark._change_of_type(column) ~ ', a change that this engine cannot '
             ~ 'make. ' ~ (ways_on if column.name | lower in ordering
-                else 'Cast it back, or give the column a new name and run with --full-refresh.')) %}
+                else 'Cast it back, or give the column a new name and run with --full-refresh.'),
+            needs='migrate' if column.name | lower in ordering else none) %}
     {% endfor %}
 {% endmacro %}
 
 
 {# The `retyped` columns as they can be stored with every value kept. A rebuild may take a type that holds both. #}
 {% macro _without_loss(stream, stored, retyped, is_rebuilding) %}
-    {% set columns, problems = [], [] %}
+    {% set columns, problems, widenable = [], [], [] %}
     {% for column in retyped %}
         {% set lost = [] %}
         {% for role in ['journal', 'quarantine'] if tidemark._find_column(stored[role], column.name) %}
@@ -165,13 +166,14 @@
             {% do columns.append(dict(wide, was=column.was)) %}
             {% do log('tidemark: ' ~ stream.subject ~ ': ' ~ cause ~ 'It is stored as ' ~ wide.type ~ '.', info=true) %}
         {% else %}
+            {% do widenable.append(may_widen) %}
             {% do problems.append(cause ~ 'Nothing was changed. Cast it to ' ~ (wide or column.was).type
                 ~ ('' if wide or column.was.kind == 'text' else ' if that holds its new values too') ~ ', or '
                 ~ ('run with --full-refresh, which stores it so.' if may_widen
                     else 'give the column a new name and run with --full-refresh: history keeps the old one.')) %}
         {% endif %}
     {% endfor %}
-    {% do tidemark._fail_on(stream.subject, problems) %}
+    {% do tidemark._fail_on(stream.subject, problems, needs=none if widenable | reject | list else 'refresh') %}
     {{ return(columns) }}
 {% endmacro %}
 
@@ -192,7 +194,7 @@
         {% do tidemark._fail(stream.subject, 'its columns have changed: ' ~ refused | join('; ')
             ~ ('. If one only has a new name, say so in renamed_columns' if changes.added and changes.removed)
             ~ '. Run with --full-refresh, or set on_schema_change to '
-            ~ ("'append_new_columns' or " if not changes.retyped) ~ "'sync_all_columns'.") %}
+            ~ ("'append_new_columns' or " if not changes.retyped) ~ "'sync_all_columns'.", needs='refresh') %}
     {% endif %}
 {% endmacro %}
 

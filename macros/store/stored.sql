@@ -54,7 +54,7 @@
     {# An interrupted first build may have got no further than an empty ledger. #}
     {% if not stored.journal and (stored.table or last) %}
         {% do tidemark._fail(stream.subject, 'its journal ' ~ stream.journal ~ ' is missing. Restore it from a backup, '
-            ~ 'or start over with `tidemark reset ' ~ stream.name ~ '`.') %}
+            ~ 'or start over with `tidemark reset ' ~ stream.name ~ '`.', needs='reset') %}
     {% endif %}
     {{ return(last.get('_layout')) }}
 {% endmacro %}
@@ -70,7 +70,7 @@
     {% do tidemark._fail(stream.subject, stream.table ~ " is not the stream's own table: it has no _tidemark_batch, as "
         ~ 'when the model has run as a table or view. The journal and checkpoint are whole. Drop it and run the model, '
         ~ 'which restores the table and reads on; or run `dbt run --full-refresh --select '
-        ~ tidemark._selector(stream.node) ~ '`, which keeps it aside and reads the source again.') %}
+        ~ tidemark._selector(stream.node) ~ '`, which keeps it aside and reads the source again.', needs='refresh') %}
 {% endmacro %}
 
 
@@ -126,7 +126,8 @@
         ~ '`tidemark migrate ' ~ stream.name ~ '`, change it back,' %}
     {% do tidemark._fail(stream.subject, tidemark._layout_changes_in_words(changes)
         ~ ', so what is stored would be misread. ' ~ ('Change it back,' if 'mode' in changes else ways_on)
-        ~ ' or start over with `tidemark reset ' ~ stream.name ~ '`.') %}
+        ~ ' or start over with `tidemark reset ' ~ stream.name ~ '`.',
+        needs='reset' if 'mode' in changes else 'migrate') %}
 {% endmacro %}
 
 
@@ -135,5 +136,5 @@
     {% do tidemark._fail(stream.subject, rebuild ~ ' would lose data: ' ~ cause ~ '. '
         ~ 'To bring back quarantined rows, `tidemark replay ' ~ stream.name ~ '` is enough. '
         ~ 'Otherwise load an extract with `tidemark resync ' ~ stream.name ~ '`, '
-        ~ 'or start over with `tidemark reset ' ~ stream.name ~ '`. Nothing was changed.') %}
+        ~ 'or start over with `tidemark reset ' ~ stream.name ~ '`. Nothing was changed.', needs='reset') %}
 {% endmacro %}

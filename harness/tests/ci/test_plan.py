@@ -8,6 +8,7 @@ import pytest
 from support.environments import add_target, ci_role, contents, on_target
 from support.marts import Mart
 from support.sources import CHANGE_SETTINGS, Extracts, Log
+from tidemark._errors import MacroError
 
 ROWS = [(1, "A", 1, False, 1), (2, "B", 1, False, 2), (3, "C", 1, False, 3)]
 WIDER = "*, value * 2 as twice"
@@ -23,6 +24,9 @@ EXPECTED = {
     "staged": ("refresh", True, "twice was added"),
     "seeded": ("change_columns", False, "adds note"),
     "halved": ("hold", False, "HELD truncated: 20 keys against 100 live rows"),
+    "rekeyed": ("migrate", True, "unique_key was"),
+    "switched": ("reset", True, "mode was"),
+    "worded": ("fail", True, "Run with --full-refresh"),
     "m_orders": ("change_columns", False, "adds tax"),
     "m_taxes": ("change_columns", False, "adds tax"),
     "m_customers": ("refresh", True, "region was removed"),
@@ -33,7 +37,8 @@ EXPECTED = {
 @pytest.fixture(scope="module")
 def edited(project):
     """A project that has run, and whose models and sources have changed since."""
-    logs = {name: Log(project, name) for name in ("idle", "behind", "grown", "rigid", "edited", "broken", "staged")}
+    names = ("idle", "behind", "grown", "rigid", "edited", "broken", "staged", "rekeyed", "switched", "worded")
+    logs = {name: Log(project, name) for name in names}
     for log in logs.values():
         log.add(*ROWS)
     staging = "select {} from {{{{ source('staged', 'staged') }}}}"
@@ -68,6 +73,10 @@ def edited(project):
     logs["edited"].add((4, "C", 2, False, 4))
     logs["edited"].define("seq, id, version, deleted, value * {{ var('factor', 1) }} as value", where="id <> 'B'")
     logs["broken"].define("no_such_column")
+    logs["rekeyed"].key = ["id", "value"]
+    logs["rekeyed"].define()
+    project.stream("switched", "select * from {{ source('switched', 'switched') }}", {"mode": "extracts"})
+    logs["worded"].define("*{{ exceptions.raise_compiler_error('Run with --full-refresh') if execute }}")
     project.write("models/staging.sql", staging.format(WIDER))
     project.write("seeds/rates.csv", "id,rate,note\n1,5,low\n")
     halved.add({"1-20": "A"})
@@ -93,7 +102,10 @@ def test_plan(planned, name):
 
 def test_plan_gives_commands_and_names_no_copy(planned):
     assert planned["rigid"]["command"] == "dbt run --full-refresh --select rigid"
-    assert planned["halved"]["command"] == "tidemark show halved"
+    assert planned["rekeyed"]["command"] == "tidemark migrate rekeyed --by WHO --note WHY"
+    assert planned["switched"]["command"] == "tidemark reset switched --by WHO --note WHY"
+    assert (planned["halved"]["command"], planned["halved"]["warnings"]) == ("tidemark show halved", [])
+    assert "needs_" not in json.dumps(planned)
     assert "_tidemark_plan_" not in json.dumps(planned).replace(json.dumps(planned["broken"]), "")
 
 
@@ -124,11 +136,25 @@ def test_what_people_read(edited):
     assert "--defer needs --state" in edited.reader.tidemark("plan", "--defer", exit_code=1).stderr
 
 
-def test_the_macro_plans_alike_and_fails_as_the_run_would(edited, planned):
-    names = ["idle", "grown", "m_orders", "m_taxes"]
-    assert edited.reader.call("plan", select=names) == [planned[name] for name in sorted(names)]
-    operation = edited.reader.parsed().invoke(["run-operation", "tidemark.plan", "--args", "{select: staged}"])
-    assert [result.status for result in operation.results] == ["error"]
+def test_the_macro_compares_with_what_is_stored_and_fails_as_the_run_would(edited, planned):
+    compared = {
+        each["name"]: each for each in edited.reader.call("plan", select=["behind", "fresh", "grown", "m_orders"])
+    }
+    assert (compared.pop("behind")["action"], compared.pop("fresh")["action"]) == ("fits", "build")
+    for name, report in compared.items():
+        fields = ("action", "columns", "batch", "command")
+        assert [report[field] for field in fields] == [planned[name][field] for field in fields]
+    for name in ("rigid", "rekeyed", "switched"):
+        with pytest.raises(MacroError) as raised:
+            edited.reader.call("plan", select=name)
+        assert str(raised.value) == f"model {name}: {planned[name]['detail']}"
+        assert raised.value.needs == planned[name]["action"]
+
+    said = []
+    arguments = ["run-operation", "tidemark.plan", "--args", "{select: [idle, grown]}", "--no-write-json"]
+    edited.reader.parsed().invoke(arguments, lambda event: said.append(event.info.msg))
+    for words in ("idle fits what is stored", "grown would change its columns: adds twice", "also foresees holds"):
+        assert words in "\n".join(said)
 
 
 @pytest.mark.trino
@@ -140,3 +166,21 @@ def test_nothing_was_written_and_the_run_does_as_planned(project, edited, planne
     assert {name: ran.status(name) != "success" for name in planned} == {name: EXPECTED[name][1] for name in planned}
     for name, stream in planned.items():
         assert stream["fails"] or name.startswith(("m_", "seeded")) or stream["detail"].endswith(ran.message(name))
+
+
+def test_a_plan_lets_no_model_write_to_production_whatever_its_role_may_do(project, edited):
+    wipe = "delete from raw.audit"
+    project.sql("insert into raw.audit values ('kept')")
+    Log(project, "in_jinja").define(f"*{{% do run_query('{wipe}; commit') %}}")
+    Log(project, "in_header").define(sql_header=f"{wipe};")
+    Log(project, "in_query").define(
+        where=f"true) as query) as described; {wipe}; select * from (select * from (select 1"
+    )
+    project.write("dbt_project.yml", {"name": "user", "profile": "user", "flags": {"warn_error": True}})
+    plans = project.report("plan", "--select", "in_jinja", "in_header", "in_query", exit_code=1)["streams"]
+    assert [(each["name"], each["action"], wipe in each["detail"]) for each in plans] == [
+        ("in_jinja", "unknown", True),
+        ("in_query", "unknown", True),
+        ("in_header", "build", False),
+    ]
+    assert project.value("select count(*) from raw.audit where note = 'kept'") == 1

@@ -35,7 +35,7 @@ def shop(project):
     project.stream("totals", totals, {"mode": "derived"}, key="note")
     history = "{% snapshot history %}{{ tidemark.bitemporal(ref('orders')) }}{% endsnapshot %}"
     project.write("snapshots/history.sql", history)
-    project.write("models/reads_by_name.sql", "select * from raw.changes")
+    project.write("models/reads_by_name.sql", "select changes.id from (select 1) as one, raw.changes")
     project.write("models/writes_by_name.sql", "{% do run_query('delete from raw.changes') %} select 1 as id")
     project.write("tests/scenarios/played.yml", PLAYED)
     return project

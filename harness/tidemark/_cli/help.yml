@@ -134,8 +134,8 @@ plan:
     migrate, reset: Its key, cursor, version or mode has changed, so it needs that command first. The exit code is 1.
     fail, skip: It would fail for another reason, or it reads a model that would fail. The exit code is 1.
     unknown: >
-      It reads a snapshot or Python model that is not built yet, or it cannot be copied. In the second case, the exit
-      code is 1.
+      It reads a snapshot or Python model that is not built yet. Or it cannot be copied, or its SQL could write outside
+      the sandbox, and then the exit code is 1.
   JSON, with ok and for each of streams:
     name, action, fails: The stream, its action, and whether the run would fail.
     verdict, detail, warnings: The same in words, and what the run would warn of.
@@ -323,4 +323,5 @@ trace:
     Each revision comes with its position, version, verdict, batch, run and model version, whether it was accepted,
     quarantined or held. If the stream reads one landed table and selects `_tidemark_load`, the file and its digest are
     shown. If it also selects `_tidemark_line`, so are the line and its original values. Each snapshot and derived model
-    downstream says whether it has caught up with this key.
+    downstream says whether it has caught up with this key. In the JSON, `omitted` counts the revisions that `--limit`
+    left out.

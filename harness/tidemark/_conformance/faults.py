@@ -2,13 +2,12 @@
 
 import contextvars
 import itertools
-import re
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 from tidemark._dbt.sandbox import guard
-from tidemark._dbt.sandbox.session import Scratch
+from tidemark._dbt.sandbox.scratch import Scratch
 from tidemark._errors import TidemarkError
 from tidemark._scenarios.checking import Observed
 from tidemark._scenarios.inputs import as_rows, fill_input
@@ -16,7 +15,6 @@ from tidemark._scenarios.playing import Player
 from tidemark._scenarios.scenario import Expectation, Name
 
 _BLOCKED_AFTER_SECONDS = 2  # A second writer that is this long in one statement is taken to wait for the first.
-_COMMIT = re.compile(r"(?is)(\s|--[^\n]*\n|/\*.*?\*/)*commit\b")
 
 
 class Broken(Exception):
@@ -69,10 +67,13 @@ class Log:
             raise Broken(f"{when}, the next run fails. {error}")
         self.require_whole(f"{when} and one more run", [self.batches])
 
-    def is_write(self, statement: str) -> bool:
-        """Whether it commits, or changes one of the stream's own tables."""
-        own = {self._node.name + suffix for suffix in ("", "__journal", "__quarantine", "__batches")}
-        return bool(_COMMIT.match(statement)) or any(parts[-1] in own for parts in guard.written_tables(statement))
+    def statements(self, sql: str) -> list[tuple[str, bool]]:
+        """Each with whether it commits, or changes one of the stream's own tables."""
+        own = {(self._node.name + suffix,) for suffix in ("", "__journal", "__quarantine", "__batches")}
+        return [
+            (statement, words[0] == "commit" or any(path[-1:] in own for path in guard.written(words)))
+            for statement, words in self.scratch.guard.statements(sql)
+        ]
 
 
 def interrupt_each_write(log: Log) -> str:
@@ -103,15 +104,13 @@ class _Cut:
         return self._writes_left == 0
 
     def __call__(self, sql: str, send: Callable[[str], object]) -> None:
-        import sqlparse
-
-        statements = [sql] if self.has_happened or ";" not in sql else sqlparse.split(sql)
-        for sent, statement in enumerate(statements):
-            if not self.has_happened and self._log.is_write(statement):
+        statements = self._log.statements(sql)
+        for sent, (_, is_write) in enumerate(statements):
+            if not self.has_happened and is_write:
                 self._writes_left -= 1
             if self.has_happened:
                 if sent:
-                    send("\n".join(statements[:sent]))
+                    send(";\n".join(statement for statement, _ in statements[:sent]))
                 raise TidemarkError("cut off")
 
 
@@ -152,7 +151,7 @@ class _Rival(ThreadPoolExecutor):
         return self._second.result()
 
     def __call__(self, sql: str, send: Callable[[str], object]) -> None:
-        if self.has_started or not self._log.is_write(sql):
+        if self.has_started or not any(is_write for _, is_write in self._log.statements(sql)):
             return
         self._writes_left -= 1
         if self.has_started:

@@ -9,11 +9,18 @@ from tidemark._errors import MacroError
 
 def plain_message(error: object) -> str:
     """An error's own words, without dbt's heading and macro stack, and without secrets."""
+    return message_and_need(error)[0]
+
+
+def message_and_need(error: object) -> tuple[str, str | None]:
+    """With what the code at the end of one of the package's errors or warnings asks for."""
     from dbt_common.exceptions import env_secrets, scrub_secrets
 
     text = re.split(r"\n\s*> in macro ", str(error))[0]
     _, marked, own = text.partition("tidemark: ")
-    return str(scrub_secrets(re.sub(r"\n  ", "\n", own if marked else text).strip(), env_secrets()))
+    message = scrub_secrets(re.sub(r"\n  ", "\n", own if marked else text).strip(), env_secrets())
+    code = re.search(r" \[needs_(refresh|migrate|reset)]$", message) if marked else None
+    return (message[: code.start()], code[1]) if code else (message, None)
 
 
 @contextmanager
@@ -23,4 +30,4 @@ def macro_errors() -> Iterator[None]:
     try:
         yield
     except DbtBaseException as error:
-        raise MacroError(plain_message(error)) from error
+        raise MacroError(*message_and_need(error)) from error

@@ -21,6 +21,7 @@ from tidemark._errors import TidemarkError
 from tidemark._terminal import warn
 
 LOCK_WAIT_SECONDS = 10.0
+_ROOT_FILES = ("dbt_project.yml", "vars.yml", "packages.yml", "dependencies.yml", "package-lock.yml", ".dbtignore")
 LOCKED_FILE = re.compile(r"Could not set lock on file|being used by another process")
 _MISSING_ADAPTER = re.compile(r"Could not find adapter type (postgres|trino)")
 
@@ -66,9 +67,9 @@ class Project:
         return str(next(result.node.compiled_code for result in results if result.node.unique_id == unique_id))
 
     @contextmanager
-    def after(self, arguments: Sequence[str], manifest: Any) -> Iterator[Any]:
+    def after(self, arguments: Sequence[str], manifest: Any, on_event: EventHandler) -> Iterator[Any]:
         """Runs a dbt command on another manifest, and lends out the adapter as that command has set it up."""
-        self._invoke(arguments, manifest)
+        self._invoke(arguments, manifest, on_event)
         adapter = self._adapter()
         try:
             yield adapter
@@ -84,7 +85,7 @@ class Project:
         """The files and folders that dbt parses the project from, packages aside."""
         config = self._adapter().config
         folders = [*config.all_source_paths, *config.test_paths]
-        return [self.root / path for path in ("dbt_project.yml", *folders)]
+        return [self.root / path for path in (*_ROOT_FILES, *folders)]
 
     def ignores(self, path: str) -> bool:
         """Whether .dbtignore keeps dbt from reading this path."""

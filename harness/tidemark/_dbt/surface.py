@@ -62,7 +62,8 @@ _Delivery = Literal[
 _Testing = Literal[
     "_create_scratch",
     "_drop_scratch",
-    "_first_existing",
+    "_temporary_schema",
+    "_existing",
     "_shape_of",
     "_typed_columns",
     "_create_inputs",
@@ -79,7 +80,9 @@ _Testing = Literal[
     "_gates",
     "_ledger_columns",
 ]
-_Planning = Literal["_rehearsal", "_copy_for_rehearsal", "_plan_step", "_planned", "_diff_report", "_close_sandbox"]
+_Planning = Literal[
+    "_rehearsal_step", "_copy_for_rehearsal", "_standing_of_copy", "_plan_report", "_planned", "_diff_report"
+]
 _Setup = Literal["_propose_stream", "_is_name_taken"]
 
 Macro = Literal[_Operation, _Inspection, _Landing, _Pulling, _Delivery, _Testing, _Planning, _Setup]

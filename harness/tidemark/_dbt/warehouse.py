@@ -3,9 +3,7 @@
 from functools import cached_property
 from typing import Any
 
-from tidemark._dbt.errors import plain_message
 from tidemark._dbt.surface import Macro
-from tidemark._errors import MacroError
 
 Report = dict[str, Any]  # What a macro has found out.
 
@@ -31,20 +29,6 @@ class Warehouse:
         finally:
             for name in context.keys() - own_names:  # What a macro keeps in `_memory` is for that call alone.
                 del context[name]
-
-    def attempt(self, macro: Macro, node: str | None = None, /, **arguments: Any) -> Any:
-        """As `call`, but the connection outlives a failure. With a `node`'s id, the macro has that one's context."""
-        from dbt.context.providers import generate_runtime_model_context
-        from dbt_common.exceptions import DbtBaseException
-
-        try:
-            if node is None:
-                return self.call(macro, **arguments)
-            context = generate_runtime_model_context(self._manifest.nodes[node], self.adapter.config, self._manifest)
-            return context["tidemark"][macro](**arguments)
-        except DbtBaseException as error:
-            self.rollback()
-            raise MacroError(plain_message(error)) from error
 
     def commit(self) -> None:
         self.adapter.commit_if_has_connection()

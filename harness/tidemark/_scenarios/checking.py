@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from tidemark._dbt.sandbox.graph import Node, is_stream
-from tidemark._dbt.sandbox.session import Scratch
+from tidemark._dbt.sandbox.scratch import Scratch
 from tidemark._errors import MacroError
 from tidemark._scenarios.inputs import EXACT, Column, as_number, as_rows, refuse_rounding, spelled_as
 from tidemark._scenarios.reading import ROW_FIELDS

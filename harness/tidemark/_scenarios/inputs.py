@@ -7,7 +7,8 @@ from decimal import Context, Decimal, InvalidOperation
 from typing import Any
 
 from tidemark._dbt.sandbox.graph import Node, is_source, is_stream
-from tidemark._dbt.sandbox.session import Scratch, Session
+from tidemark._dbt.sandbox.scratch import Scratch
+from tidemark._dbt.sandbox.session import Session
 from tidemark._errors import MacroError, TidemarkError
 from tidemark._scenarios.scenario import Bare, Name, Place, Row, Rows, choose_from
 

@@ -132,11 +132,9 @@ def _table(graph: Graph, node: Node) -> str:
 
 def _read_by(graph: Graph, node: Node) -> list[str]:
     """The tables that a model reads with no stream in between."""
-    tables = []
-    for parent in graph.parents(node):
-        is_leaf = is_source(parent) or graph.seed_behind(parent)
-        tables += [_table(graph, parent)] if is_leaf else [] if is_stream(parent) else _read_by(graph, parent)
-    return list(dict.fromkeys(tables))
+    ends = {unique_id for unique_id, each in graph.nodes.items() if is_stream(each) or graph.seed_behind(each)}
+    above = graph.above(graph.parents(node), ends).values()
+    return list(dict.fromkeys(_table(graph, each) for each in above if is_source(each) or graph.seed_behind(each)))
 
 
 def plays(arrivals: list[Arrival], chance: random.Random) -> Iterator[Play]:

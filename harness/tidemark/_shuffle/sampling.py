@@ -5,7 +5,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from tidemark._dbt.sandbox.graph import Node
-from tidemark._dbt.sandbox.session import Scratch, Session
+from tidemark._dbt.sandbox.scratch import Scratch
+from tidemark._dbt.sandbox.session import Session
 from tidemark._errors import MacroError, TidemarkError
 from tidemark._scenarios.inputs import Column, Inputs, as_rows
 from tidemark._scenarios.scenario import Row

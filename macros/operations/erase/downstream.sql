@@ -20,11 +20,16 @@
 
 {# The derived streams below a node, each after all of its inputs. #}
 {% macro _derived_below(node) %}
+    {{ return(tidemark._walk(node, tidemark._derived_readers, farthest_first=true) | reverse | list) }}
+{% endmacro %}
+
+
+{% macro _derived_readers(node) %}
     {% set found = [] %}
-    {% for reader in tidemark._readers(node) if tidemark._is_derived(reader) %}
-        {% do found.extend([reader] + tidemark._derived_below(reader)) %}
+    {% for reader in tidemark._readers(node) | reverse if tidemark._is_derived(reader) %}
+        {% do found.append(reader) %}
     {% endfor %}
-    {{ return(found | reverse | unique(case_sensitive=true, attribute='unique_id') | list | reverse | list) }}
+    {{ return(found) }}
 {% endmacro %}
 
 

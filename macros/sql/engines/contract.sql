@@ -144,7 +144,6 @@
           table_properties(subject)      follows the columns of a stream's table, journal and quarantine
           index(table, columns, '' or 'unique ')
           analyze(table)                 after it has been filled
-          close_sandbox(database, schema)     drops it, with all that is in it
           before_convert(type)           what `convert` needs, once in a transaction
           update_from(table, source, assignments, condition)     with the aliases `target` and `source`
           purge(table)                   what a person runs to clear deleted rows out of the engine's own files
@@ -166,7 +165,6 @@
         'table_properties': '',
         'index': '',
         'analyze': '',
-        'close_sandbox': 'drop schema {0}.{1} cascade',
         'before_convert': '',
         'update_from': 'update {0} as target set {2}\nfrom {1} as source\nwhere {3}',
         'purge': '',
@@ -184,7 +182,6 @@
           storable(columns, table)       returns a query's columns in the types that a table can have
           can_alter(old, new, table)     returns whether a column can be given another type
           create_like(table, original)   makes an empty table with the same constraints, and returns whether it could
-          open_sandbox(name)             returns a `database` and `schema` to throw away; by default, a new schema
           before_rename(relation)
           drop_unique_index(table, columns)      the one that `index` made on them
           drop_work_tables(owner, sweep) where they do not go by themselves. `sweep` takes those of dead runs too
@@ -196,7 +193,6 @@
         'storable': false,
         'can_alter': false,
         'create_like': false,
-        'open_sandbox': false,
         'before_rename': false,
         'drop_unique_index': false,
         'drop_work_tables': false,

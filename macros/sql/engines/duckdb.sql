@@ -42,8 +42,6 @@
         'purge': tidemark._duckdb_purge,
         'unpurged': tidemark._duckdb_unpurged,
         'primary_key': tidemark._duckdb_primary_key,
-        'open_sandbox': tidemark._duckdb_open_sandbox,
-        'close_sandbox': 'detach {0}',
         'describe': tidemark._duckdb_describe,
         'storable': tidemark._duckdb_storable,
         'can_alter': tidemark._duckdb_can_alter,
@@ -173,10 +171,3 @@
     and lower(schema_name) = lower({{ tidemark._literal(relation.schema) }})
     and lower({{ name_column }}) = lower({{ tidemark._literal(relation.identifier) }})
 {%- endmacro %}
-
-
-{# In memory, so that it works beside a file that is open only for reading. #}
-{% macro _duckdb_open_sandbox(name) %}
-    {% do tidemark._execute("attach ':memory:' as " ~ name ~ ' (read_write)') %}
-    {{ return({'database': name, 'schema': 'main'}) }}
-{% endmacro %}

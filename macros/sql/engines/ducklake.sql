@@ -17,9 +17,10 @@
 {% endmacro %}
 
 
-{# A copy in a sandbox keeps to the rules of its original. #}
+{# A copy on which `tidemark plan` works keeps to the rules of the database that it came from. #}
 {% macro _has_types_of_ducklake(relation) %}
-    {{ return(tidemark._is_in_ducklake(tidemark._memory().get('_tidemark_original', relation))) }}
+    {% set original = model and model.config and model.config.get('_tidemark_copied_from') %}
+    {{ return(tidemark._is_in_ducklake({'database': original} if original else relation)) }}
 {% endmacro %}
 
 

@@ -81,8 +81,6 @@
         'prefer_indexes': prefer_indexes,
         'usual_costs': "select set_config('random_page_cost', current_setting('tidemark.random_page_cost'), true)",
         'plan_for_many_rows': 'set local enable_nestloop = off; set local jit = off',
-        'open_sandbox': tidemark._postgres_open_sandbox,
-        'close_sandbox': 'discard temp',
         'begin': tidemark._postgres_begin,
         'before_change': tidemark._postgres_before_change,
         'describe': tidemark._postgres_describe,
@@ -359,14 +357,4 @@
         'create table ' ~ table ~ ' (like ' ~ original ~ ' including all)', 'Make a table like the original.'
     ) %}
     {{ return(true) }}
-{% endmacro %}
-
-
-{# The connection's temporary schema, which needs no other right. It exists once it has had a table. #}
-{% macro _postgres_open_sandbox(name) %}
-    {% do tidemark._execute('create temporary table ' ~ name ~ ' ()') %}
-    {{ return({
-        'database': target.database,
-        'schema': tidemark._value('select nspname from pg_namespace where oid = pg_my_temp_schema()'),
-    }) }}
 {% endmacro %}

@@ -1,20 +1,19 @@
-"""One dbt invocation, which every scenario shares. Each builds its nodes with dbt's own runners, in its own schema."""
+"""One dbt invocation, in whose threads the scratch schemas are made, built in and dropped."""
 
 import contextvars
-import dataclasses
 import secrets
 import signal
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, TypeVar
 
 from tidemark._dbt import Project
-from tidemark._dbt.errors import plain_message
-from tidemark._dbt.sandbox import guard
-from tidemark._dbt.sandbox.graph import Cast, Graph, Layout, Node, is_source, is_stream
+from tidemark._dbt.errors import macro_errors
+from tidemark._dbt.sandbox.graph import Cast, Graph, Node, with_only
+from tidemark._dbt.sandbox.scratch import Scratch
 from tidemark._dbt.surface import Macro, with_command_macros
 from tidemark._dbt.warehouse import Warehouse
 from tidemark._errors import MacroError, TidemarkError
@@ -24,9 +23,6 @@ from tidemark._terminal import warn
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Watcher = Callable[[str, Callable[[str], object]], None]
-
-_LOOKUPS = ("_ref_lookup", "_source_lookup", "_disabled_lookup")
-_ABOVE_THE_MODELS = ("exposures", "metrics", "semantic_models", "saved_queries", "unit_tests", "disabled")
 
 
 class Session:
@@ -43,24 +39,32 @@ class Session:
         self._send = adapter.connections.add_query
         adapter.connections.add_query = self._send_watched
 
-    def call(self, macro: Macro, nodes: dict[str, Node] | None = None, /, **arguments: Any) -> Any:
-        """Calls a macro, which sees only these nodes, and commits."""
-        from dbt_common.exceptions import DbtBaseException
+    @contextmanager
+    def connected(self, node: Node = None) -> Iterator[None]:
+        """On this thread's connection, which the outermost block closes. What is not committed is rolled back."""
+        is_outermost = not getattr(self._thread, "is_connected", False)
+        name = node.unique_id if node else "tidemark"
+        with macro_errors(), self.adapter.connection_named(name, node) if is_outermost else nullcontext():
+            self._thread.is_connected = True
+            try:
+                yield
+            finally:
+                self._thread.is_connected = not is_outermost
+                if not is_outermost:
+                    self.adapter.connections.rollback_if_open()
 
-        warehouse = Warehouse(self.adapter, with_only(self.with_macros, nodes or {}))
-        try:
-            with self.adapter.connection_named("tidemark"):
-                result = warehouse.call(macro, **arguments)
-                if self.adapter.connections.get_thread_connection().transaction_open:
-                    warehouse.commit()
-                return result
-        except DbtBaseException as error:
-            raise MacroError(plain_message(error)) from error
+    def call(self, macro: Macro, manifest: Any = None, /, **arguments: Any) -> Any:
+        """Calls a macro, which sees only the nodes of `manifest`, and commits."""
+        warehouse = Warehouse(self.adapter, manifest or with_only(self.with_macros, {}))
+        with self.connected():
+            result = warehouse.call(macro, **arguments)
+            if self.adapter.connections.get_thread_connection().transaction_open:
+                warehouse.commit()
+            return result
 
     @contextmanager
-    def scratch(self, cast: Cast) -> Iterator["Scratch"]:
-        scratch = Scratch(self, cast)
-        schema = scratch.layout.relation(next(iter(cast.nodes))).without_identifier()
+    def scratch(self, cast: Cast, prefix: str = "tidemark_test") -> Iterator[Scratch]:
+        schema = self._schema(self.adapter.config.credentials.database, f"{prefix}_{secrets.token_hex(6)}")
         self._undropped.add(schema)
         try:
             self.call("_create_scratch", schema=schema)
@@ -69,9 +73,23 @@ class Session:
                 self._undropped.discard(schema)
             raise TidemarkError(f"cannot make the scratch schema {schema}: {error}") from error
         try:
-            yield scratch
+            yield Scratch(self, cast, schema)
         finally:
             self._drop(schema)
+
+    @contextmanager
+    def temporary_scratch(self, cast: Cast, prefix: str) -> Iterator[Scratch]:
+        """Where the engine can, it goes with this thread's connection, and takes no right to create schemas."""
+        with self.connected():
+            place = self.call("_temporary_schema", name=f"{prefix}_{secrets.token_hex(6)}")
+            if place:
+                yield Scratch(self, cast, self._schema(**place))
+            else:
+                with self.scratch(cast, prefix) as scratch:
+                    yield scratch
+
+    def _schema(self, database: str, schema: str) -> Any:
+        return self.adapter.Relation.create(database, schema, quote_policy=self.adapter.config.quoting)
 
     def each(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Works in the profile's threads. An interrupt reaches none of them, so it tears no connection."""
@@ -79,6 +97,22 @@ class Session:
             futures = [self._pool.submit(contextvars.copy_context().run, work, item) for item in items]
             self._futures = [future for future in self._futures if not future.done()] + futures
         return map(_result, futures)
+
+    @contextmanager
+    def hearing_warnings(self) -> Iterator[list[str]]:
+        """Collects those that macros give."""
+        from dbt_common.events.event_manager_client import get_event_manager
+
+        def hear(event: Any) -> None:
+            if event.info.name == "JinjaLogWarning":
+                warnings.append(event.data.msg)
+
+        warnings: list[str] = []
+        get_event_manager().add_callback(hear)
+        try:
+            yield warnings
+        finally:
+            get_event_manager().callbacks.remove(hear)
 
     def start_invocation(self) -> None:
         from dbt_common.invocation import reset_invocation_id
@@ -123,85 +157,6 @@ class Session:
         return self._send(sql, *arguments, **options)
 
 
-class Scratch:
-    """A cast in a schema of its own."""
-
-    def __init__(self, session: Session, cast: Cast) -> None:
-        self.session, self.cast = session, cast
-        self.schema = f"tidemark_test_{secrets.token_hex(6)}"
-        self.layout = Layout(cast, session.adapter, self.schema)
-        self._nodes = self.layout.nodes()
-        self.compiled: dict[str, str | None] = {}
-        self._settled: dict[str, str | None] = {}  # The seeds and views that need no second build, with their SQL.
-
-    def call(self, macro: Macro, /, **arguments: Any) -> Any:
-        return self.session.call(macro, self._nodes, **arguments)
-
-    def run(self, full_refresh: bool = False) -> str | None:
-        """Builds the cast as `dbt build` would, without tests. Gives the error at which it stopped, if any."""
-        from dbt_common.exceptions import DbtBaseException
-
-        manifest = with_only(self.session.graph.manifest, self.layout.nodes())
-        for unique_id, node in manifest.nodes.items():
-            if node.is_ephemeral_model or (unique_id in self.cast.inputs and not is_stream(node)):
-                continue
-            if full_refresh and node.config.full_refresh is None and node.resource_type == "model":
-                node.config.full_refresh = True
-            try:
-                with self.session.adapter.connection_named(unique_id, node), self.session.watching(self._stay_inside):
-                    self._build(node, manifest)
-            except (DbtBaseException, TidemarkError) as error:
-                return f"{self.session.graph.name(node)}: {plain_message(error)}"
-        return None
-
-    def _build(self, node: Node, manifest: Any) -> None:
-        from dbt.task.run import ModelRunner
-        from dbt.task.seed import SeedRunner
-        from dbt.task.snapshot import SnapshotRunner
-
-        adapter = self.session.adapter
-        kind = {"model": ModelRunner, "seed": SeedRunner, "snapshot": SnapshotRunner}[str(node.resource_type)]
-        runner = kind(adapter.config, adapter, node, 1, 1)
-        with self.session.watching(_only_read):
-            node = runner.compile(manifest)
-        sql = self.compiled[node.unique_id] = getattr(node, "compiled_code", None)
-        if self._settled.get(node.unique_id, "") == sql:
-            return
-
-        _only_read(node.config.get("sql_header") or "")
-        self._refuse_real_tables(sql or "")
-        if not is_stream(node):
-            # Replacing a table or a view may drop the views over it, and dbt's cache would not know.
-            adapter.cache.drop_schema(node.database, node.schema)
-            self._unsettle_below(node.unique_id)
-        runner.run(node, manifest)
-        if node.config.materialized in ("seed", "view"):
-            self._settled[node.unique_id] = sql
-        elif node.config.full_refresh:
-            self._unsettle_below(node.unique_id)
-
-    def _unsettle_below(self, unique_id: str) -> None:
-        for child, node in self._nodes.items():
-            if not is_source(node) and unique_id in node.depends_on_nodes:
-                self._settled.pop(child, None)
-                self._unsettle_below(child)
-
-    def _stay_inside(self, sql: str, _send: object) -> None:
-        if self.session.stopping.is_set():
-            raise CancelledError
-        for parts in guard.written_tables(sql):
-            if guard.is_outside(parts, self.schema):
-                raise TidemarkError(f"tidemark: it would write to {'.'.join(parts)}, outside the scratch schema.")
-
-    def _refuse_real_tables(self, sql: str) -> None:
-        named = [parts for parts in guard.tables_named(sql) if guard.is_outside(parts, self.schema)]
-        warehouse = Warehouse(self.session.adapter, self.session.with_macros)
-        if named and (real := warehouse.call("_first_existing", paths=named)):
-            raise TidemarkError(
-                f"it reads {real} by name, and a test reads no real data. Read it through source() or ref()."
-            )
-
-
 def _result(future: Future[Result]) -> Result:
     with deferred_interrupts() as received:
         while not (received or future.done()):
@@ -209,26 +164,12 @@ def _result(future: Future[Result]) -> Result:
     return future.result()
 
 
-def _only_read(sql: str, _send: object = None) -> None:
-    if guard.does_more_than_read(sql):
-        raise TidemarkError(
-            f"tidemark: its Jinja or sql_header runs `{' '.join(sql.split())[:80]}`, which could change real data. "
-            "Move that into a hook, which a test skips."
-        )
+def _allow_warnings(_event: object) -> None:
+    """A hold warns, and is an answer here. No flag undoes a project's `warn_error`, so this does once dbt has begun."""
+    from dbt_common.events import functions
+    from dbt_common.helper_types import WarnErrorOptionsV2
 
-
-def with_only(manifest: Any, nodes: dict[str, Node]) -> Any:
-    """The same macros with other nodes. No ref() can then lead to a real table."""
-    manifest.get_macros_by_name(), manifest.get_macros_by_package()  # Indexed once, for all that are made from it.
-    narrowed = dataclasses.replace(
-        manifest,
-        nodes={unique_id: node for unique_id, node in nodes.items() if not is_source(node)},
-        sources={unique_id: node for unique_id, node in nodes.items() if is_source(node)},
-        **{name: {} for name in _ABOVE_THE_MODELS},
-        **dict.fromkeys(_LOOKUPS),
-    )
-    narrowed.build_flat_graph()
-    return narrowed
+    functions.WARN_ERROR, functions.WARN_ERROR_OPTIONS = False, WarnErrorOptionsV2()
 
 
 @contextmanager
@@ -238,9 +179,9 @@ def open_session(project: Project, nodes: dict[str, Node] | None = None) -> Iter
     with project.keeping_open(), tempfile.TemporaryDirectory() as target, on_interrupt(signal.default_int_handler):
         with project.connect():  # Says so if the warehouse is out of reach.
             pass
-        # A run of nothing leaves dbt set up for one. A hold warns, and a scenario may expect that.
+        # A run of nothing leaves dbt set up for one.
         flags = ["--target-path", target, "--no-write-json", "--log-level-file", "none", "--no-empty"]
-        with project.after(["run", *flags, "--warn-error-options", "{}"], with_only(manifest, {})) as adapter:
+        with project.after(["run", *flags], with_only(manifest, {}), _allow_warnings) as adapter:
             session = Session(adapter, manifest)
             try:
                 yield session

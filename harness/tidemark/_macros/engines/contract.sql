@@ -9,6 +9,8 @@
       schema_name(relation)            a fragment: its schema, as `create schema` takes it
       reserved_columns                 names that it will not give a column
       keywords                         a query for each `word` that a name must be quoted to differ from, if it tells
+      temporary_schema(name)           a step: returns the `database` and `schema` of a place that ends with the
+                                       connection. Without it, a plan makes a schema and drops it
       sender_lock(name)                a step: takes a lock that ends with its process. Returns whether it `is_free`,
                                        and the `file` that the caller must lock, if the engine has no such lock
 #}
@@ -21,6 +23,7 @@
         'schema_name': tidemark._schema_of,
         'reserved_columns': [],
         'keywords': none,
+        'temporary_schema': none,
         'sender_lock': tidemark._lock_by_file,
     }, **adapter.dispatch('_command_engine', 'tidemark')())) }}
 {% endmacro %}

@@ -3,6 +3,7 @@
         'spooled_rows': tidemark._duckdb_spooled_rows,
         'before_bulk_load': tidemark._duckdb_limits_of_load,
         'spare_memory': tidemark._duckdb_limits_of_delivery,
+        'temporary_schema': tidemark._duckdb_temporary_schema,
         'sender_lock': tidemark._duckdb_sender_lock,
         'keywords': "select keyword_name as word from duckdb_keywords() where keyword_category <> 'unreserved'",
     }) }}
@@ -51,6 +52,13 @@
         else "set memory_limit = '" ~ megabytes ~ "MB'; set threads = least(" ~ threads
             ~ ", current_setting('threads'))"
     ) }}
+{% endmacro %}
+
+
+{# In memory, so that it works beside a file that is open only for reading. #}
+{% macro _duckdb_temporary_schema(name) %}
+    {% do tidemark._execute("attach ':memory:' as " ~ name ~ ' (read_write)') %}
+    {{ return({'database': name, 'schema': 'main'}) }}
 {% endmacro %}
 
 

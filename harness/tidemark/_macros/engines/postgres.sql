@@ -2,6 +2,7 @@
     {{ return({
         'schema_name': tidemark._postgres_schema_name,
         'reserved_columns': ['tableoid', 'xmin', 'xmax', 'cmin', 'cmax', 'ctid'],
+        'temporary_schema': tidemark._postgres_temporary_schema,
         'sender_lock': tidemark._postgres_sender_lock,
         'keywords': "select word from pg_get_keywords() where catcode <> 'U'",
     }) }}
@@ -10,6 +11,16 @@
 
 {% macro _postgres_schema_name(relation) %}
     {{ return(relation.without_identifier().include(database=false)) }}
+{% endmacro %}
+
+
+{# The connection's own, which needs no other right. It exists once it has had a table. #}
+{% macro _postgres_temporary_schema(name) %}
+    {% do tidemark._execute('create temporary table ' ~ name ~ ' ()') %}
+    {{ return({
+        'database': target.database,
+        'schema': tidemark._value('select nspname from pg_namespace where oid = pg_my_temp_schema()'),
+    }) }}
 {% endmacro %}
 
 

@@ -10,15 +10,22 @@
 {% endmacro %}
 
 
-{# The first of `paths`, each the parts of a name with its schema, that is a table or a view; or none. #}
-{% macro _first_existing(paths) %}
+{# The `database` and `schema` of a scratch schema that goes with this connection; none if the engine has no such. #}
+{% macro _temporary_schema(name) %}
+    {% set step = tidemark._command_engine().temporary_schema %}
+    {{ return(step(name) if step else none) }}
+{% endmacro %}
+
+
+{# Those of `paths`, each the parts of a name with its schema, that are tables or views. #}
+{% macro _existing(paths) %}
+    {% set found = [] %}
     {% for path in paths if path | length <= 3 %}
-        {% set database, schema, alias = ([target.database] + path)[-3:] %}
-        {% if tidemark._columns_of(tidemark._relation_of({'database': database, 'schema': schema, 'alias': alias})) %}
-            {{ return(path | join('.')) }}
-        {% endif %}
+        {% set database, schema, alias = ([target.database] + path | list)[-3:] %}
+        {% do found.append(path)
+            if tidemark._columns_of(tidemark._relation_of({'database': database, 'schema': schema, 'alias': alias})) %}
     {% endfor %}
-    {{ return(none) }}
+    {{ return(found) }}
 {% endmacro %}
 
 

@@ -2,9 +2,8 @@
     What the full refresh that has just been rehearsed did to a stream that stood at `batch`. A key whose new state is
     one that the source had yet to give is no correction, and is only counted as `unread`.
 #}
-{% macro _diff_report(rehearsal, id, batch) %}
-    {% set step = rehearsal.steps[id] %}
-    {% set declared = tidemark._stream(step.node, step.relation) %}
+{% macro _diff_report(id, batch) %}
+    {% set declared = tidemark._find_stream(id) %}
     {% do tidemark._lock(declared.table) %}
     {% set stream = tidemark._with_columns(declared, tidemark._stored_columns(tidemark._stored(declared))) %}
 
