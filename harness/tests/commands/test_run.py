@@ -5,11 +5,13 @@ import signal
 import subprocess
 import sys
 import time
-from itertools import takewhile
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise, takewhile
 
 import pytest
 
 from support.sources import CHANGE_SETTINGS, Extracts, Log
+from tidemark._running.resident import rounds
 
 
 def test_run_stores_a_receipt_and_exits_by_outcome(project):
@@ -32,6 +34,21 @@ def test_run_stores_a_receipt_and_exits_by_outcome(project):
         ("stream", "orders", "ok", "1", "2", None, revision),
         ("test", "orders_are_small", "fail", None, None, 1, revision),
     ]
+
+
+def test_a_model_that_partly_fails_fails_the_run_and_says_why(project):
+    today = datetime.now(UTC).date()
+    project.sql(f"create table raw.days as select cast('{today}' as timestamp) as day, 1 as id")
+    config = f"incremental_strategy='microbatch', event_time='day', batch_size='day', begin='{today - timedelta(1)}'"
+    column = f"'no_such_column' if model.batch and model.batch.id == '{today:%Y%m%d}' else 'id'"
+    query = f"select day, {{{{ {column} }}}} as id from raw.days where false"
+    keyed = ", unique_key='id'" if project.engine.name == "postgres" else ""
+    project.write("models/daily.sql", f"{{{{ config(materialized='incremental', {config}{keyed}) }}}}{query}")
+    project.stream("below_daily", "select * from {{ ref('daily') }}", {"mode": "extracts"})
+    said = project.tidemark("run", "-s", "daily+", exit_code=1).stdout
+    assert "FAILED model daily: PARTIAL SUCCESS" in said
+    assert "no_such_column" in said
+    assert "below_daily: SKIPPED" in said
 
 
 def test_a_hold_exits_3_until_someone_decides(project):
@@ -111,6 +128,12 @@ def test_trace_goes_back_to_the_file_and_on_to_the_models(project):
     assert (
         "batch 3: applied, position 3, version 3, the current state" in project.tidemark("trace", "traced", "7").stdout
     )
+    project.write("day_3.csv", "id,value\n007,bad\n")
+    project.tidemark("land", project.folder / "day_3.csv", "--into", "raw.landed")
+    project.dbt("run", "--select", "traced")
+    limited = project.report("trace", "traced", "7", "--limit", 1)
+    assert [(each["batch"], each["is_current"]) for each in limited["revisions"]] == [(3, True), (4, False)]
+    assert (report["omitted"], limited["omitted"], limited["downstream"]) == (0, 2, report["downstream"])
     assert '"x" is not a value of id' in project.tidemark("trace", "traced", "x", exit_code=1).stderr
 
 
@@ -150,6 +173,16 @@ def test_commands_leave_no_flags_behind_to_slow_later_ones(new_project):
     before = list(DEFAULT_BASE_BEHAVIOR_FLAGS)
     new_project("duckdb").parsed().invoke(["ls"])
     assert before == DEFAULT_BASE_BEHAVIOR_FLAGS
+
+
+def test_a_resident_run_parses_again_after_an_edit_to_any_file_that_dbt_reads(project):
+    coming = rounds(project.parsed(), 0)
+    seen = [next(coming), next(coming)]
+    for name, content in {"vars.yml": {"vars": {"factor": 2}}, ".dbtignore": "drafts/\n"}.items():
+        project.write(name, content)
+        seen.append(next(coming))
+    coming.close()
+    assert [now is before for before, now in pairwise(seen)] == [True, False, False]
 
 
 def test_help_does_not_import_dbt():

@@ -2,7 +2,7 @@ import click
 
 from tidemark._cli._options import json_option, with_project
 from tidemark._dbt import Project, Report
-from tidemark._terminal import pairs, print_json, print_table, say
+from tidemark._terminal import count, pairs, print_json, print_table, say
 
 _CAUGHT_UP = {True: "yes", False: "NO", None: "not recorded"}
 
@@ -10,16 +10,23 @@ _CAUGHT_UP = {True: "yes", False: "NO", None: "not recorded"}
 @click.command()
 @click.argument("stream")
 @click.argument("key", nargs=-1, required=True)
+@click.option(
+    "--limit",
+    type=click.IntRange(1, 100_000),
+    default=1000,
+    metavar="N",
+    help="List only the newest N revisions, and the current one. Default: 1000.",
+)
 @json_option
 @with_project
-def trace(project: Project, stream: str, key: tuple[str, ...], as_json: bool) -> None:
+def trace(project: Project, stream: str, key: tuple[str, ...], limit: int, as_json: bool) -> None:
     """List where each revision of a key came from, and what depends on it. Give one value per key column.
 
     \b
     Example:
       tidemark trace order_lines O-1042 2
     """
-    report = project.call("_trace_report", name=stream, key=list(key))
+    report = project.call("_trace_report", name=stream, key=list(key), limit=limit)
     if as_json:
         print_json(report)
         return
@@ -27,6 +34,8 @@ def trace(project: Project, stream: str, key: tuple[str, ...], as_json: bool) ->
     say(f"{report['name']}, {pairs(report['key'])}", "bold")
     if not report["revisions"]:
         say("No row with this key has been read.")
+    if report["omitted"]:
+        say(f"Left out: {count(report['omitted'], 'earlier revision')}. A higher --limit lists more.")
     for revision in report["revisions"]:
         _print_revision(revision)
     if report["downstream"]:

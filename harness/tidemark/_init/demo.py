@@ -38,7 +38,7 @@ class Stage:
         """Runs dbt, and gives the result line of each stream."""
         results = self.project.invoke([*arguments, "--no-write-json"]).results
         for result in results:
-            if result.status in ("error", "fail"):
+            if result.status not in ("success", "pass", "warn"):
                 raise TidemarkError(f"the demo failed at {result.node.name}: {plain_message(result.message)}")
         streams = [result for result in results if result.node.config.materialized == "incremental_versioned"]
         return [f"{result.node.name}: {result.message}" for result in streams]

@@ -7,9 +7,10 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 
 from tidemark._dbt import Project
+from tidemark._errors import TidemarkError
 from tidemark._interrupts import on_interrupt
 
-_PROJECT_FILES = {".sql", ".yml", ".yaml", ".csv", ".md", ".py"}
+_PROJECT_FILES = {".sql", ".yml", ".yaml", ".csv", ".md", ".py", ".j2", ".jinja", ".jinja2"}
 # Even after a round that ran over, so that a process waiting for a DuckDB file gets its turn.
 _LEAST_PAUSE_SECONDS = 0.5
 
@@ -23,7 +24,10 @@ def rounds(project: Project, seconds: float) -> Iterator[Project]:
         while received.empty():
             started = time.monotonic()
             if (files := _modification_times(folders)) != parsed_files:
-                project, parsed_files = Project(project.options), files
+                project = Project(project.options)
+                with suppress(TidemarkError):  # The round tells of it.
+                    folders = project.source_paths()
+                parsed_files = files
             yield project
             with suppress(Empty):
                 received.get(timeout=max(started + seconds - time.monotonic(), min(seconds, _LEAST_PAUSE_SECONDS)))
@@ -35,7 +39,7 @@ def _modification_times(paths: list[Path]) -> dict[Path, tuple[int, int]]:
     for path in paths:
         for file in path.rglob("*") if path.is_dir() else [path]:
             try:
-                if file.suffix in _PROJECT_FILES:
+                if file == path or file.suffix in _PROJECT_FILES:
                     times[file] = (file.stat().st_mtime_ns, file.stat().st_size)
             except FileNotFoundError:  # An editor is replacing it; the next round sees the new one.
                 continue

@@ -11,6 +11,8 @@ from tidemark._running.receipts import store_receipt
 from tidemark._running.reconciling import reconciled, reconciliation_receipt
 from tidemark._status.checkpoints import checkpoint, exit_code_of, problems_first
 
+_PASSED = ("success", "pass", "warn", "no-op", "reused")  # Unlike "partial success", for one.
+
 
 @dataclass
 class Round:
@@ -22,10 +24,12 @@ class Round:
     is_selection: bool = False
 
     def failures(self) -> list[Report]:
-        return [node for node in self.nodes if node["status"] in ("error", "fail")]
+        return [node for node in self.nodes if node["status"] not in (*_PASSED, "skipped")]
 
     def exit_code(self) -> Exit:
-        if self.failures() or not all(report["ok"] for report in self.reconciliations):
+        # As in dbt, a skipped node fails the run too, unless it is an exposure, which builds nothing.
+        is_whole = all(node["status"] in _PASSED or node["kind"] == "exposure" for node in self.nodes)
+        if not is_whole or not all(report["ok"] for report in self.reconciliations):
             return Exit.FAILED
         return exit_code_of(self.streams)
 
@@ -39,6 +43,13 @@ def run_round(
     resident: bool = False,
 ) -> Round:
     """A `resident` round writes none of dbt's artifacts, and no receipt if it found nothing to do."""
+
+    def hear(event: Any) -> None:
+        if event.info.name == "GenericExceptionOnRun":  # A microbatch model's result leaves out why a batch failed.
+            errors.setdefault(event.data.unique_id, event.data.exc.removeprefix("Exception on worker thread. "))
+        on_event(event)
+
+    errors: dict[str, str] = {}
     started_at = datetime.now(UTC)
     flags = ["--full-refresh"] * full_refresh + ["--no-write-json"] * resident + project.options.comparison()
     flags += ["--threads", str(project.options.threads)] if project.options.threads else []
@@ -46,11 +57,11 @@ def run_round(
     with project.keeping_open():
         before = {name: checkpoint(project, name) for name in names}
         selection = project.options.selection()
-        build = project.invoke(["build", *selection, *flags], on_event)
+        build = project.invoke(["build", *selection, *flags], hear)
         if not build.results and selection and not project.options.state:
             raise TidemarkError(f"nothing matches {' '.join(selection)}. `dbt ls` lists the names.")
 
-        nodes = _node_reports(project, build.results)
+        nodes = _node_reports(project, build.results, errors)
         streams = problems_first([_stream_report(project, earlier, nodes) for earlier in before.values()])
         built = [stream["name"] for stream in streams if stream["result"] == "success"]
         reconciliations = reconciled(project, built) if reconcile else []
@@ -83,7 +94,7 @@ def _receipt_rows(done: Round) -> list[Report]:
     return [*rows, *map(reconciliation_receipt, done.reconciliations)]
 
 
-def _node_reports(project: Project, results: list[Any]) -> dict[str, Report]:
+def _node_reports(project: Project, results: list[Any], errors: dict[str, str]) -> dict[str, Report]:
     """By id. A name that two packages have is given with its package."""
 
     def own_name(node: Any) -> str:
@@ -93,6 +104,10 @@ def _node_reports(project: Project, results: list[Any]) -> dict[str, Report]:
         own = own_name(node)
         return project.stream_names.get(node.unique_id, f"{node.package_name}.{own}" if packages[own] > 1 else own)
 
+    def message(result: Any) -> str | None:
+        cause = errors.get(result.node.unique_id) if getattr(result, "batch_results", None) else None
+        return ": ".join(plain_message(text) for text in (result.message, cause) if text) or None
+
     known = {(own_name(node), node.package_name) for node in project.manifest.nodes.values()}
     packages = Counter(own for own, _ in known)
     return {
@@ -100,7 +115,7 @@ def _node_reports(project: Project, results: list[Any]) -> dict[str, Report]:
             "kind": str(result.node.resource_type).removeprefix("unit_"),
             "name": name(result.node),
             "status": str(result.status),
-            "message": plain_message(result.message) if result.message else None,
+            "message": message(result),
             "failures": result.failures,
         }
         for result in results

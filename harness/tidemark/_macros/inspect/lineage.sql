@@ -21,6 +21,3 @@
     {% endfor %}
     {{ return(found) }}
 {% endmacro %}
-
-
-{# The sources above a node, however far. #}

@@ -1,5 +1,8 @@
-{# What `tidemark trace` reports: each revision of one key, oldest first, and what is built on the stream. #}
-{% macro _trace_report(name, key) %}
+{#
+    What `tidemark trace` reports: the revisions of one key, oldest first, and what is built on the stream. It has the
+    newest `limit` of them and the current one, and counts the rest as `omitted`.
+#}
+{% macro _trace_report(name, key, limit=1000) %}
     {% set stream = tidemark._open_stream(name) %}
     {% set conditions = [] %}
     {% for literal in tidemark._typed_values(stream, stream.key, key, 'key') %}
@@ -45,7 +48,11 @@
                 ) as is_current,
                 row_number() over (
                     order by _tidemark_batch, {{ tidemark._list(stream.place + stream.identity, 'revisions') }}
-                ) as nth
+                ) as nth,
+                count(*) over () as total,
+                max(case
+                    when _tidemark_verdict in ('applied', 'corrected', 'stale', 'retracted') then _tidemark_batch
+                end) over () as last_written
             from revisions
         )
 
@@ -56,12 +63,13 @@
             {{ tidemark._time_text('ledger.recorded_at') }} as recorded_at
         from described
         inner join {{ stream.ledger }} as ledger on described.batch = ledger.batch
+        where described.nth > described.total - {{ limit }} or described.is_current
         order by described.nth
     {% endset %}
 
     {% set landing = tidemark._landing_of(stream) %}
-    {% set revisions = [] %}
-    {% for row in tidemark._rows(query) %}
+    {% set rows, revisions = tidemark._rows(query), [] %}
+    {% for row in rows %}
         {% set revision = {'row': tidemark._values_of(row, stream.columns, 'value')} %}
         {% for name in [
             'position', 'version', 'verdict', 'reason', 'deleted', 'is_current',
@@ -72,15 +80,12 @@
         {% do revisions.append(dict(revision, origin=tidemark._origin(landing, revision.row) if landing else none)) %}
     {% endfor %}
 
-    {% set written = revisions
-        | selectattr('verdict', 'in', ['applied', 'corrected', 'stale', 'retracted'])
-        | map(attribute='batch')
-        | list %}
     {{ return({
         'name': stream.name,
         'key': dict(zip(stream.key | map(attribute='name'), key)),
         'revisions': revisions,
-        'downstream': tidemark._downstream(stream, (written or [0]) | max),
+        'omitted': rows[0].total - rows | length if rows else 0,
+        'downstream': tidemark._downstream(stream, (rows and rows[0].last_written) or 0),
     }) }}
 {% endmacro %}
 
