@@ -2,43 +2,27 @@
     events, key=none, columns=none, position=['_tidemark_load', '_tidemark_line'], value=none, table=none,
     connector=none, partition=none
 ) -%}
-    {%- set feed = tidemark._debezium_feed(events, key, columns, position, value, table, connector, partition) -%}
+    {%- set window = tidemark.in_window(position, partition=partition or none) -%}
+    {%- set feed = tidemark._debezium_feed(
+        events, key, columns, position, value, table, connector, partition, window
+    ) -%}
     {%- set at = feed.place | join(', ') -%}
     {%- set version = '_version, ' if connector else '' -%}
-    {%- set old_key, new_key = [], [] -%}
-    {%- for column in feed.key -%}
-        {%- do old_key.append(tidemark._json_field('_before', column.name)) -%}
-        {%- do new_key.append(tidemark._json_field('_after', column.name)) -%}
-    {%- endfor -%}
     (
-        with {{ '_arrived' if connector else '_events' }} as (
-            {{ tidemark._debezium_events(feed, tidemark.in_window(feed.position, partition=feed.partition or none)) }}
+        with _arrived as (
+            {{ tidemark._debezium_events(feed, window) }}
         ),
-        {%- if connector %}
 
         _events as (
-            {{ tidemark._debezium_versioned(feed, '_arrived') }}
+            {{ (tidemark._debezium_versioned if connector else tidemark._debezium_changes)(feed, '_arrived') }}
         ),
-        {%- endif %}
 
         _texts as (
             select
-                {{ at }}, {{ version }}{{ tidemark._debezium_texts(feed, '_after') }},
-                false as _deleted, _op = 't' as _is_truncate, _changed_at, _problem
+                {{ at }}, {{ version }}
+                {{ tidemark._debezium_texts(feed, 'case when _deleted then _before else _after end') }},
+                _deleted, _op = 't' as _is_truncate, _changed_at, _problem
             from _events
-            where _op <> 'd'
-
-            union all
-
-            -- A delete, or the old key of an update that changed it.
-            select
-                {{ at }}, {{ version }}{{ tidemark._debezium_texts(feed, '_before', only_key=true) }},
-                true, false, _changed_at, _problem
-            from _events
-            where _op = 'd' or (
-                _op = 'u' and _problem is null and {{ old_key | join(' is not null and ') }} is not null
-                and ({{ zip(old_key, new_key) | map('join', ' <> ') | join(' or ') }})
-            )
             {%- if not (feed.truncates or feed.partition) %}
 
             union all
@@ -54,7 +38,7 @@
             ) }}
             where
                 _truncate._op = 't' and _earlier._op <> 'd' and _earlier._problem is null
-                and exists (select 1 from _events where _op = 't')
+                and exists (select 1 from _arrived where _op = 't')
             {%- endif %}
         )
 

@@ -126,6 +126,9 @@ def values_log():
         for id, value in enumerate(PLACEHOLDERS + LOOKALIKES)
     ]
     times = [event("times", "c", {"id": id, column: given}) for id, (column, given, _) in enumerate(TIMES)]
+    for change in shifted(1, "ab"):
+        moved = tied("postgresql", 1, *change)
+        sent.append(moved | {"source": moved["source"] | {"table": "unseen"}})
     return sent, [*updates, *times, event("unsent", "c", {"id": 100, "typed": BYTES})]
 
 
@@ -141,6 +144,73 @@ def partitioned_log(connector):
     return first, [(1, 3, change("c", 3, places[1])), (0, 52, change("r", 4, incremental)), (1, 4, None)]
 
 
+def tied(connector, transaction, step, before, after):
+    """A change from one (id, value) to another, at a `step` of a transaction that may have it more than once."""
+    place = {
+        "postgresql": {"sequence": f'["{transaction}000","{transaction}00{step}"]', "lsn": transaction * 1000 + step},
+        "mysql": {"file": "bin.000001", "pos": transaction * 1000, "row": step},
+        "sqlserver": {
+            "commit_lsn": f"00000001:{transaction:08}:0009",
+            "change_lsn": f"00000001:{transaction:08}:{step:04}",
+            "event_serial_no": 1,
+        },
+    }[connector]
+    old, new = (row and {"id": row[0], "value": row[1]} for row in (before, after))
+    return event(f"{connector}_ties", "u" if old and new else "c" if new else "d", new or old, place, old)
+
+
+def shifted(first, values):
+    """`set id = id + 1`, as a delete and a create for each row."""
+    rows = enumerate(values, first)
+    return [change for id, value in rows for change in [(id % 10, (id, value), None), (id % 10, None, (id + 1, value))]]
+
+
+# For each source: the rows at first, the transactions that follow as (step, before, after), and the rows in the end.
+TIES = {
+    "sqlserver": (
+        {1: "a", 2: "a", 11: "a", 12: "b"},
+        [
+            [(1, (1, "a"), None), (1, None, (1, "b"))],
+            [(1, (2, "a"), None), (1, None, (2, "a")), (2, None, (3, "a")), (3, (3, "a"), None)],
+            [(1, (11, "a"), None), (2, (12, "b"), None), (1, None, (12, "a")), (2, None, (13, "b"))],
+            [(1, (1, "b"), (1, "c"))],
+        ],
+        {1: "c", 2: "a", 12: "a", 13: "b"},
+    ),
+    "mysql": (
+        {1: "a", 2: "a", 3: "a", 4: "a", 5: "a"},
+        [
+            [(0, (1, "a"), (1, "b")), (0, (1, "b"), (1, "c")), (0, (1, "c"), (1, "d"))],
+            [(0, (2, "a"), (2, "b")), (1, (3, "a"), (3, "b")), (0, (3, "b"), (3, "c"))],
+            [(0, (4, "a"), (4, "b")), (0, (4, "b"), (4, "a")), (0, (4, "a"), (4, "b"))],
+            [(0, (5, "a"), None), (0, None, (5, "b")), (0, None, (6, "a")), (0, (6, "a"), None)],
+        ],
+        {1: "d", 2: "b", 3: "c", 4: "b", 5: "b"},
+    ),
+    "postgresql": (
+        {1: "a", 2: "b", 3: "c", 11: "a", 12: "b", 21: "x", 22: "x"},
+        [
+            shifted(1, "abc"),
+            [(1, (11, "a"), (12, "a")), (2, (12, "b"), (11, "b"))],
+            shifted(21, "xx"),
+            # Rows that do come and go in one transaction, and whose old values are whole, missing or defaults.
+            [(1, None, (31, "a")), (2, (31, "a"), None), (2, None, (32, "a")), (3, (32, None), None)],
+            [(1, None, (33, "a")), (2, (33, "default"), None)],
+        ],
+        {2: "a", 3: "b", 4: "c", 11: "b", 12: "a", 22: "x", 23: "x"},
+    ),
+}
+
+
+def tied_log(connector):
+    """The events of two runs, which part in the first transaction. A repeat that is cut short ends the second."""
+    first, transactions, _ = TIES[connector]
+    created = [tied(connector, 1, 0, None, row) for row in first.items()]
+    changes = [tied(connector, nth, *change) for nth, made in enumerate(transactions, 2) for change in made]
+    cut = len(transactions[0]) // 3 + 1 if connector == "postgresql" else 1
+    return [*created, *changes[:cut]], [*changes[cut:], *changes[:-2]]
+
+
 @pytest.fixture(scope="module", autouse=True)
 def built(project):
     def stream(name, columns, connector=None, **settings):
@@ -150,9 +220,11 @@ def built(project):
 
     for connector in PLACES:
         stream(connector, {"value": "text"}, connector, version="_version")
+        stream(f"{connector}_ties", {"value": "text"}, connector, version="_version", gates={"max_stale_ratio": 0})
     stream("times", TIME_TYPES)
     typed = "integer" if project.engine.name == "trino" else "json"
     stream("unsent", {"value": "text", "typed": typed}, unavailable=UNSENT)
+    stream("unseen", {"value": "text"}, "postgresql", version="_version")
     for connector in ("postgresql", "mysql"):
         arguments = f"'id', {{'id': 'integer'}}, 'offs', 'message', '{connector}', '{connector}', partition='part'"
         project.stream(
@@ -165,9 +237,11 @@ def built(project):
     project.sql("create table raw.partitions (part integer, offs bigint, message varchar)")
     project.sql("create table raw.topic (seq bigint, message varchar)")
 
-    for run, logs in enumerate(zip(*map(log_of, PLACES), values_log(), strict=True)):
+    for run, logs in enumerate(zip(*map(log_of, PLACES), *map(tied_log, TIES), values_log(), strict=True)):
         messages = [json.dumps(message) for log in logs for message in log]
-        project.insert("raw.topic", enumerate(messages, run * 1000))
+        project.insert("raw.topic", enumerate(messages, run * 5000))
+        if not run:  # More than a batch looks back on by itself.
+            project.insert("raw.topic", [(seq, None) for seq in range(2000, 3100)])
         for connector in ("postgresql", "mysql"):
             rows = [(part, offs, json.dumps(sent)) for part, offs, sent in partitioned_log(connector)[run]]
             project.insert("raw.partitions", rows)
@@ -198,6 +272,34 @@ def test_events_apply_in_the_order_of_the_source(project, connector):
     assert project.sql(f"select _tidemark_reason from analytics.{connector}__quarantine") == [
         (f"invalid: its source has no position in a log of {connector}. Check connector",)
     ]
+
+
+@pytest.mark.parametrize("connector", TIES)
+def test_changes_that_a_transaction_does_not_order_apply_as_they_arrived(project, connector):
+    name = f"{connector}_ties"
+    assert dict(project.live(name, "id, value")) == TIES[connector][2]
+    assert project.sql(f"select _tidemark_reason from analytics.{name}__quarantine") == []
+    repeats = sum(1 + (connector == "postgresql" and sent["op"] == "u") for sent in repeated(connector))
+    assert project.ledger(name)[-1]["rows_duplicate"] == repeats
+    assert project.call("_reconciliation_report", name=name)["ok"]
+
+
+def test_the_delete_of_a_row_that_the_log_never_had_does_not_take_another_along(project):
+    assert project.live("unseen", "id, value") == [(2, "a"), (3, "b")]
+    assert "deferrable key" in project.value("select _tidemark_reason from analytics.unseen__quarantine")
+
+
+def repeated(connector):
+    return tied_log(connector)[1][2 - sum(map(len, TIES[connector][1])) :]
+
+
+def test_a_version_that_ties_with_none_is_as_earlier_releases_stored_it(project):
+    first = {connector: f"select min(_version) from analytics.{connector}_ties__journal" for connector in TIES}
+    assert {connector: project.value(query) for connector, query in first.items()} == {
+        "sqlserver": f"{2**48 + 2**16 + 9:025}.{2**48 + 2**16:025}.{1:010}.0",
+        "mysql": f"{1:010}.{1000:020}.{0:010}.0",
+        "postgresql": f"{1000:020}.1{1000:020}",
+    }
 
 
 @pytest.mark.parametrize("id", range(len(TIMES)), ids=lambda id: f"{TIMES[id][0]} {TIMES[id][1]}")

@@ -73,6 +73,66 @@
 {%- endmacro %}
 
 
+{# The events of the relation `events`, each of one key: an update that changes its key is a delete and a create. #}
+{% macro _debezium_changes(feed, events, carried=[]) -%}
+    {%- set old_key, new_key = [], [] -%}
+    {%- for column in feed.key -%}
+        {%- do old_key.append(tidemark._json_field('_before', column.name)) -%}
+        {%- do new_key.append(tidemark._json_field('_after', column.name)) -%}
+    {%- endfor -%}
+    select
+        {{ (feed.place + carried) | join(', ') }}, _before, _source, _changed_at, _problem,
+        case when _is_old then 'd' when _is_rekeyed then 'c' else _op end as _op,
+        case when not _is_old and _op <> 'd' then _after end as _after,
+        _is_old or _op = 'd' as _deleted
+    from (
+        select
+            *,
+            _op = 'u' and _problem is null and {{ old_key | join(' is not null and ') }} is not null
+            and ({{ zip(old_key, new_key) | map('join', ' <> ') | join(' or ') }}) as _is_rekeyed
+        from {{ events }}
+    ) as events
+    inner join (values (false), (true)) as sides (_is_old) on _is_rekeyed or not _is_old
+{%- endmacro %}
+
+
+{#
+    The changes of the relation `events` with their key, their place by the connector's `order`, and digests of the row:
+    `_image` as it is created or deleted, and as it `_was`. A delete `_is_full` if it has more than its key and fillers.
+#}
+{% macro _debezium_placed(feed, order, events) -%}
+    {#- A snapshot's row follows the change whose place it shares, and an earlier snapshot's. -#}
+    {%- set read_at = 'coalesce(' ~ tidemark._padded(tidemark._json_field('_source', 'ts_ms'), 15) ~ ", '0')" -%}
+    select
+        {{ feed.place | join(', ') }}, _is_new, _reach, _op, _before, _after, _changed_at, _problem,
+        {%- for column in feed.key %}
+        {{ tidemark._json_field('coalesce(_after, _before)', column.name) }} as {{ feed.key_names[loop.index0] }},
+        {%- endfor %}
+        {{ order.rank }} as _rank,
+        '.' || {{ order.step }} || case when _op = 'r' then '.' || {{ read_at }} else '' end as _step,
+        {{ order.borrows }} as _borrows,
+        case when _op in ('c', 'u', 'd') and _problem is null then {{ order.transaction }} end as _transaction,
+        {{ tidemark._sql('md5', tidemark._cast('coalesce(_after, _before)', 'text')) }} as _image,
+        {{ tidemark._sql('md5', tidemark._cast('_before', 'text')) }} as _was,
+        case
+            when _op <> 'd' then false
+            {%- for column in feed.columns if column not in feed.key %}
+            when {{ tidemark._json_field('_before', column.name) }} not in ('', '0', '0.0', 'false') then true
+            {%- endfor %}
+            else false
+        end as _is_full
+    from ({{ tidemark._debezium_changes(feed, events, ['_is_new', '_reach']) }}) as changes
+{%- endmacro %}
+
+
+{# A window of the events of one partition that share the columns `shared`, in the order of their arrival. #}
+{% macro _debezium_as_arrived(feed, shared=[]) %}
+    {% set columns = feed.partition + shared %}
+    {% set partition = 'partition by ' ~ columns | join(', ') ~ ' ' if columns else '' %}
+    {{ return(partition ~ 'order by ' ~ feed.position | join(', ')) }}
+{% endmacro %}
+
+
 {% macro _qualified(alias, names) %}
     {{ return(zip([alias] * names | length, names) | map('join', '.') | list) }}
 {% endmacro %}

@@ -1,5 +1,5 @@
 {# The arguments of tidemark.debezium, checked, and the names of the columns that `events` has. #}
-{% macro _debezium_feed(events, key, columns, position, value, table, connector, partition) %}
+{% macro _debezium_feed(events, key, columns, position, value, table, connector, partition, window) %}
     {% set subject = 'model ' ~ model.name %}
     {% set key = tidemark._one_or_many(key) %}
     {% set has_types = columns is mapping and not columns.values() | reject('string') | list %}
@@ -23,7 +23,7 @@
 
     {# A unit test puts a CTE in place of the table. #}
     {% set is_table = execute and events is not string and not events.is_cte %}
-    {% set found = tidemark._columns_of(events) if is_table and not value else [] %}
+    {% set found = tidemark._columns_of(events) if is_table and (partition or not value) else [] %}
     {% set landed = [value] if value else found | map(attribute='name') | reject('in', unquoted) | list if found
         else ['op', 'before', 'after', 'source'] %}
     {% if landed and not value and 'op' not in landed and 'payload' not in landed %}
@@ -36,6 +36,10 @@
         {% do tidemark._fail(subject, "debezium is given a connector, but the stream has no version. "
             ~ "Set version to '_version'.") %}
     {% endif %}
+    {% set offset, key_names = tidemark._find_column(found, position[0]) if position | length == 1 else none, [] %}
+    {% for name in key %}
+        {% do key_names.append('_key_' ~ loop.index) %}
+    {% endfor %}
     {% set unavailable = settings.get('unavailable') or '__debezium_unavailable_value' %}
     {{ return({
         'events': events,
@@ -43,9 +47,12 @@
         'position': position,
         'partition': partition,
         'place': partition + position,
+        'window': window,
+        'has_offsets': offset and offset.kind == 'integer',
         'truncates': settings.get('truncates') if settings.get('truncates') is string else none,
         'columns': typed,
         'key': typed | selectattr('name', 'in', key) | list,
+        'key_names': key_names,
         'landed': landed,
         'whole': value or ('payload' if 'payload' in landed else none),
         'table': table,

@@ -3,6 +3,11 @@
     every collation. An event has a `rank`, and within that a `step`. Where its rank is not known (`borrows`), it takes
     the highest among the earlier events that may give theirs (`lends`), of its own key if `by_key`. Only
     the events of one partition have an order, and a key's all lie in one.
+
+    An order also has an event's `transaction`, and says what can happen to a key within one:
+      reorders    a later change has a lower place
+      recurs      the very same change is made twice at one place
+      defers      two rows have the key for a while
 #}
 {% macro _debezium_orders() %}
     {{ return({
@@ -33,23 +38,33 @@
         'borrows': "_op <> 'r' and " ~ commit ~ ' is null',
         'lends': "_op = 'r'",
         'by_key': false,
+        'transaction': 'coalesce(' ~ [tidemark._json_field('_source', 'txId'), commit, "''"] | join(', ') ~ ')',
+        'reorders': false,
+        'recurs': false,
+        'defers': true,
     }) }}
 {% endmacro %}
 
 
-{# The rows of an incremental snapshot have no place in the log. #}
+{#
+    The rows of an incremental snapshot have no place in the log. A compressed transaction has one `pos`, and each of
+    its statements counts `row` from 0.
+#}
 {% macro _debezium_mysql_order() %}
     {% set file = tidemark._rewritten(tidemark._json_field('_source', 'file'), [('^.*[.]', '')]) %}
     {% set place = [
         tidemark._padded(file, 10),
         tidemark._padded('nullif(' ~ tidemark._json_field('_source', 'pos') ~ ", '0')", 20),
         tidemark._padded(tidemark._json_field('_source', 'row'), 10),
-    ] | join(" || '.' || ") %}
-    {{ return(tidemark._debezium_order_by_place(place)) }}
+    ] %}
+    {{ return(dict(
+        tidemark._debezium_order_by_place(place | join(" || '.' || ")),
+        transaction=place[:2] | join(' || '), reorders=true, recurs=true, defers=false
+    )) }}
 {% endmacro %}
 
 
-{# A snapshot has only a `commit_lsn`. #}
+{# A snapshot has only a `commit_lsn`. An update of a unique column may come as a delete and a create. #}
 {% macro _debezium_sqlserver_order() %}
     {% set lsns = [] %}
     {% for name in ['commit_lsn', 'change_lsn'] %}
@@ -60,7 +75,10 @@
     {% endfor %}
     {% set serial = tidemark._padded('coalesce(' ~ tidemark._json_field('_source', 'event_serial_no') ~ ", '0')", 10) %}
     {% set change = "case when _op = 'r' then coalesce(" ~ lsns[1] ~ ", '" ~ '0' * 25 ~ "') else " ~ lsns[1] ~ ' end' %}
-    {{ return(tidemark._debezium_order_by_place([lsns[0], change, serial] | join(" || '.' || "))) }}
+    {{ return(dict(
+        tidemark._debezium_order_by_place([lsns[0], change, serial] | join(" || '.' || ")),
+        transaction=lsns[0], reorders=true, recurs=false, defers=true
+    )) }}
 {% endmacro %}
 
 
@@ -81,64 +99,41 @@
 {% endmacro %}
 
 
-{% macro _debezium_lent(feed, keys, lends='true') -%}
-    max(case when _op is null and {{ lends }} then _rank end) over (
-        {{ 'partition by ' ~ (feed.partition + keys) | join(', ') if feed.partition + keys }}
-        order by {{ feed.position | join(', ') }}
-    )
-{%- endmacro %}
-
-
-{# The events of the relation `events`, each with its `_version`. #}
+{# The events of the relation `events` as changes of one key each, with their `_version`. #}
 {% macro _debezium_versioned(feed, events) -%}
-    {%- set at, order, keys = feed.place | join(', '), tidemark._debezium_orders()[feed.connector](), [] -%}
-    {%- set place -%}
-        {{ at }},
-        {%- for column in feed.key if order.by_key %}
-        {%- do keys.append('_key_' ~ loop.index) %}
-        coalesce({{ tidemark._json_field('_after', column.name) }}, {{ tidemark._json_field('_before', column.name) }})
-            as _key_{{ loop.index }},
-        {%- endfor %}
-        _op = 't' as _is_truncate,
-        {{ order.rank }} as _rank
+    {%- set order = tidemark._debezium_orders()[feed.connector]() -%}
+    {%- set lent = 'max(case when %s then _rank end) over (%s)' -%}
+    {%- set of_all = tidemark._debezium_as_arrived(feed) -%}
+    {%- set of_key = tidemark._debezium_as_arrived(feed, feed.key_names) if order.by_key else of_all -%}
+    {%- set changes -%}
+        (
+            select lending.*, case when _borrows and _lent > _rank then _lent else _rank end || _step as _place
+            from (
+                select
+                    _known.*,
+                    {%- if order.by_key and feed.truncates %}
+                    -- A truncate lends to every key.
+                    greatest(
+                        coalesce({{ lent | format(order.lends, of_key) }}, ''),
+                        coalesce({{ lent | format("_op = 't'", of_all) }}, '')
+                    )
+                    {%- else %}
+                    {{ lent | format(order.lends, of_key) }}
+                    {%- endif %} as _lent
+                from _known
+            ) as lending
+        )
     {%- endset -%}
-    {#- A snapshot's row follows the change whose place it shares, and an earlier snapshot's. -#}
-    {%- set read_at = 'coalesce(' ~ tidemark._padded(tidemark._json_field('_source', 'ts_ms'), 15) ~ ", '0')" -%}
+    with {{ tidemark._debezium_context(feed, order, events) }}
 
     select
-        {{ at }}, _op, _before, _after, _changed_at,
+        {{ feed.place | join(', ') }}, _op, _before, coalesce(_kept, _after) as _after, _changed_at, _version,
+        _op = 'd' and _kept is null as _deleted,
         coalesce(_problem, case
-            when _rank || _step is null
-                then 'its source has no position in a log of {{ feed.connector }}. Check connector'
-        end) as _problem,
-        case when _borrows and _lent > _rank then _lent else _rank end || _step as _version
-    from (
-        select
-            placed.*,
-            {%- if keys and feed.truncates %}
-            -- A truncate lends to every key.
-            greatest(
-                coalesce({{ tidemark._debezium_lent(feed, keys) }}, ''),
-                coalesce({{ tidemark._debezium_lent(feed, [], '_is_truncate') }}, '')
-            )
-            {%- else %}
-            {{ tidemark._debezium_lent(feed, keys) }}
-            {%- endif %} as _lent
-        from (
-            select
-                {{ place }},
-                '.' || {{ order.step }} || case when _op = 'r' then '.' || {{ read_at }} else '' end as _step,
-                {{ order.borrows }} as _borrows,
-                _op, _before, _after, _changed_at, _problem
-            from {{ events }}
-
-            union all
-
-            -- The whole log is only read when some event needs it.
-            select {{ place }}, null, null, null, null, null, null, null
-            from ({{ tidemark._debezium_events(feed, 'true') }}) as _earlier
-            where {{ order.lends }} and exists (select 1 from {{ events }} where {{ order.borrows }})
-        ) as placed
-    ) as compared
-    where _op is not null
+            when _place is null then 'its source has no position in a log of {{ feed.connector }}. Check connector'
+            when _kept is null and _is_of_another_row
+                then 'the delete is of another row than the one just created with its key, as under a deferrable key'
+        end) as _problem
+    from ({{ tidemark._debezium_untied(feed, order, changes) }}) as untied
+    where _is_new
 {%- endmacro %}
