@@ -95,7 +95,8 @@ def _text_size(rows: duckdb.DuckDBPyRelation, limit: int) -> int:
         for position, kind in enumerate(rows.types, 1)
         if kind.id in ("varchar", "blob", *_NESTED_TYPES)
     ]
-    by_row = rows.project(f"list_sum([{', '.join(['0', *sizes])}]) as size")
+    # DuckDB 1.4 cannot pass a column's position to list_sum, which is a macro.
+    by_row = rows.project(f"list_aggregate([{', '.join(['0', *sizes])}], 'sum') as size")
     so_far = by_row.project("sum(cast(size as bigint)) over (rows unbounded preceding) as size")
     return sum(size for (size,) in so_far.filter(f"size > {limit}").limit(1).fetchall())
 
