@@ -80,7 +80,7 @@ class Dbt2Project(project.Project):
         # dbt 2 renders a variable's value as Jinja. Outside a string, JSON has none of these pairs.
         text = re.sub(r"\{(?=[{%#])", r"\\u007b", json.dumps(calls))
         starts = range(0, len(text), _VARIABLE_LENGTH)
-        variables = {f"TIDEMARK_CALLS_{start}": text[start : start + _VARIABLE_LENGTH] for start in starts}
+        variables = {f"_TIDEMARK_CALLS_{start}": text[start : start + _VARIABLE_LENGTH] for start in starts}
         outcome = self._start(["run-operation", "--sql", _operation(macro, list(variables))], variables=variables)
         answers = [json.loads(line.removeprefix(_ANSWER)) for line in outcome.printed if line.startswith(_ANSWER)]
         if not answers:

@@ -91,7 +91,7 @@
 {% endmacro %}
 
 
-{# Small writes, and the least and greatest value of each column, lie in the catalog. Deleting frees only their space. #}
+{# The catalog holds small writes and the range of each column. Deleting them there only frees their space. #}
 {% macro _duckdb_unpurged(table) %}
     {{ return('the catalog of the DuckLake ' ~ table.database ~ ', which keeps erased values until it is rewritten: '
         ~ 'after the purge, copy it to a new file or, on PostgreSQL, run `vacuum full` in it'
