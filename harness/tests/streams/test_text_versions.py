@@ -1,5 +1,7 @@
 """Versions that are text: they stop the run unless they sort as they read."""
 
+import pytest
+
 from support.scenarios import attempt, run, scenario
 from support.sources import CHANGE_COLUMNS, Log
 
@@ -38,6 +40,7 @@ def texts(project, name):
     return Log(project, name, columns=CHANGE_COLUMNS | {"version": "varchar"})
 
 
+@pytest.mark.trino
 @scenario
 def test_text_that_sorts_as_it_reads_gives_the_newer_row_in_any_order(project, name):
     log = texts(project, name)
