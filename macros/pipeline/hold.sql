@@ -79,8 +79,17 @@
     {% set rows -%}
         {%- if window.overlap -%}
         (
-            select * from {{ batch.judged }}
-            where _tidemark_verdict <> 'duplicate' or {{ tidemark._cursor_is(stream, '>', state.checkpoint) }}
+            {%- set is_unread = tidemark._cursor_is(stream, '>', state.checkpoint) %}
+            select {{ tidemark._list(stream.row) }}, _tidemark_problem from {{ batch.judged }} as judged
+            where (_tidemark_verdict <> 'duplicate' or {{ is_unread }})
+            {%- if batch.truncates %}
+            -- A truncate counts as it was read, and not by its tombstones.
+            and not {{ tidemark._is_truncate(stream, 'judged') }}
+            union all
+            select {{ tidemark._list(stream.row) }}, _tidemark_problem from {{ batch.staged }} as staged
+            where {{ tidemark._is_truncate(stream, 'staged') }}
+            and ({{ is_unread }} or {{ tidemark._is_truncate(stream, 'staged', batch.truncates.changes) }})
+            {%- endif %}
         ) as news
         {%- else %}{{ batch.staged }}{% endif -%}
     {%- endset %}

@@ -19,7 +19,7 @@
         {% set others = tidemark._among(near.to, fromjson(reaching or '{}') | list, false) %}
         {% do lowest.update(fromjson(tidemark._value(
             tidemark._pick_position(stream, tidemark._read(
-                stream, tidemark._window(to=tidemark._among(to, fromjson(others) | list))
+                stream, tidemark._window(to=tidemark._among(bound.to, fromjson(others) | list))
             )),
             'Find where the others start.'
         ) or '{}')) if others %}

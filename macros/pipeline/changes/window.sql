@@ -28,8 +28,10 @@
         {{ return(state.checkpoint) }}
     {% endif %}
     {# A held window keeps its end, so that rows arriving behind it do not make it a new batch. #}
-    {% if state.hold and state.hold.held_to is not none %}
-        {{ return(tidemark._lower_of(stream, state.hold.held_to, bound.to)) }}
+    {% set held_to = state.hold.held_to if state.hold else none %}
+    {% set kept = none if held_to is none else tidemark._lower_of(stream, held_to, bound.to) %}
+    {% if kept is not none %}
+        {{ return(kept) }}
     {% endif %}
     {% if stream.settings.batch_size %}
         {% set waiting = tidemark._read(stream, tidemark._window(after=state.checkpoint, to=bound.to)) %}

@@ -26,7 +26,7 @@
 {#
     What the source's published extracts add up to, as two queries: the conformed `rows` of the newest that spoke for
     each scope, and the live keys `in_scope` of one that had no unreadable row. A key that has moved counts where it
-    was seen last.
+    was seen last. If that move went to quarantine, the key is in neither query, so it stays as it is.
 #}
 {% macro _newest_of_each_scope(stream, state) %}
     {% set window = tidemark._window(after=state.resync_position, to=state.checkpoint) %}
@@ -42,9 +42,8 @@
         tidemark._list(stream.scope + stream.cursor)
     ) ~ ')' %}
 
-    {% set latest %}
-        select {{ tidemark._list(stream.row) }}, _tidemark_problem
-        from (
+    {% set seen -%}
+        (
             select
                 given.*,
                 rank() over (
@@ -53,6 +52,10 @@
                 ) as _tidemark_age
             from {{ rows }} as given
         ) as seen
+    {%- endset %}
+    {% set latest %}
+        select {{ tidemark._list(stream.row) }}, _tidemark_problem
+        from {{ seen }}
         where
             _tidemark_age = 1
             and exists (
@@ -63,7 +66,21 @@
             )
     {% endset %}
     {% set whole = newest ~ ' as newest where ' ~ tidemark._is_published(stream, state, 'copy_unreadable = 0') %}
-    {{ return({'rows': latest, 'in_scope': tidemark._keys_spoken_for(stream, whole)}) }}
+    {% set in_scope -%}
+        (
+            select {{ tidemark._list(stream.key) }} from {{ stream.table }} as kept
+            where
+                {{ tidemark._is_among(stream.key, tidemark._keys_spoken_for(stream, whole), 'kept') }}
+                and not exists (
+                    select 1 from {{ seen }}
+                    inner join {{ newest }} as newest on {{ tidemark._match(stream.cursor, 'newest', 'seen') }}
+                    where
+                        seen._tidemark_age > 1 and {{ tidemark._match(stream.key, 'seen', 'kept') }}
+                        and {{ tidemark._same(stream.scope, 'newest', 'kept') }}
+                )
+        )
+    {%- endset %}
+    {{ return({'rows': latest, 'in_scope': in_scope}) }}
 {% endmacro %}
 
 
@@ -71,9 +88,23 @@
 {% macro _is_published(stream, state, condition='true') -%}
     {{ tidemark._position_text(stream.cursor) }} in (
         select standing.copy_position from ({{ tidemark._standing_batches(stream) }}) as standing
-        where standing.batch > {{ state.resync_batch or 0 }} and {{ condition }}
+        where standing.batch > {{ state.resync_batch or 0 }} and standing.outcome <> 'rebuilt' and {{ condition }}
     )
 {%- endmacro %}
+
+
+{#
+    Of several extracts that were retracted, only the earliest is held at first. The batch has a `doubt` if it is one
+    of the others, so that each waits for a decision in its turn.
+#}
+{% macro _with_doubt_of_retracted(stream, batch) %}
+    {% set retracted = tidemark._ledger_rows(stream, 'copy_position = ' ~ tidemark._literal(batch.window.to)
+        ~ ' and digest = ' ~ tidemark._literal(batch.extract.digest)
+        ~ ' and batch in (select refers_to from ' ~ stream.ledger ~ " where outcome = 'retracted')") %}
+    {{ return(dict(batch, doubt={
+        'reason': 'retracted', 'figures': 'batch ' ~ retracted[-1].batch ~ ' was retracted',
+    }) if retracted else batch) }}
+{% endmacro %}
 
 
 {# A subquery of the live keys whose scope is that of one of `rows`. #}

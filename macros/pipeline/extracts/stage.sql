@@ -2,11 +2,12 @@
     {% set batch = tidemark._batch(stream, rows, window) %}
     {% set scopes = [tidemark._scope_of_extract(stream, batch)]
         if stream.scope and window.scopes is none else window.scopes %}
-    {{ return(tidemark._as_extract(
+    {% set staged = tidemark._as_extract(
         stream,
         dict(batch, window=dict(window, scopes=scopes)),
         none if scopes is none else tidemark._keys_in_scope(stream, scopes)
-    )) }}
+    ) %}
+    {{ return(tidemark._with_doubt_of_retracted(stream, staged) if scopes and stream.cursor else staged) }}
 {% endmacro %}
 
 
