@@ -9,6 +9,7 @@ import pytest
 
 from support import engines, postgres, scenarios, trino
 from support.haste import hasten_dbt
+from support.seed import SEED
 
 os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
 hasten_dbt()
@@ -17,6 +18,10 @@ hasten_dbt()
 def pytest_addoption(parser):
     parser.addoption("--trino", action="store_true", help="run the tests marked `trino`, on Trino, and no others")
     parser.addoption("--engine", help="give the tests that need an engine this one alone")
+
+
+def pytest_report_header():
+    return f"seed: {SEED}. To generate the same again, set TIDEMARK_SEED={SEED}, or give make SEED={SEED}"
 
 
 def pytest_generate_tests(metafunc):

@@ -3,6 +3,7 @@
 import pytest
 
 from lint.statements import lint, statements_run
+from support.planting import plant
 from support.project import ROOT
 from tidemark._dbt import DbtOptions, Project
 from tidemark._init.demo import Stage
@@ -14,8 +15,7 @@ FAULTY_CLOCK = f"(with spare as (select 1 as one) SELECT {CLOCK} from range(1) o
 @pytest.mark.slow
 def test_a_fault_planted_in_a_macro_fails_the_lint(tmp_path, capsys):
     stage = Stage(tmp_path)
-    engine = tmp_path / "macros/sql/engines/duckdb.sql"
-    engine.write_text(engine.read_text().replace(CLOCK, FAULTY_CLOCK))
+    plant(tmp_path / "macros", CLOCK, FAULTY_CLOCK)
     stage.project = Project(DbtOptions(project_dir=str(tmp_path), profiles_dir=str(tmp_path)))
     stage.dbt("seed", "--select", "order_line_changes")
     statements = statements_run(stage, "order_lines")

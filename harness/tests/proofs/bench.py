@@ -13,17 +13,27 @@ from dbt_common.exceptions import DbtBaseException, DbtRuntimeError
 
 from support.sources import SIGNED
 
-ROW = "seq bigint, id varchar, version integer, deleted boolean, colour varchar, amount integer, day timestamp"
+ROW = (
+    "seq bigint, id varchar, version integer, deleted boolean, colour varchar, amount integer, day timestamp, "
+    "part integer, wiped boolean"
+)
+MANIFEST = "seq bigint, extracted_at timestamp, expected_rows integer, unreadable_rows integer"
 TABLES = {
     "source": ROW,
     "given": ROW,
     "bounds": "retained_from bigint, complete_to bigint",
-    "manifest": "seq bigint, extracted_at timestamp, expected_rows integer, unreadable_rows integer",
+    "topic_bounds": "part integer, retained_from bigint, complete_to bigint",
+    "manifest": MANIFEST,
+    "parts_manifest": f"{MANIFEST}, colour varchar",
 }
 WINDOWS = {
     "log": "{{ tidemark.in_window('seq') }}",
     "bounded_log": "{{ tidemark.in_window('seq', bounds=source('raw', 'bounds')) }}",
     "listed_copies": "{{ tidemark.in_window('seq', manifest=source('raw', 'manifest')) }}",
+    "topic": "{{ tidemark.in_window('seq', partition='part') }}",
+    "bounded_topic": "{{ tidemark.in_window('seq', partition='part', bounds=source('raw', 'topic_bounds')) }}",
+    "sites": "{{ tidemark.in_window('seq', partition='part') }}",
+    "listed_parts": "{{ tidemark.in_window('seq', manifest=source('raw', 'parts_manifest')) }}",
     "numbered_copies": "{{ tidemark.in_window('seq') }}",
     "overwritten_copy": "true",
 }
@@ -44,7 +54,8 @@ class Bench:
         self.project = project
         project.write("models/raw.yml", {"sources": [{"name": "raw", "tables": [{"name": name} for name in TABLES]}]})
         for name, window in WINDOWS.items():
-            project.stream(name, f"select * from {{{{ source('raw', 'source') }}}} where {window}", {})
+            query = f"select * from {{{{ source('raw', 'source') }}}} where {window}"
+            project.stream(name, query, {}, key=["part", "id"] if name == "sites" else "id")
             project.write(f"snapshots/{name}_history.sql", SNAPSHOT.replace("STREAM", name))
             project.write(f"models/{name}_totals.sql", TOTALS.replace("STREAM", name))
         for name, columns in TABLES.items():

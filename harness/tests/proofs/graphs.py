@@ -103,7 +103,8 @@ class Inputs:
         self._add_extract(self.dice.sample(KEYS, 2), [self.dice.choice(GROUPS)])
 
     def delete_and_come_late(self):
-        deleted, late = self.dice.sample(KEYS[:5], 2)
+        stored = [id for (id,) in self.project.sql(f"select id from {self.log.table} order by id")]
+        deleted, late = self.dice.sample(stored if len(stored) > 1 else KEYS, 2)
         self.log.add(self._change(deleted, deleted=True, late=False), self._change(late, late=True))
 
     def truncate(self):

@@ -1,18 +1,21 @@
 """Histories: a stream's settings, and what then happens to it. Each step names a method of the rules."""
 
-import itertools
+import random
 from contextlib import suppress
 from dataclasses import dataclass
-
-import hypothesis
-from hypothesis import strategies as st
 
 from proofs.rules import UNSENT, Refused, Row
 from proofs.rules_of_changes import Changes
 from proofs.rules_of_extracts import Extracts
+from proofs.rules_of_partitions import Partitions
+from proofs.rules_of_scopes import Scopes
+from proofs.rules_of_truncates import TruncatedChanges, TruncatedPartitions
 
 LOGS = ("log", "bounded_log")
 COPIES = ("listed_copies", "numbered_copies", "overwritten_copy")
+# In the last, the partition is part of the key. The rules spell such a key with its partition in front.
+PARTITIONED = ("topic", "bounded_topic", "sites")
+PARTIAL_COPIES = (*COPIES, "listed_parts")
 SOURCE_STEPS = ("add", "copy", "remove", "recolour", "declare")
 COLOURS = ("red", "blue", None)
 
@@ -27,14 +30,32 @@ class History:
     width: int = 1
     snapshot_every: int = 1
 
+    @property
+    def is_log(self):
+        return self.model in LOGS + PARTITIONED
+
+    @property
+    def is_bounded(self):
+        return self.model.startswith("bounded")
+
+    @property
+    def is_listed(self):
+        return self.model.startswith("listed")
+
     def all_settings(self):
-        fixed = {"deleted": "deleted"} if self.model in LOGS else {"mode": "extracts"}
+        fixed = {"deleted": "deleted"} if self.is_log else {"mode": "extracts"}
+        fixed |= {"partition": "part"} if self.model in PARTITIONED else {}
         cursor = {} if self.model == "overwritten_copy" else {"cursor": "seq"}
         return fixed | cursor | {"checks": {"not_negative": "amount >= 0"}} | self.settings
 
     def rules(self):
         settings = self.all_settings()
-        return Changes(settings) if self.model in LOGS else Extracts(settings, self.model == "listed_copies")
+        if not self.is_log:
+            return (Scopes if "scope" in settings else Extracts)(settings, self.is_listed)
+        if "truncates" in settings:
+            kind = TruncatedPartitions if "partition" in settings else TruncatedChanges
+            return kind(settings, ends_at_partition=self.model == "sites")
+        return (Partitions if "partition" in settings else Changes)(settings)
 
     def arguments(self, step):
         return [self._widened(argument) if isinstance(argument, list) else argument for argument in step[1:]]
@@ -65,14 +86,14 @@ class _Author:
     kind, widths = History, (1, 5, 10)
 
     def __init__(self, dice, model):
-        self.dice = itertools.cycle(dice)
+        self.dice = dice
         width, snapshot_every = self.pick(*self.widths), self.pick(1, 2, 3)
         self.history = self.kind(model, {}, [], width, snapshot_every)
         self.history.settings = self.settings = {name: value for name, value in self.choices() if value is not None}
         self.rules = self.history.rules()
 
     def pick(self, *choices):
-        return choices[next(self.dice) % len(choices)]
+        return self.dice.choice(choices)
 
     def one_in(self, times):
         return self.pick(*range(times)) == times - 1
@@ -132,8 +153,19 @@ class LogAuthor(_Author):
         super().__init__(dice, model)
         self.repairs = (self.resync, self.backfill)
         self.sent, self.top = [], 0
-        if model == "bounded_log":
-            self.do("declare", 1, None)
+
+    @property
+    def log(self):
+        """The rules of the log that is being written to."""
+        return self.rules
+
+    def write(self):
+        if self.history.is_bounded:
+            self.declare_start()
+        return super().write()
+
+    def declare_start(self):
+        self.do("declare", 1, None)
 
     def choices(self):
         unavailable = self.pick(None, None, UNSENT)
@@ -167,8 +199,8 @@ class LogAuthor(_Author):
         rows = self.some(lambda: self.change(self.position()), 3, 2, 4, 5, 1)
         self.sent += rows
         self.do("add", rows)
-        if self.history.model == "bounded_log" and self.one_in(2):
-            self.do("declare", self.rules.retained_from, self.pick(None, self.top, self.top - 1, self.top + 1))
+        if self.history.is_bounded and self.one_in(2):
+            self.do("declare", self.log.retained_from, self.pick(None, self.top, self.top - 1, self.top + 1))
 
     def disturb(self):
         position = self.pick(*range(1, self.top + 2))
@@ -177,15 +209,19 @@ class LogAuthor(_Author):
             self.recolour()
             return
         self.do("remove", 0 if kind == "purge" else position, position)
-        if kind == "purge" and self.history.model == "bounded_log":
-            self.do("declare", position + 1, self.rules.complete_to)
+        if kind == "purge" and self.history.is_bounded:
+            self.do("declare", position + 1, self.log.complete_to)
 
-    def resync(self):
+    def resync_position(self):
         position = max(1, self.top + self.pick(0, 1, -1, -3))
         if self.one_in(2):  # The source was restored, and will use its positions again.
             self.do("remove", position + 1, self.top)
             self.top = position
         self.top = max(self.top, position)
+        return position
+
+    def resync(self):
+        position = self.resync_position()
         rows = [self.change(None, key, is_whole=True) for key in "abc" if not self.one_in(3)]
         self.do("resync", position, rows)
 
@@ -223,8 +259,11 @@ class CopyAuthor(_Author):
             if rows and self.one_in(4):
                 _, key, _, _, colour, amount, day = self.pick(*rows)
                 rows.append((None, self.pick(key, key, None), None, None, self.pick(colour, "green"), amount, day))
-            listing = (self.day, self.pick(None, None, 0, 0, 0, 0, 1), self.pick(*[0] * 6, 1, 10))
-            self.do("copy", len(self.copies), rows, *listing if self.history.model == "listed_copies" else ())
+            self.do("copy", len(self.copies), rows, *self.listing() if self.history.is_listed else ())
+
+    def listing(self):
+        """The manifest's time, by how much its count of rows is off, and the number of unreadable rows."""
+        return (self.day, self.pick(None, None, 0, 0, 0, 0, 1), self.pick(*[0] * 6, 1, 10))
 
     def disturb(self):
         if self.one_in(4):
@@ -238,30 +277,7 @@ class CopyAuthor(_Author):
         self.do("resync", max(1, len(self.copies) - self.pick(0, 1, 1, 2)), rows)
 
 
-def _history(models, dice, authors):
-    model = models[dice[0] % len(models)]
-    return authors[model not in LOGS](dice[1:], model).write()
-
-
 def generate(models, count, seed, authors=(LogAuthor, CopyAuthor)):
-    """`count` different histories, the same for the same seed."""
-    found = {}
-
-    # One draw for a whole history: given many, Hypothesis spends most of its examples on near copies.
-    draws = st.binary(min_size=500, max_size=500).filter(any)
-
-    @hypothesis.given(draws.map(lambda dice: _history(models, dice, authors)))
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        max_examples=count + count // 10 + 5,
-        phases=[hypothesis.Phase.generate],
-        database=None,
-        deadline=None,
-        suppress_health_check=list(hypothesis.HealthCheck),
-    )
-    def collect(history):
-        found[str(history)] = history
-
-    collect()
-    assert len(found) >= count
-    return list(found.values())[:count]
+    """`count` histories, the same for the same seed. `authors` are those of a log and of extracts."""
+    dice = random.Random(seed)
+    return [authors[model in PARTIAL_COPIES](dice, model).write() for model in dice.choices(models, k=count)]

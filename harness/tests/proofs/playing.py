@@ -49,13 +49,30 @@ def literals(rows):
     return [[*map(_literal, row._replace(day=_time(row.day)))] for row in rows]
 
 
+def _manifest_of_parts(rules):
+    """A row for each part. The first of an extract has what the others' counts leave of its totals."""
+    for seq, (day, expected, unreadable) in rules.manifest.items():
+        (first, _), *others = rules.listed_parts[seq].items()
+        rest = sum(count for _, count in others)
+        yield seq, _time(day), None if expected is None else expected - rest, unreadable, first
+        yield from ((seq, _time(day), None if expected is None else count, 0, colour) for colour, count in others)
+
+
 class Game:
     def __init__(self, bench, history):
         self.bench, self.history, self.rules = bench, history, history.rules()
         self.table = f"analytics.{history.model}"
+        self.has_sites = history.model == "sites"
         self.played, self.filled, self.digests = [], {}, {}
         self.replica, self.delivered, self.followed = {}, 0, None
         bench.start(history.model, history.all_settings())
+
+    def key(self, alias):
+        """SQL for a row's key, as the rules spell it."""
+        return f"cast({alias}.part as varchar) || {alias}.id" if self.has_sites else f"{alias}.id"
+
+    def literals(self, rows):
+        return literals(row._replace(id=row.id and row.id[1:]) if self.has_sites else row for row in rows)
 
     def fail(self, subject, detail):
         raise DifferenceError(subject, detail, replace(self.history, steps=self.played))
@@ -91,10 +108,11 @@ class Game:
                 bench.operate(name, batch=batch)
             case "resync", position, rows:
                 seq = 0 if self.history.model == "overwritten_copy" else None
-                bench.fill("given", literals(row._replace(seq=seq) for row in rows))
-                bench.operate(name, relation="raw.given", position=position)
+                bench.fill("given", self.literals(row._replace(seq=seq) for row in rows))
+                given = json.dumps(position) if isinstance(position, dict) else position
+                bench.operate(name, relation="raw.given", position=given)
             case "backfill", rows:
-                bench.fill("given", literals(rows))
+                bench.fill("given", self.literals(rows))
                 bench.operate(name, relation="raw.given", id=f"step {len(self.played)}")
             case ("interrupted_run",):
                 self.fill_source()
@@ -104,9 +122,13 @@ class Game:
                 bench.run(full_refresh=name == "full_refresh")
 
     def fill_source(self):
-        rules, tables = self.rules, {"source": literals(self.rules.source)}
+        rules, tables = self.rules, {"source": self.literals(self.rules.source)}
         if self.history.model == "bounded_log":
             tables["bounds"] = [[_literal(rules.retained_from), _literal(rules.complete_to)]]
+        elif self.history.model == "bounded_topic":
+            tables["topic_bounds"] = [[*map(_literal, (part, *bounds))] for part, bounds in rules.bounds.items()]
+        elif self.history.model == "listed_parts":
+            tables["parts_manifest"] = [[*map(_literal, row)] for row in _manifest_of_parts(rules)]
         elif self.history.model == "listed_copies":
             listed = [(seq, _time(day), *counts) for seq, (day, *counts) in rules.manifest.items()]
             tables["manifest"] = [[*map(_literal, row)] for row in listed]
@@ -117,14 +139,23 @@ class Game:
 
     def compare_stream(self):
         self.compare_ledger()
+        self.compare_table()
+        self.compare_outbox()
+
+    def compare_table(self):
+        """Which values the tombstone of a truncate has is not promised."""
+        values = ", ".join(f"case when wiped is null then {column} end" for column in ("colour", "amount"))
         self.compare(
             "table",
-            [(*row[:3], bool(row.deleted), *row[4:6], batch) for row, _, _, batch in self.rules.table().values()],
+            [
+                (row.part, *row[:3], bool(row.deleted), row.wiped, row.colour, row.amount, batch)
+                for row, _, _, batch in self.rules.table().values()
+            ],
             self.bench.sql(
-                f"select seq, id, version, _tidemark_deleted, colour, amount, _tidemark_batch from {self.table}"
+                f"select part, seq, {self.key('stored')}, version, _tidemark_deleted, wiped, {values}, _tidemark_batch "
+                f"from {self.table} as stored"
             ),
         )
-        self.compare_outbox()
 
     def compare_ledger(self):
         ledger = self.bench.sql(
@@ -148,6 +179,8 @@ class Game:
 
     def position(self, checkpoint, found):
         """The text of a position. Any digest will do for a copy's content, if it is always the same and no other's."""
+        if isinstance(checkpoint, dict):
+            return json.dumps(checkpoint, sort_keys=True)
         if not isinstance(checkpoint, frozenset):
             return None if checkpoint is None else str(checkpoint)
         return self.digests.setdefault(checkpoint, "another digest" if found in self.digests.values() else found)
@@ -166,12 +199,12 @@ class Game:
             events = self.events.replace("$after", str(self.delivered)).replace("$up_to", str(newest))
             for (event,) in self.bench.sql(f"select event from ({events}) as events order by ordinal"):
                 data = json.loads(event)["data"]
-                self.replica[data["key"]["id"]] = data["row"]
+                self.replica[f"{data['key'].get('part', '')}{data['key']['id']}"] = data["row"]
             self.delivered = newest
         self.compare(
             "outbox",
             [(row.id, row.version, row.colour, row.amount) for row in self.rules.live().values()],
-            [(row["id"], row["version"], row["colour"], row["amount"]) for row in self.replica.values() if row],
+            [(key, row["version"], row["colour"], row["amount"]) for key, row in self.replica.items() if row],
         )
 
     def compare_followers(self):
@@ -199,7 +232,7 @@ class Game:
             f"({day}, timestamp '{self.recorded[day - NOW] if day > NOW else _time(day)}')" for day in days
         )
         answers = self.bench.sql(
-            "select valid.day, known.batch, answer.id, answer.colour, answer.amount "
+            f"select valid.day, known.batch, {self.key('answer')}, answer.colour, answer.amount "
             f"from (values {valid}) as valid (day, moment) cross join {self.table}__batches as known "
             f"cross join lateral {self.as_of} as answer"
         )

@@ -23,6 +23,17 @@ class Row(NamedTuple):
     colour: str | None = None
     amount: int | None = None
     day: int | None = None
+    part: int | None = None
+    wiped: bool | None = None
+
+    @property
+    def place(self):
+        """Where it stands in the source. Of two partitions, the lower comes first."""
+        return (self.part or 0, self.seq)
+
+    @property
+    def is_truncate(self):
+        return bool(self.wiped) and self.id is None
 
     @property
     def state(self):
@@ -58,6 +69,9 @@ class Window:
     published: int | None = None
     expected: int | None = None
     unreadable: int = 0
+    # Of a partial extract: the colours that it speaks for, and the keys, each with its colour, that it leaves alone.
+    scope: frozenset | None = None
+    spared: frozenset = frozenset()
 
 
 class Hold(NamedTuple):
@@ -135,13 +149,18 @@ class Stream:
     def live(self):
         return {key: entry.row for key, entry in self.table().items() if not entry.row.deleted}
 
+    def covered(self, window):
+        """The live rows that a window speaks for."""
+        return self.live()
+
     def as_of(self, valid_at, batch):
         for entries in self.versions(batch.journal).values():
-            valid = [entry for entry in self.uncorrected(entries) if entry.valid_from <= valid_at]
+            valid = [entry for entry in self.believed(entries) if entry.valid_from <= valid_at]
             if valid and not valid[-1].row.deleted:
                 yield valid[-1].row
 
-    def uncorrected(self, entries):
+    def believed(self, entries):
+        """Those of a key's entries that count in its history, each valid from when it began."""
         return entries
 
     # Gates.
@@ -174,7 +193,7 @@ class Stream:
 
     def shared_gates(self, window, judged, bad, on):
         """Reasons to hold, in order. `bad` counts the rows that are newly quarantined or unreadable."""
-        changes, live = self.changes(judged), len(self.live())
+        changes, live = self.changes(judged), len(self.covered(window))
         reversals, deletes = len(self.reversals(window, judged)), sum(bool(row.deleted) for row in changes)
         gates = {"max_reversal_ratio": on, "max_delete_ratio": on} | self.settings.get("gates", {})
         if gates.get("max_bad_ratio", True) and bad >= 10 and bad > 0.05 * (len(window.rows) + window.unreadable):
@@ -189,6 +208,10 @@ class Stream:
     @property
     def next_batch(self):
         return len(self.ledger) + 1
+
+    @property
+    def now(self):
+        return NOW + self.next_batch
 
     def time(self, window, batch=None):
         return NOW + (batch or self.next_batch) if window.time is None else window.time
@@ -226,8 +249,8 @@ class Stream:
 
     # Steps.
 
-    def remove(self, lowest, highest):
-        self.source = [row for row in self.source if not lowest <= row.seq <= highest]
+    def remove(self, lowest, highest, part=None):
+        self.source = [row for row in self.source if not (lowest <= row.seq <= highest and row.part == part)]
 
     def recolour(self, seq, prefix, colour):
         edited = [row for row in self.source if row.seq == seq and (row.id or "").startswith(prefix)]
@@ -296,8 +319,12 @@ class Stream:
         batch, live = self.ledger[number - 1], list(self.live().values())
         is_newest = self.consumed()[-1:] == [batch] and self.checkpoint == batch.checkpoint
         batch.is_retracted = True
-        rows = self.withdraw(lambda entry: entry.batch == number)
+        rows = self.take_back(number)
         if is_newest:
             self.checkpoint = batch.start
-        self.record("retracted")
+        added = [entry.verdict for entry in self.journal if entry.batch == self.next_batch]
+        self.record("retracted", Window([], self.checkpoint), added)
         self.after_retraction(batch, rows, live, is_newest)
+
+    def take_back(self, number):
+        return self.withdraw(lambda entry: entry.batch == number)

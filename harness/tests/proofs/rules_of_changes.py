@@ -17,6 +17,7 @@ class Changes(Stream):
         # What a person rejected or retracted, with the incident in which they may still accept it.
         self.turned_down = []
         self.read_in = {}
+        self.truncates_read = []
 
     def version(self, row):
         return row.version if "version" in self.settings else row.seq
@@ -26,15 +27,39 @@ class Changes(Stream):
 
     def change(self, row):
         """What makes two deliveries the same, wherever they are in the log."""
-        return (*self.identity(row), bool(row.deleted), row.colour, row.amount, row.day)
+        return (*self.identity(row), bool(row.deleted), row.colour, row.amount, row.day, row.wiped)
 
-    def uncorrected(self, entries):
+    def believed(self, entries):
         corrected = {self.version(entry.row): entry.batch for entry in entries if entry.verdict == "corrected"}
-        return [entry for entry in entries if entry.batch >= corrected.get(self.version(entry.row), 0)]
+        standing = [entry for entry in entries if entry.batch >= corrected.get(self.version(entry.row), 0)]
+        return [entry._replace(valid_from=self.began(entry, entries)) for entry in standing]
+
+    def began(self, entry, entries):
+        """A delete that only carries the time of the row that it ends begins when it was recorded."""
+        same = [other for other in entries if self.version(other.row) == self.version(entry.row)]
+        lives = [other for other in entries[: entries.index(entry)] if not other.row.deleted]
+        is_copy = all(other.row.deleted for other in same) and lives and lives[-1].valid_from == entry.valid_from
+        return max(entry.valid_from, NOW + same[0].batch) if is_copy else entry.valid_from
+
+    # Positions.
+
+    def at(self, position, part):
+        """Where a position stands in a partition. A plain log has only one."""
+        return START if position is None else position
+
+    def is_past(self, row, position):
+        return row.seq > self.at(position, row.part)
+
+    def is_behind(self, position, other):
+        return self.at(position, None) < other
 
     @property
     def read_to(self):
         return START if self.checkpoint is None else self.checkpoint
+
+    @property
+    def seen_to(self):
+        return self.hold.window.end if self.hold else self.read_to
 
     # Verdicts.
 
@@ -87,11 +112,15 @@ class Changes(Stream):
     def first_claim(self, row, rows):
         """Of the rows with this one's key and version, that at the earliest position at which all agree."""
         rivals = [other for other in rows if self.identity(other) == self.identity(row)]
-        for position in sorted({row.seq for row in rivals}):
-            there = [row for row in rivals if row.seq == position]
+        for place in sorted({row.place for row in rivals}):
+            there = [row for row in rivals if row.place == place]
             if len(set(map(self.change, there))) == 1:
                 return there[0]
         return None
+
+    def strays(self, rows, is_settled):
+        """Those of `rows` whose key belongs to another partition."""
+        return []
 
     def verdicts(self, rows, kept_out=(), known=(), is_settled=lambda entry: True, is_rebuild=False):
         """Rows `kept_out` take no part. Those `known` to be bad are not quarantined again.
@@ -99,19 +128,20 @@ class Changes(Stream):
         An entry `is_settled` if it stands whatever `rows` say.
         """
         judged = []
+        strays = self.strays([row for row in rows if row not in kept_out and not self.is_malformed(row)], is_settled)
         for version in sorted(set(map(self.version, rows)), key=lambda version: version or 0):
             level = [row for row in rows if self.version(row) == version]
             valid = [row for row in level if row not in kept_out and self.is_valid(row, judged, is_rebuild)]
-            judged += self.verdicts_on_one_version(level, valid, kept_out, known, is_settled)
-        return sorted(judged, key=lambda entry: entry.row.seq)
+            judged += self.verdicts_on_one_version(level, valid, strays, kept_out, known, is_settled)
+        return sorted(judged, key=lambda entry: entry.row.place)
 
-    def verdicts_on_one_version(self, rows, valid, kept_out, known, is_settled):
+    def verdicts_on_one_version(self, rows, valid, strays, kept_out, known, is_settled):
         stored, taken = self.table(), set()
         seen = {self.identity(entry.row): entry for entry in self.journal}
-        for row in sorted(rows, key=lambda row: row.seq):
+        for row in sorted(rows, key=lambda row: row.place):
             change = self.change(row)
             earlier = seen.get(self.identity(row))
-            first = self.first_claim(row, valid)
+            first = None if row in strays else self.first_claim(row, [each for each in valid if each not in strays])
             if row in kept_out:
                 verdict = "duplicate"
             elif row not in valid:
@@ -120,7 +150,7 @@ class Changes(Stream):
                 verdict = "duplicate"
             elif (earlier and is_settled(earlier)) or not first or self.change(first) != change:
                 verdict = "conflict"
-            elif row.seq != first.seq or change in taken:
+            elif row.place != first.place or change in taken:
                 verdict = "duplicate"
             else:
                 taken.add(change)
@@ -132,13 +162,13 @@ class Changes(Stream):
     def read_again(self, rows, aside, read_to):
         """Those of `rows` that were read before, are the same as one set `aside`, and are not in the journal."""
         changes = set(map(self.change, aside)) - {self.change(entry.row) for entry in self.journal}
-        return [row for row in rows if row.seq <= read_to and self.change(row) in changes]
+        return [row for row in rows if not self.is_past(row, read_to) and self.change(row) in changes]
 
     def still_turned_down(self, but_for_incident=0):
         """A decision about a row has done its work once the source has mended that row in place."""
-        mended = {(entry.row.seq, *self.identity(entry.row)) for entry in self.journal}
+        mended = {(entry.row.place, *self.identity(entry.row)) for entry in self.journal}
         rows = [row for row, incident in self.turned_down if incident != but_for_incident]
-        return [row for row in rows if (row.seq, *self.identity(row)) not in mended]
+        return [row for row in rows if (row.place, *self.identity(row)) not in mended]
 
     def judge(self, window):
         aside = self.still_turned_down(self.hold.incident if self.hold else 0) + self.quarantine
@@ -154,7 +184,7 @@ class Changes(Stream):
     # Reading the log.
 
     def between(self, after, end):
-        return [row for row in self.source if after < row.seq <= end]
+        return [row for row in self.source if self.is_past(row, after) and not self.is_past(row, end)]
 
     def bound(self):
         highest = max((row.seq for row in self.source), default=START)
@@ -174,28 +204,41 @@ class Changes(Stream):
             reached += 1
         return reached
 
-    def next_window(self, bound, is_first):
+    def wanted_end(self, bound):
+        """Where the next batch ends if nothing is missing. A held one keeps its end."""
         waiting = sorted(row.seq for row in self.between(self.read_to, bound))
         size = self.settings.get("batch_size", len(waiting) + 1)
-        end = min(bound, self.hold.window.end) if self.hold else waiting[size - 1] if size <= len(waiting) else bound
+        return min(bound, self.hold.window.end) if self.hold else waiting[size - 1] if size <= len(waiting) else bound
 
-        lowest = self.retained_from if "lookback" in self.settings else self.lowest()
-        gap = self.checkpoint is not None and lowest is not None and lowest > self.checkpoint + 1
-        if gap and end == self.checkpoint:
-            end = lowest - 1
-        elif not gap and end > self.read_to:
+    def end_of_loss(self, end):
+        """If the source has discarded positions that were not read, where the batch that says so ends."""
+        is_seen = "lookback" not in self.settings and end != self.checkpoint
+        lowest = self.lowest() if is_seen else self.retained_from
+        if self.checkpoint is None or lowest is None or lowest <= self.checkpoint + 1:
+            return None
+        return lowest - 1 if end == self.checkpoint else end
+
+    def read_from(self, is_first):
+        if is_first and "lookback" in self.settings:
+            return max(self.read_to - self.settings["lookback"] - 1, self.resynced_at)
+        return self.read_to
+
+    def next_window(self, bound, is_first):
+        end = self.wanted_end(bound)
+        gap = self.end_of_loss(end) is not None
+        if gap:
+            end = self.end_of_loss(end)
+        elif end > self.read_to:
             gap = self.before_hole(end) == self.checkpoint
             end = end if gap else self.before_hole(end)
-
-        after = self.read_to
-        if is_first and "lookback" in self.settings:
-            after = max(after - self.settings["lookback"] - 1, self.resynced_at)
-        return Window(self.between(after, end), None if end == START else end, gap=gap)
+        return Window(self.between(self.read_from(is_first), end), None if end == START else end, gap=gap)
 
     def take(self, window):
         judged = self.judge(window)
-        news = [row for row, verdict, *_ in judged if row.seq > self.read_to or verdict != "duplicate"]
-        window.identity = (window.end, window.gap, Counter((row.seq, self.change(row)) for row in news))
+        late = [row for row, verdict, *_ in judged if verdict != "duplicate" and row in window.rows]
+        news = [row for row in window.rows if self.is_past(row, self.checkpoint)]
+        news += [row for row in late if not self.is_past(row, self.checkpoint)]
+        window.identity = (window.end, window.gap, Counter((row.place, self.change(row)) for row in news))
         if self.hold.window.identity == window.identity if self.hold else window.end == self.checkpoint and not news:
             return
         bad = sum(entry.verdict in QUARANTINED for entry in judged)
@@ -213,9 +256,10 @@ class Changes(Stream):
             if self.identity(row) == self.identity(entry.row)
         ]
         held = [row for batch in self.ledger if batch.outcome == "held" for row in batch.window.rows]
-        is_aside = bool(set(map(self.identity, rows)) & set(map(self.identity, held + self.quarantine)))
+        aside = held + self.quarantine + self.truncates_read
+        is_aside = bool(set(map(self.identity, rows)) & set(map(self.identity, aside)))
         is_same = any(
-            bool(row.deleted) == bool(was.deleted)
+            (bool(row.deleted), row.wiped) == (bool(was.deleted), was.wiped)
             and was.colour in (None, row.colour)
             and was.amount in (None, row.amount)
             for row, was in pairs
@@ -252,12 +296,12 @@ class Changes(Stream):
         if self.is_held_as_rewound():
             return
         if self.hold and self.hold.reason == "retracted":
-            offered = {(row.seq, self.change(row)) for row in self.source}
-            if all((row.seq, self.change(row)) in offered for row in self.hold.window.rows):
+            offered = {(row.place, self.change(row)) for row in self.source}
+            if all((row.place, self.change(row)) in offered for row in self.hold.window.rows):
                 return
         bound = self.bound()
         self.take(self.next_window(bound, is_first=True))
-        while not self.hold and self.read_to < bound:
+        while not self.hold and self.is_behind(self.checkpoint, bound):
             self.take(self.next_window(bound, is_first=False))
 
     def reject(self, window):
@@ -279,14 +323,15 @@ class Changes(Stream):
         self.publish(Window(rows, self.checkpoint), list(self.verdicts(rows)), "backfilled", moves_on=False)
 
     def resync(self, position, rows):
-        rows = [row._replace(seq=position) for row in rows]
-        if position < self.read_to or "version" not in self.settings:
-            self.withdraw(lambda entry: entry.row.seq > position)
+        rows = [row._replace(seq=self.at(position, row.part)) for row in rows]
+        if self.is_behind(position, self.read_to) or "version" not in self.settings:
+            self.withdraw(lambda entry: self.is_past(entry.row, position))
         judged = list(self.verdicts(rows, is_settled=lambda entry: False))
         judged = [entry._replace(verdict="applied") if entry.verdict == "stale" else entry for entry in judged]
-        for key in self.live().keys() - {row.id for row in rows}:
-            tombstone = self.live()[key]._replace(seq=position, deleted=True)
-            judged.append(Entry(tombstone, "applied", NOW + self.next_batch))
+        live = self.live()
+        for key in sorted(live.keys() - {row.id for row in rows}):
+            tombstone = live[key]._replace(seq=self.at(position, live[key].part), deleted=True)
+            judged.append(Entry(tombstone, "applied", self.now))
 
         copied = {entry.row.id: self.version(entry.row) for entry in judged if entry.verdict != "invalid"}
         copied = {row.id: copied[row.id] for row in rows if row.id in copied}
@@ -297,6 +342,12 @@ class Changes(Stream):
     def is_from_elsewhere(self, entry):
         return entry.batch <= self.resync_batch or self.ledger[entry.batch - 1].outcome == "backfilled"
 
+    def outlives_rebuild(self, entry):
+        return self.is_from_elsewhere(entry) or not self.is_retained(entry.row)
+
+    def is_retained(self, row):
+        return START < self.at(self.lowest(), row.part) <= row.seq
+
     def full_refresh(self):
         if self.hold and self.hold.reason == "rewound":
             raise Refused
@@ -306,12 +357,11 @@ class Changes(Stream):
 
     def rebuild(self, end):
         rows = self.between(self.resynced_at, end)
-        read_to = self.hold.window.end if self.hold else self.read_to
-        kept_out = self.read_again(rows, self.still_turned_down(), read_to)
-        known = self.read_again(rows, self.quarantine, read_to)
+        kept_out = self.read_again(rows, self.still_turned_down(), self.seen_to)
+        known = self.read_again(rows, self.quarantine, self.seen_to)
         judged = list(self.verdicts(rows, kept_out, known, self.is_from_elsewhere, is_rebuild=True))
         for index, entry in enumerate(judged):
-            if entry.verdict in STORED and entry.row.seq <= self.read_to:
+            if entry.verdict in STORED and not self.is_past(entry.row, self.checkpoint):
                 judged[index] = entry._replace(verdict="corrected")
 
         newest = {self.identity(entry.row): self.change(entry.row) for entry in self.journal}.values()
@@ -319,12 +369,9 @@ class Changes(Stream):
         highest = {row.id: self.version(row) for row in sorted(standing, key=self.version)}
         remaining = {*highest, *(entry.row.id for entry in self.journal if self.is_from_elsewhere(entry))}
 
-        def is_retained(row):
-            return self.lowest() is not None and row.seq >= self.lowest()
-
         for key, entry in self.table().items():
             if not entry.row.deleted and not self.is_from_elsewhere(entry):
-                if not is_retained(entry.row) and highest.get(key, START) <= self.version(entry.row):
+                if not self.is_retained(entry.row) and highest.get(key, START) <= self.version(entry.row):
                     raise Refused
                 if key not in remaining:
                     judged.append(Entry(entry.row._replace(deleted=True), "corrected", entry.valid_from))
@@ -332,8 +379,7 @@ class Changes(Stream):
             lambda entry: (
                 entry.row.id in remaining
                 and self.version(entry.row) > highest.get(entry.row.id, START)
-                and is_retained(entry.row)
-                and not self.is_from_elsewhere(entry)
+                and not self.outlives_rebuild(entry)
             )
         )
         self.publish(Window(rows, end), judged, "rebuilt")

@@ -8,6 +8,7 @@ from proofs.rules import QUARANTINED, STORED, Entry, Refused, Stream, Window, is
 
 class Extracts(Stream):
     NEWS = STORED
+    UNCOMPARED = ("resynced",)  # What a batch with such an outcome read is not one extract of the source.
 
     def __init__(self, settings, is_listed):
         super().__init__(settings)
@@ -28,28 +29,39 @@ class Extracts(Stream):
         rows = [row for row in self.source if self.is_overwritten or row.seq == position]
         return self.window(position, rows, *self.manifest.get(position, ()))
 
+    def is_valid(self, row):
+        return row.id is not None and not row.fails_check
+
     def judge(self, window, accepted="applied"):
-        live, judged = self.live(), []
-        valid = [row for row in window.rows if row.id is not None and not row.fails_check]
+        states, judged = {key: entry.row.state for key, entry in self.table().items()}, []
+        valid = list(filter(self.is_valid, window.rows))
         for index, row in enumerate(window.rows):
             if row not in valid:
                 verdict = "invalid"
             elif any(other.id == row.id and other.state != row.state for other in valid):
                 verdict = "conflict"
-            elif row in window.rows[:index] or (row.id in live and live[row.id].state == row.state):
+            elif row in window.rows[:index] or states.get(row.id) == row.state:
                 verdict = "duplicate"
             else:
                 verdict = accepted
             judged.append(Entry(row, verdict))
-        for key in () if window.unreadable else live.keys() - {row.id for row in window.rows}:
+        live = self.covered(window)
+        for key in () if window.unreadable else sorted(live.keys() - {row.id for row in window.rows}):
             judged.append(
                 Entry(live[key]._replace(deleted=True, seq=0 if self.is_overwritten else window.end), accepted)
             )
         return judged
 
+    def earlier_copies(self, window):
+        return self.consumed()
+
+    def last_changes(self, window):
+        """For each key that the window speaks for, the batch that changed it last."""
+        return [entry.batch for entry in self.table().values()]
+
     def goes_backwards(self, window):
         times = []
-        for batch in self.consumed():
+        for batch in self.earlier_copies(window):
             times = [*(times if batch.outcome == "unchanged" else []), batch.window.published]
         watermark = max((time for time in times if time is not None), default=None)
         restated = {batch.hold.incident for batch in self.ledger if batch.hold and batch.hold.reason == "restated"}
@@ -59,7 +71,7 @@ class Extracts(Stream):
         return window.published < watermark or (window.published == watermark and len(restated) >= 2)
 
     def is_rollback(self, window, changes):
-        versions = self.versions(self.journal)
+        versions, last_changes = self.versions(self.journal), self.last_changes(window)
 
         def had_lately(row, batch):
             entries = versions.get(row.id, [])
@@ -70,13 +82,13 @@ class Extracts(Stream):
 
         for batch in range(min(entry.batch for entry in self.journal), self.next_batch):
             explained = sum(had_lately(row, batch) for row in changes)
-            changed_since = sum(entries[-1].batch > batch for entries in versions.values())
+            changed_since = sum(changed > batch for changed in last_changes)
             if explained > 0.6 * len(changes) and explained > 0.75 * min(len(changes), changed_since):
                 return True
         return False
 
     def gates(self, window, judged):
-        keys, live = len({row.id for row in window.rows} - {None}), len(self.live())
+        keys, live = len({row.id for row in window.rows} - {None}), len(self.covered(window))
         if self.changes(judged) and self.goes_backwards(window):
             yield "restated"
         is_short = keys < 0.98 * live and is_many(live - keys, live)
@@ -109,7 +121,7 @@ class Extracts(Stream):
         read = [batch for batch in self.ledger if batch.window and batch.window.identity]
         read = [batch for batch in read if batch.window.end == max(passed)]
         return not read or (
-            read[-1].outcome != "resynced" and read[-1].window.identity != self.read(max(passed)).identity
+            read[-1].outcome not in self.UNCOMPARED and read[-1].window.identity != self.read(max(passed)).identity
         )
 
     # Steps.
@@ -127,9 +139,12 @@ class Extracts(Stream):
         if self.is_held_as_rewound():
             return
         first = self.hold.window.end if self.hold else (self.checkpoint or 0) + 1
-        for position in sorted(self.manifest if self.is_listed else {row.seq for row in self.source}):
-            if position >= first:
-                self.take(self.read(position))
+        positions = self.manifest if self.is_listed else {row.seq for row in self.source}
+        self.take_each(sorted(position for position in positions if position >= first))
+
+    def take_each(self, positions):
+        for position in positions:
+            self.take(self.read(position))
 
     def after_retraction(self, batch, rows, live, is_newest):
         # A later copy that is held already replaces this one.
@@ -149,9 +164,12 @@ class Extracts(Stream):
             self.rebuild(copies[-1])
         self.run()
 
+    def read_for_rebuild(self, last):
+        return self.read(last.window.end)
+
     def rebuild(self, last):
         """Reads the last published copy again. What a person has published of later copies stays."""
-        window, later = self.read(last.window.end), self.ledger[last.number :]
+        window, later = self.read_for_rebuild(last), self.ledger[last.number :]
         is_lost = self.hold or self.checkpoint != self.consumed()[-1].checkpoint or any(b.is_retracted for b in later)
         if (self.is_overwritten and is_lost) or (last.window.rows and not window.rows):
             raise Refused

@@ -15,9 +15,9 @@ from support.engines import Postgres
 from support.faults import FORK, Forked, at_statement, error_of, intercepted, is_commit, wait_until
 from support.operations import OPERATIONS, Scene
 from support.project import UserProject
+from support.seed import SEED
 
 KILLS = int(os.environ.get("TIDEMARK_KILLS", "12"))
-SEED = int(os.environ.get("TIDEMARK_SEED", "0"))
 MAIN_OPERATIONS = ["run", "land", "resolve", "retract", "resync", "snapshot"]
 FAILING_SQL = "select cast('planned failure' as integer)"
 CONNECTION_ENDED = "terminating connection|closed the connection"
@@ -79,12 +79,11 @@ def kill_after(trial, number, seconds):
     return process.kill()
 
 
-@pytest.mark.slow
-def test_kill_9_at_random_moments(scene, engine_name):
-    chance = random.Random(f"{SEED} {engine_name}")
-    names = MAIN_OPERATIONS * 2 + [name for name in OPERATIONS if name not in MAIN_OPERATIONS]
+def kill_at_random(scene, names, count, seed):
+    """Kills each of these operations in turn. A kill that comes too late does not count."""
+    chance = random.Random(f"{SEED} {seed}")
     left = {"nothing": 0, "a part of its commits": 0, "all": 0}
-    while (kills := sum(left.values())) < KILLS // 2:
+    while (kills := sum(left.values())) < count:
         name = names[kills % len(names)]
         trial = scene.trial(name)
         # Most statements only read, so half of the kills aim at the others.
@@ -94,7 +93,13 @@ def test_kill_9_at_random_moments(scene, engine_name):
             moment = f"{name}, killed {seconds:.4f} s after {trial.moment(number)}"
             state = trial.assert_recovers(moment)
             left["nothing" if state == scene.start else "all" if state == trial.end else "a part of its commits"] += 1
-    print(f"\n{engine_name}: {kills} kills, after which the operation had stored: {left}")
+    print(f"\n{seed}: {kills} kills, after which the operation had stored: {left}")
+
+
+@pytest.mark.slow
+def test_kill_9_at_random_moments(scene, engine_name):
+    names = MAIN_OPERATIONS * 2 + [name for name in OPERATIONS if name not in MAIN_OPERATIONS]
+    kill_at_random(scene, names, KILLS // 2, engine_name)
 
 
 @pytest.fixture(scope="module")
@@ -104,15 +109,19 @@ def changing_scene(new_project, engine_name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", CHANGING)
-def test_a_change_of_a_stream_is_whole(changing_scene, engine_name, name):
-    """It fails as it commits, and is killed during its writes."""
-    trial, chance = changing_scene.trial(name), random.Random(f"{SEED} {engine_name} {name}")
+def test_a_change_of_a_stream_is_whole(changing_scene, name):
+    """It fails as it commits, and is repeated once it has committed."""
+    trial = changing_scene.trial(name)
     commit = next(number for number in trial.writes if is_commit(trial.statements[number]))
-    left = fail_statements(trial, [commit])
-    assert left == [changing_scene.start]
-    for number in chance.choices([number for number in trial.writes if number <= commit], k=max(1, KILLS // 12)):
-        kill_after(trial, number, chance.expovariate(1 / 0.004))
-        left.append(trial.assert_recovers(f"killed after {trial.moment(number)}", retried=left))
+    assert fail_statements(trial, [commit]) == [changing_scene.start]
+    trial.act()
+    assert trial.assert_recovers("it had committed") == trial.end
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", CHANGING)
+def test_kill_9_during_a_change_of_a_stream(changing_scene, engine_name, name):
+    kill_at_random(changing_scene, [name], max(1, KILLS // 12), f"{name} on {engine_name}")
 
 
 @pytest.mark.slow

@@ -8,6 +8,8 @@ from proofs.playing import play
 from proofs.rules import UNSENT, Row
 
 VERSIONED = {"version": "version"}
+GUARDED = {"gates": {"max_delete_ratio": True}}
+SCOPED = {"scope": "colour", "gates": {"min_row_ratio": False, "max_delete_ratio": False}}
 RUN, ACCEPT, FULL_REFRESH = ("run",), ("resolve", "accept"), ("full_refresh",)
 
 
@@ -31,8 +33,8 @@ def after(bench):
     return played
 
 
-def change(seq, key, version=None, colour="red", deleted=False):
-    return tuple(Row(seq, key, version, deleted, colour))
+def change(seq, key, version=None, colour="red", deleted=False, **others):
+    return tuple(Row(seq, key, version, deleted, colour, **others))
 
 
 def add(*changes):
@@ -128,3 +130,45 @@ def test_copy_that_is_retracted_and_accepted_keeps_its_time_and_digest(after):
         "numbered_copies", {"published_at": "day"}, *published, ("retract", 2), ACCEPT, ("retract", 6), RUN
     )
     assert "d" in colours
+
+
+def test_a_partition_that_loses_its_held_batch_has_a_gap(after, bench):
+    held = add(change(1, "a", part=0)), RUN, add(change(2, "a", deleted=True, part=0)), RUN
+    after("topic", GUARDED, *held, ("remove", 1, 2, 0), add(change(3, "b", part=0)), RUN)
+    assert bench.sql("select reason, cursor_to from analytics.topic__batches where batch = 3") == [("gap", '{"0": 1}')]
+
+
+def test_a_held_first_batch_of_which_nothing_is_left_bounds_no_other(after):
+    held = add(*(change(1, None, part=0) for _ in range(10))), RUN
+    ending = after("topic", {}, *held, ("remove", 1, 1, 0), add(change(1, "b", part=1)), RUN)
+    assert ending == ({"b": "red"}, ["held", "published"])
+
+
+def test_retry_does_not_record_a_held_truncate_twice(after):
+    settings = GUARDED | {"truncates": "wiped", "lookback": 0, "batch_size": 1}
+    ending = after("log", settings, add(change(1, "a"), change(2, None, colour=None, wiped=True)), RUN, RUN)
+    assert ending == ({"a": "red"}, ["published", "held"])
+
+
+def test_rebuild_keeps_a_key_whose_move_went_to_quarantine(after):
+    moved = ("copy", 1, rows(a="red")), ("copy", 2, [change(None, "a", colour="blue", amount=-1), *rows(b="blue")])
+    colours, _ = after("numbered_copies", SCOPED, *moved, ("copy", 3, rows(b="blue")), RUN, FULL_REFRESH)
+    assert colours == {"a": "red", "b": "blue"}
+
+
+def test_second_rebuild_deletes_nothing_by_a_part_with_unreadable_rows(after):
+    published = ("copy", 1, rows(a="red", b="red"), 1, None, 0), ("copy", 2, rows(b="red"), 2, None, 1), RUN
+    colours, _ = after("listed_copies", SCOPED, *published, FULL_REFRESH, FULL_REFRESH)
+    assert colours == {"a": "red", "b": "red"}
+
+
+def test_rebuild_does_not_revive_a_retracted_part(after):
+    rebuilt = ("copy", 1, rows(a="red")), ("copy", 2, rows(b="blue")), RUN, FULL_REFRESH
+    colours, _ = after("numbered_copies", SCOPED, *rebuilt, ("retract", 2), FULL_REFRESH)
+    assert colours == {"a": "red"}
+
+
+def test_each_of_two_retracted_parts_waits_for_a_decision(after):
+    retracted = ("copy", 1, rows(a="red")), ("copy", 2, rows(b="blue")), RUN, ("retract", 2), ("retract", 1)
+    colours, outcomes = after("numbered_copies", SCOPED, *retracted, ACCEPT, RUN, RUN)
+    assert (colours, outcomes[-2:]) == ({"a": "red"}, ["published", "held"])

@@ -13,11 +13,11 @@ import pytest
 
 from proofs.graphs import Inputs, new_graph
 from support.faults import Forked, is_write, wait_until
+from support.seed import SEED
 
 pytestmark = pytest.mark.slow
 
 GRAPHS = int(os.environ.get("TIDEMARK_GRAPHS", 3))
-SEED = os.environ.get("TIDEMARK_SEED", "0")
 TOGETHER, STEPS = 20, 4
 
 

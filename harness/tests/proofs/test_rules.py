@@ -4,13 +4,16 @@ import random
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
+from proofs.authors import FEATURES, generate_with
 from proofs.bench import shared_bench
 from proofs.histories import COPIES, LOGS, History, generate
 from proofs.playing import literals
 from proofs.rules import UNSENT, Refused
+from support.seed import SEED
 
 BATCHINGS = [({}, "run"), ({"batch_size": 1}, "run"), ({"batch_size": 3}, "full_refresh")]
 POSITIONS = 6
@@ -135,3 +138,29 @@ def test_second_full_refresh_changes_nothing(histories):
             with suppress(Refused):
                 rules.full_refresh()
             assert states(rules) == before, str(history)
+
+
+def test_no_row_is_live_below_a_truncate():
+    for history in generate_with("truncates", 200, SEED):
+        for rules, _ in after_each(history, "run", "full_refresh", "resolve", "retract", "resync", "backfill"):
+            truncates = [entry.row for entry in rules.truncates.values()]
+            assert not any(rules.deletes(each, row) for each in truncates for row in rules.live().values()), str(
+                history
+            )
+
+
+def test_an_extract_changes_no_key_outside_its_scope():
+    for history in generate_with("scopes", 200, SEED):
+        *_, (rules, _) = after_each(history, "run")
+        for before, batch in pairwise(rules.ledger):
+            if batch.outcome == "published" and before.outcome != "decided":
+                was, sent = rules.table(before.journal), {row.id for row in batch.window.rows}
+                changed = {entry.row.id for entry in batch.journal if entry.batch == batch.number}
+                assert {was[key].row.colour for key in changed - sent} <= batch.window.scope, str(history)
+
+
+@pytest.mark.parametrize("feature", FEATURES)
+def test_histories_reach_every_outcome(feature):
+    endings = [list(after_each(history, "run"))[-1][0] for history in generate_with(feature, 100, seed=0)]
+    outcomes = {batch.outcome for rules in endings for batch in rules.ledger}
+    assert outcomes >= {"published", "unchanged", "held", "decided", "retracted", "resynced", "rebuilt"}

@@ -60,7 +60,8 @@ def test_a_value_that_does_not_fit_stops_the_run_and_the_advice_works(project, n
     assert log.live() == [("A", Decimal("12345678.25"))]
 
     stopped = yield attempt(cast_to(log, "decimal(12,4)"), command="build", selector=f"{name}+")
-    assert list(stopped.failures()) == [f"{name}_totals"] or project.engine.name == "postgres"
+    # A sum has no fixed scale on PostgreSQL, so there the table of totals holds the new values as it is.
+    assert list(stopped.failures()) == ([] if project.engine.name == "postgres" else [f"{name}_totals"])
     if stopped.failures():
         assert f"--full-refresh --select {name}_totals" in stopped.message(f"{name}_totals")
         yield attempt(log, "--full-refresh", command="build", selector=f"{name}_totals")

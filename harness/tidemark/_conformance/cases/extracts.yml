@@ -314,3 +314,34 @@ scenarios:
           reason: volume
           books_balance: true
           matches_source: true
+
+  - name: a partial extract deletes only within its scope
+    model: partial_copies
+    runs:
+      - given:
+          source('cases', 'partial_extracts'):
+            - {extract_id: 1, id: 1..10, tenant: a, value: A}
+            - {extract_id: 1, id: 11..20, tenant: b, value: A}
+            - {extract_id: 1, id: 21..30, tenant: null, value: A}
+      - given:
+          source('cases', 'partial_extracts'):
+            - {extract_id: 2, id: 2..11, tenant: a, value: A}
+            - {extract_id: 2, id: 21..29, tenant: null, value: A}
+        expect:
+          rows: [{id: 2..11, tenant: a}, {id: 12..20, tenant: b}, {id: 21..29, tenant: null}]
+          rows_applied: 3
+          books_balance: true
+          matches_source: true
+
+  - name: a held partial extract blocks the later ones
+    model: partial_copies
+    runs:
+      - given:
+          source('cases', 'partial_extracts'):
+            - {extract_id: 1, id: 1..20, tenant: a, value: A}
+            - {extract_id: 1, id: 21..100, tenant: b, value: A}
+            - {extract_id: 2, id: 1..5, tenant: a, value: A}
+            - {extract_id: 3, id: 101, tenant: c, value: A}
+        expect: {rows: [{id: 1..100}], cursor_to: 1, outcome: held, reason: truncated}
+      - decide: accept
+        expect: {rows: [{id: 1..5}, {id: 21..101}], cursor_to: 3, books_balance: true, matches_source: true}

@@ -12,6 +12,8 @@ sources:
   unsent_with_checks_changes: {seq: bigint, id: text, value: text, amount: integer}
   unsent_in_two_columns_changes: {seq: bigint, id: text, version: integer, value: text, note: text}
   unsent_with_versions_changes: {seq: bigint, id: text, version: integer, value: text}
+  partitioned_changes: {part: integer, seq: bigint, id: text, version: integer, wiped: boolean, value: integer}
+  partial_extracts: {extract_id: integer, id: integer, tenant: text, value: text}
   extracts: {extract_id: integer, id: integer, value: text, published_at: timestamp}
   manifest: {extract_id: integer, extracted_at: timestamp, expected_rows: integer, unreadable_rows: integer}
 
@@ -127,6 +129,34 @@ models:
     sql: |
       select * from {{ source('cases', 'unsent_with_versions_changes') }}
       where {{ tidemark.in_window('seq') }}
+
+  partitioned:
+    unique_key: [id]
+    settings: {partition: part, cursor: seq, version: version, truncates: wiped}
+    sql: |
+      select * from {{ source('cases', 'partitioned_changes') }}
+      where {{ tidemark.in_window('seq', partition='part') }}
+
+  partitioned_without_version:
+    unique_key: [id]
+    settings: {partition: part, cursor: seq}
+    sql: |
+      select * from {{ source('cases', 'partitioned_changes') }}
+      where {{ tidemark.in_window('seq', partition='part') }}
+
+  partition_in_key:
+    unique_key: [part, id]
+    settings: {partition: part, cursor: seq, version: version, truncates: wiped}
+    sql: |
+      select * from {{ source('cases', 'partitioned_changes') }}
+      where {{ tidemark.in_window('seq', partition='part') }}
+
+  partial_copies:
+    unique_key: [id]
+    settings: {mode: extracts, cursor: extract_id, scope: tenant}
+    sql: |
+      select * from {{ source('cases', 'partial_extracts') }}
+      where {{ tidemark.in_window('extract_id') }}
 
   copies:
     unique_key: [id]
