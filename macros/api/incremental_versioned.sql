@@ -18,9 +18,7 @@
 
     {# Before the batches, each of which commits: a table is never left without these. #}
     {% do create_indexes(stream.table) if storage.is_new %}
-    {% for relation in stream.relations + [stream.saved_query] %}
-        {% do apply_grants(relation, config.get('grants'), should_revoke=true) %}
-    {% endfor %}
+    {% do tidemark._apply_grants(stream) if config.get('grants') %}
     {% do persist_docs(stream.table, model) %}
 
     {% set reads_all = not tidemark._reads_a_sample() %}

@@ -5,7 +5,7 @@
     {% set stored = dict(stored, table=[]) if tidemark._is_foreign(stored) else stored %}
     {% if stored.ledger %}
         {% do tidemark._require_known_format(stream) %}
-        {% do tidemark._finish_commit(stream, stored) %}
+        {% do tidemark._finish_commit(stream, stored, before='reset') %}
         {% set as_stored, state = dict(stream, layout=tidemark._stored_layout(stream)), tidemark._state(stream) %}
         {% do tidemark._commit(as_stored, state, [tidemark._record(
             as_stored, state, dict(signature, outcome='decided', decision='reset')

@@ -6,7 +6,7 @@
     {% set seen = tidemark._beside(stream.relation, '__corrected', prefix='_') %}
     {% set types = {'manifest': 'text', 'corrected_at': 'text'} %}
     {% do tidemark._create_table(seen, types) if not tidemark._columns_of(seen) %}
-    {% do apply_grants(seen, config.get('grants'), should_revoke=true) %}
+    {% do tidemark._grant_reading(seen, [config.get('grants')]) %}
 
     {% set state = tidemark._state(stream) %}
     {% set is_read = 'true'

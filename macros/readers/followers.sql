@@ -12,12 +12,6 @@
 {% endmacro %}
 
 
-{% macro _is_follower(node) %}
-    {% set hooks = node.config.get('post-hook') or node.config.get('post_hook') %}
-    {{ return('tidemark._record_progress' in hooks | string) }}
-{% endmacro %}
-
-
 {#
     The `batch` covered, and `is_current`: false if it was a batch of a ledger that has since been reset.
     None if unknown.
@@ -79,9 +73,7 @@
                 ~ ', max(recorded_at) from ' ~ following.stream.ledger ~ ' where batch = ' ~ following.to) %}
         {% endfor %}
     {% endcall %}
-    {% for id, following in followed %}
-        {% do apply_grants(table, following.stream.node.config.grants, should_revoke=false) %}
-    {% endfor %}
+    {% do tidemark._grant_reading(table, followed | map('last') | map(attribute='stream.node.config.grants') | list) %}
     {% do tidemark._drop_work_tables(this, sweep=true) %}
     {% do tidemark._following().clear() %}
 {% endmacro %}
@@ -110,17 +102,6 @@
         and tidemark._rows('select stream from ' ~ table) | map(attribute='stream') | sort
             == streams | map(attribute='node.unique_id') | unique | sort
     ) }}
-{% endmacro %}
-
-
-{% macro _snapshots_of(stream) %}
-    {% set snapshots = [] %}
-    {% for node in tidemark._children(stream.node)
-        if node.resource_type == 'snapshot' and tidemark._is_follower(node)
-            and not tidemark._is_production_snapshot(node, stream) %}
-        {% do snapshots.append(tidemark._relation_of(node)) %}
-    {% endfor %}
-    {{ return(snapshots) }}
 {% endmacro %}
 
 

@@ -27,6 +27,29 @@
 {% endmacro %}
 
 
+{# A relation's whole name, to compare and never to run. #}
+{% macro _path_of(relation) %}
+    {{ return([relation.database, relation.schema, relation.identifier] | join('.') | lower) }}
+{% endmacro %}
+
+
+{% macro _is_same_relation(one, other) %}
+    {{ return(tidemark._path_of(one) == tidemark._path_of(other)) }}
+{% endmacro %}
+
+
+{# Where a table is kept once it has been set aside with this `stamp`. #}
+{% macro _aside(relation, stamp) %}
+    {% set name = tidemark._shortened(relation.identifier, tidemark._engine().longest_name - stamp | length) %}
+    {{ return(relation.incorporate(path={'identifier': name ~ stamp})) }}
+{% endmacro %}
+
+
+{% macro _aside_stamp() %}
+    {{ return('__old_' ~ modules.datetime.datetime.now(modules.pytz.utc).strftime('%Y%m%d%H%M%S%f')[:17]) }}
+{% endmacro %}
+
+
 {# Under --empty or --sample a ref() is a subquery, which on some engines comes with an alias of its own. #}
 {% macro _aliased(relation, alias) %}
     {{ return('(select * from ' ~ relation ~ ') as ' ~ alias) }}

@@ -7,9 +7,18 @@
 {% macro _catalog(relations) %}
     {% set tables = {} %}
     {% for row in tidemark._rows(tidemark._sql('catalog', relations), 'See what is stored.') %}
+        {% do tidemark._refuse_unreadable(relations[0], row.table_name) if row.column_name is none %}
         {% do tables.setdefault(row.table_name, []).append(tidemark._column(row.column_name, row.data_type)) %}
     {% endfor %}
     {{ return(tables) }}
+{% endmacro %}
+
+
+{# Taken for absent, it would be made anew or done without, and what it held would be forgotten. #}
+{% macro _refuse_unreadable(neighbour, name) %}
+    {% set table = neighbour.incorporate(path={'identifier': name}) %}
+    {% do tidemark._fail(none, 'the table ' ~ table ~ ' is listed, but its columns cannot be read. '
+        ~ 'Select from it to see why. Restore its files or the right to read them, and run again.') %}
 {% endmacro %}
 
 

@@ -16,12 +16,6 @@
 {% endmacro %}
 
 
-{% macro _is_same_relation(one, other) %}
-    {{ return([one.database, one.schema, one.identifier] | map('lower') | list
-        == [other.database, other.schema, other.identifier] | map('lower') | list) }}
-{% endmacro %}
-
-
 {# The stream for reading: that of a clone has its origin's tables, and still its own `relation`. #}
 {% macro _through_clone(stream) %}
     {% set origin = tidemark._viewed_stream(stream.relation) %}
@@ -96,10 +90,9 @@
 
 {# Until it runs, a derived clone has the query of its origin, by which an erasure would derive it again. #}
 {% macro _follow_own_inputs(stream) %}
-    {% set saved = tidemark._columns_of(stream.saved_query)
-        and tidemark._value('select query from ' ~ stream.saved_query, 'Read the query of the origin.') %}
-    {% set query = namespace(sql=saved) %}
-    {% for call in tidemark._markers('follow', saved or '') if call.input in graph.nodes %}
+    {% set saved = tidemark._saved_query(stream) or {'query': ''} %}
+    {% set query = namespace(sql=saved.query) %}
+    {% for call in tidemark._markers('follow', saved.query) if call.input in graph.nodes %}
         {% set own = tidemark._relation_of(graph.nodes[call.input]) %}
         {% if tidemark._columns_of(own) %}
             {% set marker = tidemark._following_marker(
@@ -109,9 +102,7 @@
                 | replace(' from ' ~ call.relation ~ ' where ', ' from ' ~ own ~ ' where ') %}
         {% endif %}
     {% endfor %}
-    {% do tidemark._execute(
-        'update ' ~ stream.saved_query ~ ' set query = ' ~ tidemark._literal(query.sql), 'Follow the inputs here.'
-    ) if query.sql != saved %}
+    {% do tidemark._write_saved_query(stream, dict(saved, query=query.sql)) if query.sql != saved.query %}
 {% endmacro %}
 
 
@@ -126,7 +117,12 @@
     {% if origin or not tidemark._columns_of(record) %}
         {{ return(origin) }}
     {% endif %}
-    {{ return(tidemark._relation_of(tidemark._row('select * from ' ~ record))) }}
+    {% set origin, quote = tidemark._relation_of(tidemark._row('select * from ' ~ record)), tidemark._engine().quote %}
+    {% set part = '(?:' ~ quote ~ '[^' ~ quote ~ ']+' ~ quote ~ '|\\w+)' %}
+    {% if not tidemark._full_match(part ~ '(?:[.]' ~ part ~ '){2}', origin | string) %}
+        {% do tidemark._fail(stream.subject, record ~ ' does not hold the name of a table. Clone the stream again.') %}
+    {% endif %}
+    {{ return(origin) }}
 {% endmacro %}
 
 
@@ -187,7 +183,7 @@
 {% endmacro %}
 
 
-{# The newest batch. An open claim is refused: whoever finished it in the copy would write to the original. #}
+{# The newest batch. An open claim is refused, since only the original can finish it. #}
 {% macro _settled_batch(stream) %}
     {% set newest = tidemark._row(
         'select batch, outcome from ' ~ stream.ledger ~ ' order by batch desc limit 1', 'See where the original stands.'

@@ -44,9 +44,9 @@
     {% set positions, leading, column = fromjson(position), stream.cursor[0], stream.partition[0] %}
     {% set starts = positions.values() | list if stream.cursor | length == 1
         else positions.values() | map('first') | list %}
-    {% set are_plain_times = leading.is_time
-        and modules.re.search('^(?:\\d{4}-[\\dT:.Z-]+,)+$', starts | join(',') ~ ',') %}
-    {% if not starts or not (leading.kind == 'integer' or are_plain_times) %}
+    {# They go into the SQL unquoted, so nothing but numbers or times may. #}
+    {% set plain = '\\d{4}-[\\dT:.Z-]+' if leading.is_time else '-?\\d+' if leading.kind == 'integer' else none %}
+    {% if not (plain and modules.re.search('^(?:' ~ plain ~ ',)+$', starts | join(',') ~ ',')) %}
         {{ return('true') }}
     {% endif %}
 

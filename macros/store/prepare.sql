@@ -17,7 +17,7 @@
             {% do tidemark._keep_aside(wanted, [wanted.table]) %}
             {% set stored = dict(stored, table=[]) %}
         {% endif %}
-        {% do tidemark._finish_commit(wanted, stored) %}
+        {% do tidemark._finish_commit(wanted, stored, before='rebuild' if is_rebuilding else none) %}
     {% elif stored.table or stored.journal or stored.quarantine %}
         {% do tidemark._adopt(wanted, is_rebuilding) %}
         {% set stored = {} %}
@@ -83,14 +83,12 @@
 
 {# Renames those of the relations that exist, and returns the new names by the old. #}
 {% macro _put_aside(relations) %}
-    {% set stamp = '__old_' ~ modules.datetime.datetime.now(modules.pytz.utc).strftime('%Y%m%d%H%M%S%f')[:17] %}
-    {% set room = tidemark._engine().longest_name - stamp | length %}
-    {% set renamed = {} %}
+    {% set stamp, renamed = tidemark._aside_stamp(), {} %}
     {% call tidemark._together() %}
         {% for relation in relations if tidemark._columns_of(relation) %}
-            {% set name = tidemark._shortened(relation.identifier, room) %}
-            {% do tidemark._rename(load_cached_relation(relation) or relation, name ~ stamp) %}
-            {% do renamed.update({relation.identifier: name ~ stamp}) %}
+            {% set name = tidemark._aside(relation, stamp).identifier %}
+            {% do tidemark._rename(load_cached_relation(relation) or relation, name) %}
+            {% do renamed.update({relation.identifier: name}) %}
         {% endfor %}
     {% endcall %}
     {{ return(renamed) }}

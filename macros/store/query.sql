@@ -71,11 +71,6 @@
 {% endmacro %}
 
 
-{% macro _saved_query_columns() %}
-    {{ return({'query': 'text', 'transform_version': 'text'}) }}
-{% endmacro %}
-
-
 {# dbt compiles a model only to run it, so tests and operations read the source by the query that ran last. #}
 {% macro _save_query(stream, is_rebuilding) %}
     {% set reviewed = tidemark._marker('reviewed', {}) %}
@@ -83,17 +78,13 @@
         'query': reviewed ~ tidemark._code_marker(stream.node) ~ tidemark._file_marker(stream.node) ~ stream.query.sql,
         'transform_version': stream.settings.transform_version,
     } %}
-    {% set saved = tidemark._row('select * from ' ~ stream.saved_query, 'Read the query that ran last.') %}
-    {% if saved == current %}
+    {% set rows = tidemark._saved_query_rows(stream) %}
+    {% if rows == [dict(current, **{tidemark._seal_of(current.query): none})] %}
         {{ return(none) }}
     {% endif %}
 
-    {% call tidemark._together() %}
-        {% do tidemark._execute('delete from ' ~ stream.saved_query, 'Forget it.') %}
-        {% do tidemark._insert_rows(
-            stream.saved_query, tidemark._saved_query_columns(), [current], 'Keep the query, for tests and commands.'
-        ) %}
-    {% endcall %}
+    {% set saved = tidemark._sealed_among(rows) %}
+    {% do tidemark._write_saved_query(stream, current) %}
     {% set is_changed = saved and saved.transform_version != current.transform_version %}
     {% if not saved or is_changed or not saved.query.startswith(reviewed) %}
         {% do tidemark._review_casts_above(stream) %}
@@ -113,8 +104,7 @@
 
 {# An opened stream with the query that ran last. It has none if it has not read its source yet. #}
 {% macro _with_saved_query(stream) %}
-    {% set saved = (stream.is_query_saved or tidemark._columns_of(stream.saved_query))
-        and tidemark._row('select * from ' ~ stream.saved_query) %}
+    {% set saved = tidemark._saved_query(stream) %}
     {{ return(dict(stream, query=tidemark._query(stream, saved.query) if saved else none)) }}
 {% endmacro %}
 
@@ -128,7 +118,7 @@
 
 {# The SQL that ran last; or none, if the model's code has changed since. #}
 {% macro _saved_sql_if_current(stream) %}
-    {% set saved = tidemark._columns_of(stream.saved_query) and tidemark._row('select * from ' ~ stream.saved_query) %}
+    {% set saved = tidemark._saved_query(stream) %}
     {% set is_current = saved and (
         tidemark._code_marker(stream.node) in saved.query if tidemark._markers('code', saved.query)
         else saved.transform_version == stream.settings.transform_version

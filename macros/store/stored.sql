@@ -84,7 +84,10 @@
 
 {# The stream as its ledger says to read what is `stored`, whatever the model's settings are by now. #}
 {% macro _as_stored(stream, stored) %}
-    {% set settings = dict(tidemark._default_settings(), lookback=0, **fromjson(tidemark._stored_layout(stream))) %}
+    {% set settings = dict(tidemark._default_settings(), lookback=0) %}
+    {% for name, value in fromjson(tidemark._stored_layout(stream)).items() if name in tidemark._layout_settings() %}
+        {% do settings.update({name: value}) %}
+    {% endfor %}
     {% for name in ['unavailable', 'transform_version'] %}
         {% do settings.update({name: stream.settings[name]}) %}
     {% endfor %}
@@ -95,11 +98,15 @@
 {% endmacro %}
 
 
+{% macro _layout_settings() %}
+    {{ return(['mode', 'unique_key', 'cursor', 'partition', 'version']) }}
+{% endmacro %}
+
+
 {# By each setting in which two layouts differ, what it `was` and is `now`. #}
 {% macro _layout_changes(stored, current) %}
     {% set was, now, changes = fromjson(stored or current), fromjson(current), {} %}
-    {% for setting in ['mode', 'unique_key', 'cursor', 'partition', 'version']
-        if was.get(setting, []) != now.get(setting, []) %}
+    {% for setting in tidemark._layout_settings() if was.get(setting, []) != now.get(setting, []) %}
         {% do changes.update({setting: {'was': was.get(setting, []), 'now': now.get(setting, [])}}) %}
     {% endfor %}
     {{ return(changes) }}

@@ -1,12 +1,12 @@
 {#
     A step that changes a stream returns writes, and _commit has the engine's strategy carry out a list of them, all
     or none. Each has a `kind`, and says `why`:
-      append     adds `rows`, a query for `names` that reads only work tables, to `relation`. Once it has, the condition
-                 `is_done` holds; by default, that `relation` has rows of this batch
+      append     adds `rows`, a query for `names` that reads only work tables, to `relation`. Their values in the one
+                 column `by` are new to `relation`; by default, their batch is
       remove     deletes the rows of `relation` for which `condition` holds. That reads only work tables, and knows the
                  row by the relation's own name
       replace    gives the keys in the relation `replaced` the states in `rows`; a key without one leaves the table.
-                 If `is_from_journal`, `rows` reads the journal, with what the commit appends to it.
+                 If `is_from_journal`, `rows` reads the journal up to `batch`, with what the commit appends to it.
                  Two states of a `key` are the same if they agree in the columns `telling`
       record     adds `row` to the ledger
 #}
@@ -37,7 +37,7 @@
         'kind': 'replace', 'name': 'table', 'relation': stream.table, 'names': tidemark._stored_names(stream, 'table'),
         'key': stream.key, 'telling': stream.order + stream.unsendable, 'replaced': keys,
         'rows': rows or tidemark._state_from_journal(stream, keys, up_to=batch), 'is_from_journal': not rows,
-        'why': 'Put in the new state of each key.',
+        'batch': batch, 'why': 'Put in the new state of each key.',
     }) }}
 {% endmacro %}
 
@@ -84,24 +84,36 @@
             ~ tidemark._shown(rows[0].held_to or rows[0].cursor_to),
         'transform_version': rows[0].transform_version,
     }) %}
-    {% do tidemark._engine().commit.commit(dict(tidemark._ledger_of(stream), unmoved=unmoved.row), writes) %}
+    {% set strategy = tidemark._engine().commit %}
+    {% do strategy.commit(
+        dict(tidemark._ledger_of(stream), unmoved=unmoved.row),
+        tidemark._foreseen(stream, writes) if strategy.finish else writes
+    ) %}
     {{ return(rows[-1]) }}
 {% endmacro %}
 
 
-{# The ledger as a commit strategy takes it. _commit adds `unmoved`, a row that leaves the stream where it stands. #}
-{% macro _ledger_of(stream) %}
-    {{ return({
-        'relation': stream.ledger, 'types': tidemark._ledger_columns(), 'subject': stream.subject,
-        'owner': stream.relation,
-    }) }}
+{# The writes with rows that can be read before any is carried out, as they must be for another runner to finish. #}
+{% macro _foreseen(stream, writes) %}
+    {% set appends, foreseen = writes | selectattr('name', 'equalto', 'journal') | list, [] %}
+    {% for write in writes %}
+        {% do foreseen.append(tidemark._replace(tidemark._with_appended(stream, writes), write.batch)
+            if write.is_from_journal and appends else write) %}
+    {% endfor %}
+    {{ return(foreseen) }}
 {% endmacro %}
 
 
-{# Completes a commit that another runner has left half made. A table that is gone is restored afterwards. #}
-{% macro _finish_commit(stream, stored) %}
-    {% set finish = tidemark._engine().commit.finish %}
-    {% do finish(tidemark._ledger_of(stream), stored.items() | rejectattr(1) | map('first') | list) if finish %}
+{#
+    The ledger as a commit strategy takes it. `find_table(stream, path)` finds one of the stream's own tables.
+    _commit adds `unmoved`, a row that leaves the stream where it stands.
+#}
+{% macro _ledger_of(stream) %}
+    {{ return({
+        'relation': stream.ledger, 'types': tidemark._ledger_columns(), 'subject': stream.subject,
+        'owner': stream.relation, 'appended_to': [stream.journal, stream.quarantine],
+        'stream': stream, 'find_table': tidemark._own_table,
+    }) }}
 {% endmacro %}
 
 

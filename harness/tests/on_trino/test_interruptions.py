@@ -3,13 +3,11 @@
 import itertools
 import re
 from collections import Counter
-from contextlib import contextmanager
-from unittest import mock
 
 import pytest
 
 from support.sources import Log
-from support.trino import merges_into
+from support.trino import dying, merges_into
 from tidemark._errors import TidemarkError
 
 pytestmark = pytest.mark.only_trino
@@ -18,25 +16,6 @@ FIRST = [(1, "A", 1, False, 1), (2, "B", 2, False, 2), (3, "C", 1, False, 3)]
 SECOND = [(4, "A", 2, False, 10), (5, "B", 1, False, 0), (6, "C", 2, True, None), (7, None, 1, False, 0)]
 BEFORE, AFTER = [("A", 1), ("B", 2), ("C", 3)], [("A", 10), ("B", 2)]
 WRITE = re.compile(r"(create|merge|insert|delete|update|alter|drop)\b")
-
-
-@contextmanager
-def dying(dies):
-    """Stops the work on a connection at the first statement for which `dies(connection's name, sql)`."""
-    from dbt.adapters.sql import SQLConnectionManager
-    from dbt_common.exceptions import DbtRuntimeError
-
-    add_query = SQLConnectionManager.add_query
-
-    def intercept(manager, sql, *arguments, **options):
-        if dies(
-            manager.get_thread_connection().name.rpartition(".")[2], re.sub(r"^/\*.*?\*/", "", sql.strip()).strip()
-        ):
-            raise DbtRuntimeError("the runner has died")
-        return add_query(manager, sql, *arguments, **options)
-
-    with mock.patch.object(SQLConnectionManager, "add_query", intercept):
-        yield
 
 
 def after_counting(limits, counts=lambda sql: True):

@@ -10,6 +10,7 @@ import uuid
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 import httpx
 import tenacity
@@ -150,5 +151,23 @@ def _retry(action):
 
 
 def merges_into(table):
-    """Tells the statement that changes `table` from the claim that quotes it."""
     return re.compile(rf'merge into \S+"{table}" as').match
+
+
+@contextmanager
+def dying(dies):
+    """Stops the work on a connection at the first statement for which `dies(connection's name, sql)`."""
+    from dbt.adapters.sql import SQLConnectionManager
+    from dbt_common.exceptions import DbtRuntimeError
+
+    add_query = SQLConnectionManager.add_query
+
+    def intercept(manager, sql, *arguments, **options):
+        if dies(
+            manager.get_thread_connection().name.rpartition(".")[2], re.sub(r"^/\*.*?\*/", "", sql.strip()).strip()
+        ):
+            raise DbtRuntimeError("the runner has died")
+        return add_query(manager, sql, *arguments, **options)
+
+    with mock.patch.object(SQLConnectionManager, "add_query", intercept):
+        yield

@@ -39,9 +39,8 @@
 #}
 {% macro _open_derived(origin, node) %}
     {% set stream = tidemark._open_stream(node.unique_id, lock='exclusive', optional=true) %}
-    {% set saved = tidemark._value('select query from ' ~ stream.saved_query)
-        if stream.is_built and tidemark._columns_of(stream.saved_query) else none %}
-    {% set is_outdated = tidemark._reads_what_is_gone(saved) if saved
+    {% set saved = tidemark._saved_query(stream) if stream.is_built else none %}
+    {% set is_outdated = tidemark._reads_what_is_gone(saved.query) if saved
         else stream.is_lost or (not stream.is_built and tidemark._put_aside_as(stream.journal)) %}
     {% if is_outdated %}
         {% do tidemark._drop_work_tables(origin.relation) %}
@@ -142,7 +141,7 @@
 
 {# Works a derived stream out again by the query that it last ran, so that it lacks no row but the erased ones. #}
 {% macro _derive_again(stream) %}
-    {% set version = tidemark._value('select transform_version from ' ~ stream.saved_query) %}
+    {% set version = tidemark._saved_query(stream).transform_version %}
     {% set as_last_run = dict(stream, settings=dict(stream.settings, transform_version=version)) %}
     {% do tidemark._consume(as_last_run, tidemark._state(as_last_run)) %}
 {% endmacro %}

@@ -113,7 +113,7 @@
     {% if not tidemark._columns_of(stream.erased) %}
         {% do tidemark._create_table(stream.erased, tidemark._erased_columns()) %}
         {% do tidemark._index(stream.erased, 'digest') %}
-        {% do apply_grants(stream.erased, stream.node.config.grants, should_revoke=false) %}
+        {% do tidemark._grant_reading(stream.erased, [stream.node.config.grants]) %}
     {% endif %}
     {% set digests = tidemark._work_table(stream.relation, 'digests', 'select '
         ~ tidemark._key_digest(stream.key, 'wanted', salt) ~ ' as digest from ' ~ keys ~ ' as wanted'
@@ -122,7 +122,7 @@
         'kind': 'append', 'name': 'digests', 'relation': stream.erased, 'names': tidemark._erased_columns() | list,
         'rows': 'select ' ~ tidemark._literal(salt) ~ ', digest, '
             ~ tidemark._literal(tidemark._json(stream.key | map(attribute='name') | list)) ~ ' from ' ~ digests,
-        'is_done': 'exists (select 1 from ' ~ stream.erased ~ ' where digest in (select digest from ' ~ digests ~ '))',
+        'by': [tidemark._column('digest', 'text')],
     }) }}
 {% endmacro %}
 

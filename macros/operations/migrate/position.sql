@@ -58,7 +58,7 @@
 
 
 {% macro _saved_sql_of_same_source(stream) %}
-    {% set saved = tidemark._columns_of(stream.saved_query) and tidemark._row('select * from ' ~ stream.saved_query) %}
+    {% set saved = tidemark._saved_query(stream) %}
     {% set sources = tidemark._parents(stream.node) | map(attribute='relation_name') | list %}
     {{ return(saved.query if saved and sources and not sources | reject('in', saved.query) | list else none) }}
 {% endmacro %}

@@ -39,6 +39,7 @@
 {% macro _covered_batch(position, input) %}
     {% set covered = fromjson(position or '{}') %}
     {% set batch, recorded_at = covered.get(input.name) or covered.get(input.settings.renamed_from) or [none, none] %}
+    {% set batch = batch if batch is integer else none %}
     {% set rows = tidemark._ledger_rows(input, 'batch = ' ~ batch ~ ' or ' ~ tidemark._hides_changes_since(batch))
         if batch else [] %}
     {{ return(batch if batch == 0 or rows | map(attribute='recorded_at') | list == [recorded_at] else none) }}

@@ -1,22 +1,3 @@
-{#
-    The outbox of a stream. Events are copied from the journal to the `queue` of each subscriber, once, so that a page
-    costs the same anywhere in a large batch and a retry sends the same bytes. It is emptied once all are settled.
-    An erased key is not in the journal, so it waits in `erasures` until every subscriber has it queued.
-#}
-{% macro _outbox(stream) %}
-    {% set room = tidemark._engine().longest_name - '__dead_letters' | length %}
-    {% set name = tidemark._shortened(stream.relation.identifier, room) %}
-    {% set stem = stream.relation.incorporate(path={'identifier': name}) %}
-    {{ return({
-        'subscribers': tidemark._beside(stem, '__subscribers'),
-        'dead_letters': tidemark._beside(stem, '__dead_letters'),
-        'queue': tidemark._beside(stem, '__outbox', prefix='_'),
-        'erasures': tidemark._beside(stem, '__erasures', prefix='_'),
-        'alerts': tidemark._beside(stem, '__alerts', prefix='_'),
-    }) }}
-{% endmacro %}
-
-
 {% macro _queue_columns() %}
     {{ return({
         'subscriber': 'text', 'ordinal': 'integer', 'batch': 'integer', 'id': 'text', 'event_key': 'text',

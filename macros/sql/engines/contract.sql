@@ -133,7 +133,8 @@
                                          fail. Shared holders keep only writers out
           script(statements)             for _scripts(): runs them in one transaction
           fail_unless(condition, text)   for _scripts(): raises an error with that text
-          catalog(relations)             a query for `table_name`, `column_name` and `data_type`, in column order
+          catalog(relations)             a query for `table_name`, `column_name` and `data_type`, in column order.
+                                         A table that exists and cannot be read has a row whose `column_name` is NULL
           view_query(relation)           a query for the text of a view; no row if it is none, and no clone is seen
           blocking_views(table)          a query for each `view_name` that keeps columns of the table from being dropped
                                          or retyped, with those `columns` as a select list
@@ -142,6 +143,7 @@
           work_table(table, query)       makes or replaces such a table
           primary_key(column, table)     follows the last column of a new table
           table_properties(subject)      follows the columns of a stream's table, journal and quarantine
+          repartition(table)             for _claims(): has new rows partitioned as the model now says
           index(table, columns, '' or 'unique ')
           analyze(table)                 after it has been filled
           before_convert(type)           what `convert` needs, once in a transaction
@@ -163,6 +165,7 @@
         'work_table': none,
         'primary_key': ', primary key ({0})',
         'table_properties': '',
+        'repartition': '',
         'index': '',
         'analyze': '',
         'before_convert': '',

@@ -25,7 +25,7 @@
         {% do tidemark._execute(insert) %}
     {% endif %}
     {% for table in [outbox.subscribers, outbox.queue, outbox.dead_letters] %}
-        {% do apply_grants(table, stream.node.config.grants, should_revoke=true) %}
+        {% do tidemark._grant_reading(table, [stream.node.config.grants]) %}
     {% endfor %}
 
     {% set newest = tidemark._state(stream).batch if stream.is_built else none %}

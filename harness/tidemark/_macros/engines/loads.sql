@@ -18,7 +18,7 @@
 {% macro _begin_load(into) %}
     {% set ledger = tidemark._load_ledger(into) %}
     {% set exists = ledger and tidemark._columns_of(ledger.relation) %}
-    {% do tidemark._finish_claim(ledger) if exists %}
+    {% do tidemark._finish_load(ledger) if exists %}
     {% do tidemark._drop_work_tables(ledger.owner) if ledger %}
     {{ return(tidemark._value('select coalesce(max(batch), 0) from ' ~ ledger.relation) if exists else 0) }}
 {% endmacro %}
@@ -29,7 +29,7 @@
     {% if tidemark._engine().commit.holds_locks %}
         {{ return(landing[role]) }}
     {% endif %}
-    {% set drafted = tidemark._sql('work_table_name', landing.table, role) %}
+    {% set drafted = tidemark._lasting_work_table(landing.table, role) %}
     {% do tidemark._execute('create table if not exists ' ~ drafted ~ ' (like ' ~ landing[role] ~ ')') %}
     {{ return(drafted) }}
 {% endmacro %}
@@ -50,52 +50,88 @@
 {% endmacro %}
 
 
+{# The claim says only which run has drafted rows for which roles. #}
 {% macro _flush_load(into, begun) %}
     {% set ledger = tidemark._load_ledger(into) %}
-    {% set is_open = ledger and tidemark._is_newest_in(ledger.relation, begun + 1) %}
-    {% set steps = ledger and tidemark._load_steps(ledger.owner, is_open) %}
-    {% if not steps %}
+    {% set drafts = ledger and tidemark._load_drafts(ledger.owner, tidemark._run_stamp()) %}
+    {% if not drafts %}
         {{ return(none) }}
     {% endif %}
 
-    {% set closed = tidemark._values(ledger.types, [{'batch': begun + 2, 'outcome': 'closed'}]) %}
-    {% do steps.append(('claims', tidemark._insert_once(ledger.relation, ledger.types, closed, is_open))) %}
+    {% set facts = {'run': tidemark._run_stamp(), 'roles': drafts | list} %}
+    {% set statements = tidemark._load_statements(ledger, begun + 1, drafts) %}
     {% do tidemark._create_table(ledger.relation, ledger.types) if not tidemark._columns_of(ledger.relation) %}
-    {% if not tidemark._claim_and_run(ledger, {'batch': begun + 1}, steps) %}
+    {% if not tidemark._stake_claim(ledger, {'batch': begun + 1}, facts) %}
         {% do tidemark._fail(into, 'another load has come first, so this one has written nothing. Run again.') %}
+    {% endif %}
+    {% for statement in statements %}
+        {% do tidemark._execute(statement) %}
+    {% endfor %}
+    {% do tidemark._drop_work_tables(ledger.owner, sweep=true) %}
+{% endmacro %}
+
+
+{% macro _finish_load(ledger) %}
+    {% set claim = tidemark._newest_claim(ledger) %}
+    {% if not claim %}
+        {{ return(none) }}
+    {% endif %}
+    {# Releases 0.1 and 0.2 stored pairs of a role and a statement. The name of a draft in those tells the run. #}
+    {% set named = modules.re.search('__work_(' ~ tidemark._run_stamp_pattern() ~ ')_', claim.text) %}
+    {% set run = claim.run or (named and named.group(1)) %}
+    {% set roles = tidemark._items_of(claim.facts.roles)
+        or modules.re.findall('\\["(table|rejects|loads|tokens)", ', claim.text) %}
+    {% set drafts = tidemark._load_drafts(ledger.owner, run) if run else {} %}
+
+    {% if drafts and drafts | list == roles %}
+        {% do log('tidemark: ' ~ ledger.subject ~ ': finishing a load that another run has claimed.', info=true) %}
+        {% for statement in tidemark._load_statements(ledger, claim.batch, drafts) %}
+            {% do tidemark._execute(statement) %}
+        {% endfor %}
+    {% elif tidemark._newest_claim(ledger) == claim %}
+        {% do tidemark._fail(ledger.subject, 'the newest row of ' ~ ledger.relation ~ ' claims a load whose work '
+            ~ 'tables are missing. Nothing was changed. Delete that row, and any rows of ' ~ ledger.owner ~ ' and its '
+            ~ 'rejects whose _tidemark_load is not in the manifest. Then land or pull again.') %}
     {% endif %}
 {% endmacro %}
 
 
-{# The manifest follows the rows, and the token both. #}
-{% macro _load_steps(table, is_open) %}
-    {% set drafts = {} %}
+{# By role, the `relation` and column `names` of each work table in which a run has drafted rows. #}
+{% macro _load_drafts(table, run) %}
+    {% set relations, drafts = {}, {} %}
     {% for role in ['table', 'rejects', 'loads', 'tokens'] %}
-        {% do drafts.update({role: tidemark._sql('work_table_name', table, role)}) %}
+        {% do relations.update({role: tidemark._lasting_work_table(table, role, run)}) %}
     {% endfor %}
-    {% set found = tidemark._catalog(drafts.values() | list) %}
+    {% set found = tidemark._catalog(relations.values() | list) %}
+    {% for role, draft in relations.items() if draft.identifier in found %}
+        {% do drafts.update({role: {'relation': draft, 'names': tidemark._expressions(found[draft.identifier])}}) %}
+    {% endfor %}
+    {{ return(drafts) }}
+{% endmacro %}
 
-    {% set is_correction = tidemark._find_column(found.get(drafts.loads.identifier, []), '_corrected_at')
-        and tidemark._value('select count(_corrected_at) from ' ~ drafts.loads) %}
-    {% set steps = tidemark._steps_of_correction(table, drafts.loads, is_open) if is_correction else [] %}
-    {% for role, draft in drafts.items() if draft.identifier in found %}
+
+{# The manifest follows the rows, and the token both. The last statement closes the claim in `batch`. #}
+{% macro _load_statements(ledger, batch, drafts) %}
+    {% set table, is_open = ledger.owner, tidemark._is_newest_in(ledger.relation, batch) %}
+    {% set is_correction = drafts.loads and tidemark._quote('_corrected_at') in drafts.loads.names
+        and tidemark._value('select count(_corrected_at) from ' ~ drafts.loads.relation) %}
+    {% set statements = tidemark._undoing_of_load(table, drafts.loads.relation, is_open) if is_correction else [] %}
+    {% for role, draft in drafts.items() %}
         {% set stored = table if role == 'table' else tidemark._beside(table, '__' ~ role) %}
-        {% set names = tidemark._expressions(found[draft.identifier]) %}
-        {% set is_new -%}
-            not exists (
-                select 1 from {{ stored }} where _tidemark_load = (select max(_tidemark_load) from {{ draft }})
-            )
-        {%- endset %}
-        {% do steps.append((role, tidemark._merge_token(stored, draft, names, is_open) if role == 'tokens'
-            else tidemark._insert_once(stored, names, 'select * from ' ~ draft, is_open ~ ' and ' ~ is_new))) %}
+        {% do statements.append(tidemark._merge_token(stored, draft.relation, draft.names, is_open) if role == 'tokens'
+            else tidemark._step_statement(ledger, {'batch': batch}, {
+                'kind': 'append', 'relation': stored, 'draft': draft.relation, 'names': draft.names,
+                'by': [tidemark._column('_tidemark_load', 'integer')],
+            })) %}
     {% endfor %}
-    {{ return(steps) }}
+    {% set closed = tidemark._values(ledger.types, [{'batch': batch + 1, 'outcome': 'closed'}]) %}
+    {{ return(statements + [tidemark._insert_once(ledger.relation, ledger.types, closed, is_open)]) }}
 {% endmacro %}
 
 
 {# Deletes the wrong reading. Its manifest row goes last, so that a repeat after that deletes nothing. #}
-{% macro _steps_of_correction(table, draft, is_open) %}
-    {% set loads, steps = tidemark._beside(table, '__loads'), [] %}
+{% macro _undoing_of_load(table, draft, is_open) %}
+    {% set loads, statements = tidemark._beside(table, '__loads'), [] %}
     {% set is_wrong -%}
         _tidemark_load in (
             select listed._tidemark_load
@@ -104,10 +140,10 @@
             where listed._corrected_at is distinct from draft._corrected_at and {{ is_open }}
         )
     {%- endset %}
-    {% for role, stored in {'table': table, 'rejects': tidemark._beside(table, '__rejects'), 'loads': loads}.items() %}
-        {% do steps.append(('wrong ' ~ role, 'delete from ' ~ stored ~ ' where ' ~ is_wrong)) %}
+    {% for stored in [table, tidemark._beside(table, '__rejects'), loads] %}
+        {% do statements.append('delete from ' ~ stored ~ ' where ' ~ is_wrong) %}
     {% endfor %}
-    {{ return(steps) }}
+    {{ return(statements) }}
 {% endmacro %}
 
 

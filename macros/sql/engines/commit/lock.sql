@@ -26,3 +26,9 @@
     {% set name = tidemark._literal(tojson(['tidemark', relation.schema, relation.identifier])) %}
     {{ return(tidemark._sql('lock', name, '_shared' if shared else '', relation)) }}
 {% endmacro %}
+
+
+{# What stands in for a lock where none is held: a condition that no batch has come since this one. #}
+{% macro _is_newest_in(ledger, batch) %}
+    {{ return('(select coalesce(max(batch), 0) from ' ~ ledger ~ ') = ' ~ batch) }}
+{% endmacro %}

@@ -2,7 +2,8 @@
     A commit strategy makes the writes of a batch take effect together. This one leaves that to a transaction.
 
       commit(ledger, writes)            carries out the writes; store/writes.sql describes both
-      finish(ledger, missing)           completes a commit that another runner left half made
+      finish(ledger, before)            completes a commit that another runner left half made, or returns true to have
+                                        it undone. `before` is 'rebuild' or 'reset' if one of those is to follow
       renew(ledger, table, fill, of)    has `fill(of, relation)` make `table` anew, and returns where that now is
       end_rows(table, id, added, ended, is_unchanged)      see below
       holds_locks                       what _lock returns

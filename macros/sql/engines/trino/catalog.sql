@@ -1,8 +1,14 @@
+{#
+    Trino leaves a table whose metadata it cannot read out of `columns`. Asked for tables by name it reads that too, so
+    the whole schema is listed.
+#}
 {% macro _trino_catalog(relations) %}
     {% set names = [] %}
     {% for relation in relations %}
         {% do names.append(tidemark._literal(relation.identifier | lower)) %}
     {% endfor %}
+    {% set catalog = tidemark._quote(relations[0].database) ~ '.information_schema' %}
+    {% set is_in_schema = 'table_schema = ' ~ tidemark._literal(relations[0].schema | lower) %}
     select
         case table_name
             {%- for relation in relations %}
@@ -11,10 +17,14 @@
         end as table_name,
         column_name,
         data_type
-    from {{ tidemark._quote(relations[0].database) }}.information_schema.columns
-    where
-        table_schema = {{ tidemark._literal(relations[0].schema | lower) }}
-        and table_name in ({{ names | join(', ') }})
+    from (
+        select table_name from {{ catalog }}.tables
+        where {{ is_in_schema }} and contains(array[{{ names | join(', ') }}], table_name)
+    ) as listed
+    full join (
+        select table_name, column_name, data_type, ordinal_position from {{ catalog }}.columns
+        where {{ is_in_schema }} and table_name in ({{ names | join(', ') }})
+    ) as described using (table_name)
     order by ordinal_position
 {% endmacro %}
 
@@ -64,6 +74,12 @@
     {% endif %}
     {{ return(' with (' ~ properties.items() | map('join', ' = ') | join(', ') ~ ')' if properties else '') }}
 {% endmacro %}
+
+
+{% macro _trino_repartition(table) -%}
+    alter table {{ table }}
+    set properties partitioning = {{ (config.get('properties') or {}).get('partitioning', 'ARRAY[]') }}
+{%- endmacro %}
 
 
 {# The promotions that Iceberg knows. #}

@@ -59,10 +59,11 @@
 
         'catalog': tidemark._trino_catalog,
         'view_query': tidemark._trino_view_query,
-        'work_table_name': tidemark._trino_work_table_name,
+        'work_table_name': tidemark._lasting_work_table,
         'work_table': 'drop table if exists {0};\ncreate table {0} as\n{1}',
         'primary_key': '',
         'table_properties': tidemark._trino_table_properties,
+        'repartition': tidemark._trino_repartition,
         'update_from': 'merge into {0} as target\nusing {1} as source on {3}\nwhen matched then update set {2}',
         'purge': "alter table {0} execute optimize;\nalter table {0} execute expire_snapshots;",
         'describe': tidemark._trino_describe,

@@ -1,20 +1,6 @@
-{# Trino has no temporary tables. A work table lies beside its owner, and its name tells which run made it, and when. #}
-
-{% macro _trino_work_table_name(owner, name) %}
-    {% set run = run_started_at.strftime('%Y%m%d') ~ '_' ~ invocation_id[:8] %}
-    {% set identifier = tidemark._trino_work_prefix(owner) ~ run ~ '_' ~ name %}
-    {{ return(tidemark._beside(owner.incorporate(path={'identifier': identifier}))) }}
-{% endmacro %}
-
-
-{% macro _trino_work_prefix(owner) %}
-    {{ return('_' ~ tidemark._shortened(owner.identifier | lower, 48) ~ '__work_') }}
-{% endmacro %}
-
-
 {# Another run's may be in use, so they are swept only after some days, and never while a claim may rest on them. #}
 {% macro _trino_drop_work_tables(owner, sweep) %}
-    {% set prefix = tidemark._trino_work_prefix(owner) %}
+    {% set prefix = tidemark._work_prefix(owner) %}
     {% set abandoned = (run_started_at - modules.datetime.timedelta(days=3)).strftime('%Y%m%d') %}
     {% set query %}
         select table_name
@@ -23,7 +9,7 @@
             table_schema = {{ tidemark._literal(owner.schema | lower) }}
             and starts_with(table_name, {{ tidemark._literal(prefix) }})
             and (
-                starts_with(table_name, {{ tidemark._literal(tidemark._trino_work_table_name(owner, '').identifier) }})
+                starts_with(table_name, {{ tidemark._literal(tidemark._lasting_work_table(owner, '').identifier) }})
                 {%- if sweep %}
                 or table_name < {{ tidemark._literal(prefix ~ abandoned) }}
                 {%- endif %}

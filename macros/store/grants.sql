@@ -1,0 +1,31 @@
+{#
+    A model's `grants` apply in full to its own table. On the tables beside it they give only the right to read, since
+    whoever can write there can move the checkpoint or bring an erased key back.
+#}
+
+{% macro _apply_grants(stream) %}
+    {% set grants, outbox = config.get('grants'), tidemark._outbox(stream) %}
+    {% set beside = [
+        stream.journal, stream.quarantine, stream.ledger, stream.saved_query, stream.erased,
+        tidemark._beside(stream.relation, '__corrected', prefix='_'),
+        outbox.subscribers, outbox.queue, outbox.dead_letters,
+    ] %}
+    {% do apply_grants(stream.table, grants, should_revoke=true) %}
+    {% set catalog = tidemark._catalog(beside) %}
+    {% for table in beside if table.identifier in catalog %}
+        {% do tidemark._grant_reading(table, [grants]) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{# Lets those read `table` who may read under any of these `grants` settings, and takes every other right back. #}
+{% macro _grant_reading(table, settings) %}
+    {% set readers = [] %}
+    {% for grants in settings if grants %}
+        {% for privilege, grantees in grants.items() if privilege | lower in ('select', 'all', 'all privileges') %}
+            {% do readers.extend([grantees] if grantees is string else grantees) %}
+        {% endfor %}
+    {% endfor %}
+    {% do apply_grants(table, {'select': readers | unique(case_sensitive=true) | list}, should_revoke=true)
+        if settings | select | list %}
+{% endmacro %}
