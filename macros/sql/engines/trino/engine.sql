@@ -65,7 +65,8 @@
         'table_properties': tidemark._trino_table_properties,
         'repartition': tidemark._trino_repartition,
         'update_from': 'merge into {0} as target\nusing {1} as source on {3}\nwhen matched then update set {2}',
-        'purge': "alter table {0} execute optimize;\nalter table {0} execute expire_snapshots;",
+        'purge': "alter table {0} execute optimize;\nalter table {0} execute expire_snapshots;\n"
+            ~ 'alter table {0} execute remove_orphan_files;',
         'describe': tidemark._trino_describe,
         'storable': tidemark._trino_storable,
         'can_alter': tidemark._trino_can_alter,
