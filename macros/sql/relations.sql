@@ -56,7 +56,7 @@
 {% endmacro %}
 
 
-{# `query` as a subquery, with the filter that dbt has put on the ref() `relation`: --empty, --sample or a microbatch. #}
+{# `query` as a subquery, with the filter that dbt put on the ref() `relation`: --empty, --sample or a microbatch. #}
 {% macro _filtered_like(relation, query) %}
     {% if relation is string or relation | string == relation.render() %}
         {{ return('(' ~ query ~ ')') }}
