@@ -175,8 +175,9 @@ def test_readers_keep_the_filters_that_dbt_puts_on_a_ref(project, name):
     ]
 
     project.write(f"models/{name}_daily.sql", grouped(name, **by_day))
-    assert (yield Step(two_days, f"{name}_daily", may_fail=True)).failures()
-    assert ids("daily") == "AB"
+    refused = yield Step(two_days, f"{name}_daily", may_fail=True)
+    assert (list(refused.failures()), ids("daily")) == ([f"{name}_daily"], "AB")
+    assert "Remove one of the two" in "".join(refused.warnings)
 
 
 @scenario

@@ -4,8 +4,11 @@
         {% do tidemark._fail('model ' ~ model.name, "in_changed_groups needs materialized='incremental', "
             ~ 'and must not stand inside `if is_incremental()`: it is true by itself on a first build.') %}
     {% elif config.get('incremental_strategy') == 'microbatch' %}
-        {% do tidemark._fail('model ' ~ model.name, "incremental_strategy='microbatch' would replace a whole period "
-            ~ 'with only the groups that in_changed_groups selects. Remove one of the two.') %}
+        {% set problem = "incremental_strategy='microbatch' would replace a whole period with only the groups that "
+            ~ 'in_changed_groups selects. Remove one of the two.' %}
+        {# dbt does not print the error of a microbatch. #}
+        {% do tidemark._warn('model ' ~ model.name, problem) %}
+        {% do tidemark._fail('model ' ~ model.name, problem) %}
     {% endif %}
 
     {% do tidemark._begin() if tidemark._is_being_built() %}
