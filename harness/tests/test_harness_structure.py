@@ -36,6 +36,11 @@ def test_only_one_folder_imports(packages, allowed):
     assert importers(*packages) == allowed
 
 
+def test_the_folder_of_dbt_knows_no_job():
+    jobs = [f"tidemark.{file.parent.name}" for file in HARNESS.glob("*/__init__.py") if file.parent.name != "_dbt"]
+    assert {"_cli", "_dbt"} & importers(*jobs) == {"_cli"}
+
+
 def test_only_what_every_job_shares_lies_outside_a_folder():
     loose = {file.stem for file in HARNESS.glob("*.py")} - {"__init__", "__main__", "connectors"}
     assert loose == {"_errors", "_http", "_interrupts", "_terminal"}

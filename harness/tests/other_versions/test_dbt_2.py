@@ -67,6 +67,21 @@ def test_the_jinja_helpers_give_what_they_do_on_dbt_1(new_project):
     assert json.loads(results[0])[0]["z"] == AWKWARD
 
 
+def test_the_macro_plan_compares_with_what_is_stored(new_project):
+    project = new_project("dbt2")
+    same, grown, rekeyed = (Log(project, name) for name in ("same", "grown", "rekeyed"))
+    for log in (same, grown, rekeyed):
+        log.add((1, "A", 1, False, 1))
+    project.dbt("run")
+    grown.define("*, value * 2 as twice", on_schema_change="append_new_columns")
+    rekeyed.key = ["id", "value"]
+    rekeyed.define()
+    said = project.operate("plan", select=["same", "grown"])
+    assert "same fits what is stored" in said
+    assert "grown would change its columns: adds twice" in said
+    assert "[needs_migrate]" in project.operate("plan", check=False)
+
+
 class Life:
     """Streams of each kind, with a snapshot and derived models, and the changes that come to them."""
 

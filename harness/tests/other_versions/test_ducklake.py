@@ -30,6 +30,8 @@ def test_what_parquet_would_round_is_kept_exactly_or_refused(lake):
     assert "fine is of type TIME_NS" in error
 
     exact.define("seq, id, value, 'a' as label", on_schema_change="sync_all_columns")
+    (plan,) = lake.report("plan", "--select", "exact", exit_code=1)["streams"]  # Its copy lies in no lake.
+    assert "a change that this engine cannot make" in plan["detail"]
     assert "a change that this engine cannot make" in exact.error()
 
 

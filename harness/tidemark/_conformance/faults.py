@@ -7,12 +7,13 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 from tidemark._dbt.sandbox import guard
+from tidemark._dbt.sandbox.names import Name
 from tidemark._dbt.sandbox.scratch import Scratch
 from tidemark._errors import TidemarkError
 from tidemark._scenarios.checking import Observed
 from tidemark._scenarios.inputs import as_rows, fill_input
 from tidemark._scenarios.playing import Player
-from tidemark._scenarios.scenario import Expectation, Name
+from tidemark._scenarios.scenario import Expectation
 
 _BLOCKED_AFTER_SECONDS = 2  # A second writer that is this long in one statement is taken to wait for the first.
 

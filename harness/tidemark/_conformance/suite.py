@@ -6,10 +6,11 @@ from functools import partial
 
 from tidemark._conformance import cases
 from tidemark._conformance.faults import Broken, Log, interrupt_each_write, race_at_each_write
+from tidemark._dbt.sandbox.names import Name, choose_from
 from tidemark._errors import TidemarkError
 from tidemark._scenarios.inputs import create_inputs
 from tidemark._scenarios.playing import Outcome, Player, Problem
-from tidemark._scenarios.scenario import Name, Scenario, choose_from
+from tidemark._scenarios.scenario import Scenario
 
 _FAULTS = {
     "an interrupted commit is all or nothing": interrupt_each_write,

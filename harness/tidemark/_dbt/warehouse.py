@@ -33,9 +33,6 @@ class Warehouse:
     def commit(self) -> None:
         self.adapter.commit_if_has_connection()
 
-    def rollback(self) -> None:
-        self.adapter.connections.rollback_if_open()
-
     @cached_property
     def _context(self) -> Any:
         """Made once, since that takes longer than most calls. Any macro of the package can stand for the others."""

@@ -7,10 +7,11 @@ from decimal import Context, Decimal, InvalidOperation
 from typing import Any
 
 from tidemark._dbt.sandbox.graph import Node, is_source, is_stream
+from tidemark._dbt.sandbox.names import Name, Place, choose_from
 from tidemark._dbt.sandbox.scratch import Scratch
 from tidemark._dbt.sandbox.session import Session
 from tidemark._errors import MacroError, TidemarkError
-from tidemark._scenarios.scenario import Bare, Name, Place, Row, Rows, choose_from
+from tidemark._scenarios.scenario import Bare, Row, Rows
 
 Column = dict[str, Any]  # As the macro _column makes it.
 

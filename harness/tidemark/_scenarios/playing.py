@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tidemark._dbt.sandbox.graph import Cast, Node, is_source, is_stream, settings_of
+from tidemark._dbt.sandbox.names import Name, Place, choose_from
 from tidemark._dbt.sandbox.scratch import Scratch
 from tidemark._dbt.sandbox.session import Session
 from tidemark._errors import MacroError, TidemarkError
 from tidemark._scenarios.checking import Observed, fields_of, is_of_a_run
 from tidemark._scenarios.inputs import Column, Inputs, create_inputs, fill_input, refuse_rounding, spelled_as
-from tidemark._scenarios.scenario import Expectation, Name, Place, Rows, Run, Scenario, choose_from
+from tidemark._scenarios.scenario import Expectation, Rows, Run, Scenario
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from pathlib import Path
 import yaml
 from yaml.constructor import SafeConstructor
 
-from tidemark._scenarios.scenario import Bare, Expectation, Name, Place, Row, Rows, Run, Scenario, choose_from
+from tidemark._dbt.sandbox.names import Name, Place, choose_from
+from tidemark._scenarios.scenario import Bare, Expectation, Row, Rows, Run, Scenario
 
 MOST_ROWS = 100_000
 RANGE = re.compile(r"(-?\d{1,18})\.\.(-?\d{1,18})")

@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from tidemark._dbt.sandbox.graph import Node, is_stream, settings_of
+from tidemark._dbt.sandbox.names import Place
 from tidemark._errors import TidemarkError
 from tidemark._scenarios.checking import Observed, row_differences
 from tidemark._scenarios.inputs import Column, as_number, as_rows, typed
 from tidemark._scenarios.playing import Outcome, Player, Problem
-from tidemark._scenarios.scenario import Expectation, Place, Row, Rows, Run, Scenario
+from tidemark._scenarios.scenario import Expectation, Row, Rows, Run, Scenario
 from tidemark._scenarios.writing import as_yaml
 from tidemark._shuffle.history import Arrival, Play, changed_keys, plays, sampled
 from tidemark._shuffle.sampling import Sampler

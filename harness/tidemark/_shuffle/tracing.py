@@ -12,11 +12,12 @@ from statistics import mean
 from typing import Any
 
 from tidemark._dbt.sandbox.graph import Cast, Node, is_stream, settings_of
+from tidemark._dbt.sandbox.names import Place
 from tidemark._dbt.sandbox.scratch import Scratch
 from tidemark._dbt.sandbox.session import Session
 from tidemark._errors import TidemarkError
 from tidemark._scenarios.inputs import Column, as_number, as_rows, create_inputs, fill_input, find_column
-from tidemark._scenarios.scenario import Place, Row
+from tidemark._scenarios.scenario import Row
 from tidemark._shuffle.sampling import Preferred, Sample, columns_holding
 
 Position = tuple[tuple[Decimal, str], ...]  # It sorts as the cursor does.

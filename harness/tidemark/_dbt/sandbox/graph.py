@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tidemark._dbt.errors import macro_errors
+from tidemark._dbt.sandbox.names import Name, choose_from
 from tidemark._errors import MacroError, TidemarkError
-from tidemark._scenarios.scenario import Name, choose_from
 
 STREAM = "incremental_versioned"
 # Any other may write where it likes, as `external` does, so it is built as a table.
@@ -143,11 +143,11 @@ class Layout:
         moved = {unique_id: self._moved(copy.deepcopy(node)) for unique_id, node in self._cast.nodes.items()}
         stored = self._cast.stored or {}
         manifest = with_only(base, stored | moved)
+        graph = manifest.flat_graph["nodes"] = dict(manifest.flat_graph["nodes"])  # In dbt 1.12 it is a view.
         # As under --defer, only ref() leads to a stored stream. A run then reads it, and never reaches into it.
         for unique_id, node in stored.items():
             if is_stream(node) or _own_hooks(getattr(node.config, "post_hook", [])):
-                place = {"database": self._schema.database, "schema": f"{self._schema.schema}_none"}
-                manifest.flat_graph["nodes"][unique_id] |= place
+                graph[unique_id] |= {"database": self._schema.database, "schema": f"{self._schema.schema}_none"}
         return manifest
 
     def _moved(self, node: Node) -> Node:
