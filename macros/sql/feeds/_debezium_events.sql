@@ -136,3 +136,9 @@
 {% macro _qualified(alias, names) %}
     {{ return(zip([alias] * names | length, names) | map('join', '.') | list) }}
 {% endmacro %}
+
+
+{% macro _padded(digits, width) %}
+    {{ return('(case when ' ~ tidemark._matches(digits, '[0-9]{1,' ~ width ~ '}')
+        ~ ' then lpad(' ~ digits ~ ', ' ~ width ~ ", '0') end)") }}
+{% endmacro %}

@@ -93,12 +93,6 @@
 {% endmacro %}
 
 
-{% macro _padded(digits, width) %}
-    {{ return('(case when ' ~ tidemark._matches(digits, '[0-9]{1,' ~ width ~ '}')
-        ~ ' then lpad(' ~ digits ~ ', ' ~ width ~ ", '0') end)") }}
-{% endmacro %}
-
-
 {# The events of the relation `events` as changes of one key each, with their `_version`. #}
 {% macro _debezium_versioned(feed, events) -%}
     {%- set order = tidemark._debezium_orders()[feed.connector]() -%}
