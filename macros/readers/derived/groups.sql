@@ -1,14 +1,14 @@
 {# The condition in a derived model's query, with the marker by which its pre-hook knows what to work out. #}
 {% macro _is_in_changed_groups(stream, groups) %}
-    {% if config.get('materialized') != 'incremental' or not tidemark._is_follower(model) %}
-        {% do tidemark._fail('model ' ~ model.name, "in_changed_groups needs materialized='incremental', "
-            ~ 'and must not stand inside `if is_incremental()`: it is true by itself on a first build.') %}
-    {% elif config.get('incremental_strategy') == 'microbatch' %}
+    {% if config.get('incremental_strategy') == 'microbatch' %}
         {% set problem = "incremental_strategy='microbatch' would replace a whole period with only the groups that "
             ~ 'in_changed_groups selects. Remove one of the two.' %}
         {# dbt does not print the error of a microbatch. #}
         {% do tidemark._warn('model ' ~ model.name, problem) %}
         {% do tidemark._fail('model ' ~ model.name, problem) %}
+    {% elif config.get('materialized') != 'incremental' or not tidemark._is_follower(model) %}
+        {% do tidemark._fail('model ' ~ model.name, "in_changed_groups needs materialized='incremental', "
+            ~ 'and must not stand inside `if is_incremental()`: it is true by itself on a first build.') %}
     {% endif %}
 
     {% do tidemark._begin() if tidemark._is_being_built() %}
