@@ -10,7 +10,12 @@ from support.project import ROOT
 from tidemark._dbt import Macro
 from tidemark._dbt.surface import COMMAND_MACROS
 
-LAYERS = ["sql", "store", "pipeline", "readers", "operations", "api", "command"]
+# An engine builds on core/sql, and only `dispatch` leads there. The formats' steps stand beside the operations.
+LAYERS = ["core/sql", "engines", "core/store", "core/pipeline", "core/readers", "core/operations"]
+LAYERS += ["formats", "features", "api", "command"]
+# The core reaches the features and the formats through these lists alone.
+LISTS = {"core/features.sql", "formats/formats.sql"}
+KINDS = ["settings", "tables", "outcomes", "ledger_columns", "state", "holds"]
 COMMENT = re.compile(r"{#.*?#}|(?<!\S)-- .*?$", re.DOTALL | re.MULTILINE)
 # A public macro where it is called, since messages name those too; a private one also where it is handed on.
 NAMED = re.compile(r"(?<![\w.])tidemark\.([a-z]\w*(?=\()|_[a-z]\w*)")
@@ -30,13 +35,15 @@ CODE = read_macros()
 def calls_between_files(code):
     homes = {name: path for path, text in code.items() for name in DEFINITION.findall(text)}
     return {
-        path: {homes[name] for name in NAMED.findall(text) if name in homes} - {path} for path, text in code.items()
+        path: {homes[name] for name in NAMED.findall(text) if name in homes} - {path} - LISTS
+        for path, text in code.items()
+        if path not in LISTS
     }
 
 
 def upward_calls(code):
     def height(path):
-        return LAYERS.index(path.partition("/")[0])
+        return next(height for height, layer in enumerate(LAYERS) if path.startswith(f"{layer}/"))
 
     return [
         (caller, called)
@@ -67,10 +74,38 @@ def test_no_files_call_each_other_in_a_cycle():
 
 
 def test_a_planted_call_upwards_or_back_is_found():
-    upwards = CODE | {"store/ledger.sql": CODE["store/ledger.sql"] + "{{ tidemark.status(this) }}"}
-    assert upward_calls(upwards) == [("store/ledger.sql", "api/status.sql")]
-    back = CODE | {"pipeline/publish.sql": CODE["pipeline/publish.sql"] + "{{ tidemark._hold() }}"}
-    assert set(cycle(back)) == {"pipeline/publish.sql", "pipeline/hold.sql"}
+    upwards = CODE | {"core/store/ledger.sql": CODE["core/store/ledger.sql"] + "{{ tidemark.status(this) }}"}
+    assert upward_calls(upwards) == [("core/store/ledger.sql", "api/status.sql")]
+    back = CODE | {"core/pipeline/publish.sql": CODE["core/pipeline/publish.sql"] + "{{ tidemark._hold() }}"}
+    assert set(cycle(back)) == {"core/pipeline/publish.sql", "core/pipeline/hold.sql"}
+
+
+def features_named_in_the_core(code, project):
+    """What a feature declares, wherever the core or the materialization has it as a word in quotes or a field."""
+    declared = {name for kind in KINDS for name in project.call("_declared", kind=kind)}
+    words = "|".join(declared)
+    named = re.compile(rf"(?<=['\"])(?:{words})(?=['\"])|(?<=\w\.)(?:{words})\b")
+    core = [path for path in code if path.startswith(("core/", "api/incremental_versioned")) and path not in LISTS]
+    return sorted({(path, name) for path in core for name in named.findall(code[path])})
+
+
+def test_the_core_names_no_feature_outside_its_list(new_project):
+    project = new_project("duckdb")
+    assert features_named_in_the_core(CODE, project) == []
+    assert [path for path in calls_between_files(CODE)["api/incremental_versioned.sql"] if "features/" in path] == []
+
+    planted = CODE | {"core/pipeline/hold.sql": "{{ stream.truncates }} where outcome = 'erased'"}
+    found = [name for _, name in features_named_in_the_core(planted, project)]
+    assert found == ["erased", "truncates"]
+    called = CODE | {"core/pipeline/hold.sql": CODE["core/pipeline/hold.sql"] + "{{ tidemark._without_erased() }}"}
+    assert upward_calls(called) == [("core/pipeline/hold.sql", "features/erasure/keeping_out.sql")]
+
+
+def test_every_point_that_a_feature_uses_is_reached_and_described(new_project):
+    points = set(new_project("duckdb").call("_declared", kind="steps"))
+    reached = set(re.findall(r"tidemark\._(?:at|through|any)\(\s*'(\w+)'", "".join(CODE.values())))
+    assert points == reached
+    assert [point for point in points if f" {point}(" not in (ROOT / "macros/core/features.sql").read_text()] == []
 
 
 def test_every_macro_that_is_named_exists_and_every_private_one_is_used():
@@ -98,7 +133,7 @@ def test_no_step_changes_a_record(record):
 
 def test_the_mode_is_chosen_in_one_place_of_a_layer():
     assert files_matching(r"\bmode (==|!=|in) ['(\[]", outside="command/propose/") == []
-    assert files_matching(r"\[stream\.mode]") == ["pipeline/modes.sql", "readers/reconcile/source.sql"]
+    assert files_matching(r"\[stream\.mode]") == ["core/pipeline/modes.sql", "core/readers/reconcile/source.sql"]
 
 
 @pytest.mark.parametrize(
@@ -115,7 +150,7 @@ def test_the_mode_is_chosen_in_one_place_of_a_layer():
     ],
 )
 def test_no_macro_uses_jinja_that_differs_on_dbt_2(form, instead):
-    only_on_dbt_1 = ("sql/jinja.sql", "sql/engines/postgres.sql", "sql/engines/trino/", "command/")
+    only_on_dbt_1 = ("core/sql/jinja.sql", "engines/postgres/", "engines/trino/", "engines/claims/", "command/")
     assert files_matching(form, outside=only_on_dbt_1) == [], f"use {instead}"
 
 
@@ -132,4 +167,4 @@ def test_no_macro_uses_jinja_that_differs_on_dbt_2(form, instead):
     ids=["type names", "quotes", "functions", "engines", "transactions"],
 )
 def test_only_the_engines_folders_know(knowledge):
-    assert files_matching(knowledge, outside=("sql/engines/", "command/engines/")) == []
+    assert files_matching(knowledge, outside=("core/sql/engine/", "engines/", "command/engines/")) == []

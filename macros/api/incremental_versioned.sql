@@ -4,12 +4,11 @@
 
     {{ run_hooks(pre_hooks, inside_transaction=false) }}
     {% do tidemark._lock(declared.table) %}
-    {% do tidemark._complete_clone(declared) %}
-    {% do tidemark._rename_stream(declared) if declared.settings.renamed_from %}
+    {% do tidemark._at('before_writing', declared) %}
+    {% do tidemark._at('before_run', declared) %}
     {{ run_hooks(pre_hooks, inside_transaction=true) }}
     {% do tidemark._run_header(config.get('sql_header')) %}
 
-    {% do tidemark._rename_columns(declared, sql) if declared.settings.renamed_columns %}
     {% set storage = tidemark._prepare_storage(
         declared, sql, should_full_refresh(), on_retyped=tidemark._outdate_derived_models
     ) %}
@@ -22,12 +21,11 @@
     {% do persist_docs(stream.table, model) %}
 
     {% set reads_all = not tidemark._reads_a_sample() %}
-    {% set manifests = tidemark._manifests_with(stream, '_corrected_at') if stream.cursor and reads_all else [] %}
-    {% do batches.extend(tidemark._follow_corrected_loads(stream, manifests, storage.renewed)) if manifests %}
+    {% do batches.extend(tidemark._at('before_reading', stream, storage.renewed) | sum(start=[])) if reads_all %}
 
     {% set state = tidemark._state(stream) %}
     {% set consumed = tidemark._consume(stream, state) if reads_all else [] %}
-    {% do tidemark._keep_history(stream) if stream.settings.keep_history and reads_all %}
+    {% do tidemark._at('after_run', stream) if reads_all %}
     {% do tidemark._store_result(stream, tidemark._state(stream) if consumed else state, batches + consumed) %}
 
     {{ run_hooks(post_hooks, inside_transaction=true) }}

@@ -29,8 +29,8 @@
             signature, outcome='resynced', explanation='from the start', cursor_to=none, **tidemark._hold_fields(none)
         ))) %}
     {% elif decision == 'accept' and held.doubt %}
-        {% do writes.extend(tidemark._accept_reload(stream, decided, held, signature)) %}
-    {% elif decision == 'accept' or (decision, hold.reason) == ('partial', 'reloaded') %}
+        {% do writes.extend(tidemark._declared('holds')[held.doubt.reason].accept(stream, decided, held, signature)) %}
+    {% elif decision == 'accept' or (decision == 'partial' and hold.reason in tidemark._declared('holds')) %}
         {% set is_correction = hold.reason == 'restated' and not as_change %}
         {% set accepted = tidemark._with_corrections(stream, held) if is_correction else held %}
         {% do writes.extend(tidemark._publish(stream, decided, accepted, signature)) %}
@@ -53,8 +53,8 @@
     {% set can_start_over = not stream.version | select('in', stream.cursor) | list %}
     {% if tidemark._mode_rules(stream.mode).follows %}
         {{ return(['wait', 'accept']) }}
-    {% elif reason == 'reloaded' %}
-        {{ return(tidemark._decisions_for_reload(stream)) }}
+    {% elif reason in tidemark._declared('holds') %}
+        {{ return(tidemark._declared('holds')[reason].decisions(stream)) }}
     {% endif %}
     {{ return({
         'restated': ['wait', 'accept', 'partial', 'reject'],
@@ -77,11 +77,8 @@
     {% if decision not in decisions %}
         {% do tidemark._fail(stream.subject, tojson(decision)
             ~ ' is not a decision for a hold with reason ' ~ hold.reason ~ '. Choose from: ' ~ decisions | join(', ')
-            ~ {
-                'gap': '; or resync from an extract.',
-                'reloaded': '; or resync from an extract.',
-                'rewound': '; or resync from an extract, or start over with `tidemark reset ' ~ stream.name ~ '`.',
-            }.get(hold.reason, '.')) %}
+            ~ ('; or resync from an extract' if hold.reason in ['gap', 'rewound'] + tidemark._declared('holds') | list)
+            ~ (', or start over with `tidemark reset ' ~ stream.name ~ '`' if hold.reason == 'rewound') ~ '.') %}
     {% endif %}
     {% if as_change and (decision, hold.reason) != ('accept', 'restated') %}
         {% do tidemark._fail(stream.subject, 'as_change applies only to accepting a restated batch. Leave it out.') %}
@@ -123,8 +120,8 @@
         ) }}
     {% elif decision == 'reject' %}
         {{ return('discards ' ~ tidemark._count(changes, 'valid change') ~ ' and ' ~ moves ~ '.') }}
-    {% elif hold.reason == 'reloaded' %}
-        {{ return(tidemark._effect_on_reload(decision) ~ ' and ' ~ moves ~ '.') }}
+    {% elif hold.reason in tidemark._declared('holds') %}
+        {{ return(tidemark._declared('holds')[hold.reason].effects[decision] ~ ' and ' ~ moves ~ '.') }}
     {% elif decision == 'partial' %}
         {{ return(
             'publishes ' ~ tidemark._count(changes - counts.reversals, 'change') ~ ' and keeps ' ~ reversals ~ ' held.'
@@ -153,7 +150,7 @@
 {% endmacro %}
 
 
-{# Truncates wait with the rest. So do rows for quarantine, so that a later accept does not store them twice. #}
+{# What the features found waits with the rest. So do rows for quarantine, lest an accept store them twice. #}
 {% macro _without_reversals(stream, batch) %}
     {% set rest %}
         select * from {{ batch.judged }} as judged
@@ -161,5 +158,5 @@
             _tidemark_verdict not in ('invalid', 'conflict')
             and not {{ tidemark._is_among(stream.key, batch.reversals, 'judged') }}
     {% endset %}
-    {{ return(tidemark._with_verdicts(stream, dict(batch, truncates=none), rest, 'rest')) }}
+    {{ return(tidemark._with_verdicts(stream, dict(batch, fields={}, is_news=false), rest, 'rest')) }}
 {% endmacro %}

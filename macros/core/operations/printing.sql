@@ -25,12 +25,7 @@
     {% for follower in report.followers if follower.batches_behind %}
         {% do lines.append('  ' ~ follower.name ~ ' has yet to cover ' ~ follower.batches_behind ~ ' of its batches') %}
     {% endfor %}
-    {% for subscriber in report.subscribers %}
-        {% do lines.append('  Subscriber ' ~ subscriber.name ~ ': ' ~ subscriber.state ~ ', '
-            ~ tidemark._count(subscriber.waiting_events, 'event') ~ ' waiting, '
-            ~ tidemark._count(subscriber.dead_letters, 'dead letter')) %}
-    {% endfor %}
-    {{ return(lines) }}
+    {{ return(tidemark._through('status_lines', report.opened, report, lines)) }}
 {% endmacro %}
 
 

@@ -81,10 +81,8 @@
 
 {# In a source that has started over, a position is another row's. #}
 {% macro _require_same_source(stream, state) %}
-    {% set mode = tidemark._mode(stream) %}
-    {% for hold in tidemark._hold_if_rewound(
-        stream, state, tidemark._bound(stream, state, mode.cuts_anywhere), mode.find_unread
-    ) %}
+    {% set bound = tidemark._bound(stream, state, tidemark._mode(stream).cuts_anywhere) %}
+    {% for hold in tidemark._hold_if_rewound(stream, state, bound) %}
         {% do tidemark._fail(stream.subject, 'its source has started over: ' ~ hold.row.explanation
             ~ '. Run the model, and decide on the hold that follows.') %}
     {% endfor %}

@@ -10,10 +10,10 @@
         {% do tidemark._commit(as_stored, state, [tidemark._record(
             as_stored, state, dict(signature, outcome='decided', decision='reset')
         )]) %}
-        {% do tidemark._start_subscribers_over(stream, stored) %}
+        {% do tidemark._at('before_reset', stream, stored) %}
     {% endif %}
 
-    {% set relations = stream.relations + [stream.saved_query] %}
+    {% set relations = tidemark._tables(stream, lacking='outlives_reset') %}
     {% for snapshot in tidemark._snapshots_of(stream) %}
         {% do tidemark._lock(snapshot) %}
         {% do relations.extend([snapshot, tidemark._progress_table(snapshot)]) %}

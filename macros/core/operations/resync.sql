@@ -3,17 +3,15 @@
     {% if stream.cursor and position is none %}
         {% do tidemark._fail(stream.subject, 'resync needs the position at which the extract is consistent.') %}
     {% endif %}
-    {% set given, position = position, tidemark._typed_position(stream, position) if stream.cursor else none %}
     {% set mode, state = tidemark._mode(stream), tidemark._state(stream) %}
-    {% do tidemark._require_every_partition(stream, state, given) if stream.partition %}
+    {% set position = tidemark._typed_position(stream, position, state.checkpoint) if stream.cursor else none %}
 
-    {# A row that lacks a position gets that of its partition, if it has one. #}
-    {% set named = tidemark._named_columns('partition', stream.settings.partition, tidemark._columns_of(extract), [])
-        if stream.partition else [] %}
+    {# A row that lacks a position gets the extract's, if it has the columns that say which part of that is its own. #}
+    {% set dividers, missing = stream.place | reject('in', stream.cursor) | map(attribute='name') | list, [] %}
+    {% do tidemark._named_columns('place', dividers, tidemark._columns_of(extract), missing) if dividers %}
     {% set rows = tidemark._stand_in(
         stream, extract, stream.place | reject('in', stream.key + stream.home) | list,
-        tidemark._position_values(stream, position, 'given')
-            if named | length == stream.partition | length else {}
+        {} if missing else tidemark._position_values(stream, position, 'given')
     ) %}
     {% set staged = mode.stage(stream, rows, tidemark._window(to=position)) %}
     {% do tidemark._require_consistent(stream, staged, extract, position) %}
@@ -25,17 +23,6 @@
     {% do tidemark._require_equal_to_extract(tidemark._as_if(stream, state.next_batch, writes), batch) %}
     {% set recorded = tidemark._commit(stream, state, writes) %}
     {{ return(tidemark._conclude(stream, tidemark._summary([recorded]), tidemark._public_fields(recorded))) }}
-{% endmacro %}
-
-
-{# A partition that is left out by mistake would be read from its start, over the extract. #}
-{% macro _require_every_partition(stream, state, given) %}
-    {% set missing = tidemark._among(state.checkpoint, tidemark._typed_partitions(stream, given) | list, false) %}
-    {% if missing %}
-        {% do tidemark._fail(stream.subject, 'the position lacks '
-            ~ tidemark._named_partitions(fromjson(missing) | list)
-            ~ '. Give each that the checkpoint has, with null for one that is gone or is to be read from its start.') %}
-    {% endif %}
 {% endmacro %}
 
 
@@ -83,7 +70,7 @@
         expected='select * from ' ~ batch.staged ~ ' where _tidemark_problem is null and not _tidemark_deleted',
         actual='select * from ' ~ stream.table ~ ' as stored where not _tidemark_deleted'
             ~ (' and ' ~ tidemark._is_in_scope(batch.window.scopes[0]) if stream.scope else ''),
-        unknown=stream.settings.unavailable
+        unknown=stream.placeholder
     ) %}
     {% set count = tidemark._value('select count(*) from (' ~ differences ~ ') as difference where ' ~ judged_fit) %}
     {% if count %}

@@ -25,11 +25,12 @@
     {% endif %}
     {% set wanted = 'run_id = ' ~ tidemark._literal(run_id) if batch is none
         else 'batch = ' ~ tidemark._ledger_row(stream, batch).batch %}
-    {% set truncates = tidemark._truncates(stream, tidemark._state(stream)) %}
-    {% set truncating = truncates.values() | map(attribute='_tidemark_batch') | list %}
-    {% set batches = tidemark._ledger_rows(stream, wanted ~ ' and ' ~ tidemark._still_stands(stream)
-        ~ " and outcome in ('published', 'backfilled', 'replayed') and (rows_applied + rows_stale > 0"
-        ~ (' or batch in (' ~ truncating | join(', ') ~ '))' if truncating else ')')) %}
+    {% set state, batches = tidemark._state(stream), [] %}
+    {% for row in tidemark._ledger_rows(stream, wanted ~ ' and ' ~ tidemark._still_stands(stream))
+        if row.outcome in ('published', 'backfilled', 'replayed')
+        and (row.rows_applied + row.rows_stale or tidemark._at('rows_outside_journal', stream, state, row.batch)) %}
+        {% do batches.append(row) %}
+    {% endfor %}
 
     {% if not batches and batch is none %}
         {% do tidemark._fail(stream.subject, 'run ' ~ tojson(run_id) ~ ' published nothing that still stands. '
@@ -45,7 +46,7 @@
             'it has been retracted already.' if row.rows_applied + row.rows_stale else 'it stored no version.'
         )) %}
     {% endif %}
-    {% do tidemark._require_unpruned(stream, batches[0].batch - 1, 'batch ' ~ batches[0].batch
+    {% do tidemark._at('needs_history', stream, batches[0].batch - 1, 'batch ' ~ batches[0].batch
         ~ ' cannot be retracted: what it replaced has gone. Resync from a good extract, or send corrections.') %}
     {{ return(batches) }}
 {% endmacro %}
@@ -105,7 +106,8 @@
     {% set holds = rewinds and not (state.hold and mode.reads_past_holds) %}
     {% set incident = state.hold.incident if state.hold and state.hold.reason == 'retracted' else state.next_batch %}
 
-    {% set withdrawal = tidemark._withdrawal_of_batch(stream, state, published) %}
+    {% set withdrawal = tidemark._first(tidemark._at('withdraw_batch', stream, state, published))
+        or tidemark._withdrawal_of_batch(stream, state, published) %}
     {% set record = tidemark._record(stream, state, dict(
         dict(signature, **withdrawal.fields),
         outcome='retracted',
@@ -126,4 +128,11 @@
         })) %}
     {% endif %}
     {% do tidemark._commit(stream, state, writes) %}
+{% endmacro %}
+
+
+{# What retracting the ledger row `published` does: its `writes` to the journal, and `fields` for the ledger. #}
+{% macro _withdrawal_of_batch(stream, state, published) %}
+    {% set withdrawal = tidemark._withdrawal(stream, state, '_tidemark_batch = ' ~ published.batch) %}
+    {{ return({'writes': [withdrawal], 'fields': {'rows_retracted': withdrawal.entries}}) }}
 {% endmacro %}

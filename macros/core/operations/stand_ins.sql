@@ -4,11 +4,10 @@
 #}
 {% macro _stand_in(stream, relation, optional, fallbacks={}) %}
     {% set columns, selected, missing = tidemark._columns_of(relation), [], [] %}
-    {% set flags = [stream.deleted, stream.truncates] %}
     {% for column in stream.columns %}
         {% set given = tidemark._find_column(columns, column.name) %}
         {% do missing.append(column.name)
-            if not (given or column in optional + flags or column.name.startswith('_tidemark_')) %}
+            if not (given or column in optional + stream.flags or column.name.startswith('_tidemark_')) %}
         {% do tidemark._require_room(stream, relation, given, column) if given and given.type != column.type %}
         {% set value = tidemark._converted(given, column, 'given') if given else tidemark._literal(none, column.type) %}
         {% do selected.append('coalesce(' ~ value ~ ', ' ~ fallbacks.get(column.name, 'null') ~ ') as ' ~ column.sql) %}

@@ -9,14 +9,13 @@
     {% for node in tidemark._followed(stream.node) %}
         {% do inputs.append(tidemark._name_among(node, tidemark._stream_nodes())) %}
     {% endfor %}
-    {% set report = {
+    {% set report = tidemark._through('status', stream, downstream, {
         'name': stream.name, 'mode': stream.mode, 'is_built': true if stream.is_built else false,
         'state': 'not_started', 'reason': none, 'explanation': none,
         'acknowledged': false, 'cursor': none, 'batch': none, 'held_batch': none, 'live_rows': 0, 'held_rows': 0,
         'quarantined_rows': 0, 'checkpoint_moved_at': none, 'idle_seconds': none, 'followers': [],
         'inputs': inputs, 'held_inputs': [], 'unfiltered_readers': [], 'opened': stream,
-        'subscribers': tidemark._subscriber_reports(stream) if downstream else [],
-    } %}
+    }) %}
     {% if not stream.is_built %}
         {{ return(report) }}
     {% endif %}
@@ -60,7 +59,7 @@
 {% macro _held_inputs(stream) %}
     {% set held = [] %}
     {% for node in tidemark._walk(stream.node, tidemark._followed) %}
-        {% set input = tidemark._through_clone(tidemark._stream(node, tidemark._relation_of(node))) %}
+        {% set input = tidemark._through('locate', tidemark._stream(node, tidemark._relation_of(node))) %}
         {% do held.append(input.name) if tidemark._columns_of(input.ledger) and tidemark._state(input).hold %}
     {% endfor %}
     {{ return(held | sort) }}

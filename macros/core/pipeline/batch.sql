@@ -10,10 +10,11 @@
                        partial, the relation of the keys `in_scope`. Otherwise none
     Judging:
       judged, counts   a work table with each row's verdict (see verdicts.sql), and how many there are of each
-      erased_rows      how many rows were of erased keys. They are counted, and left out of `staged`
-      unchanged_rows   the rows that are as they were, or were pruned, which are counted and left out of `judged`
-      changed          the staged rows without those
-      truncates        what the batch does to the stream's truncates (see changes/truncates.sql), or none
+      dropped_rows     how many rows may be stored nowhere. They are counted, and left out of `staged`
+      unchanged_rows   how many more could change nothing. They are counted, and left out of `judged`
+      changed          the staged rows that are left to judge
+      fields           what a feature adds to the ledger row, if the batch is published
+      is_news          whether those fields are a change, even if no row is
       doubt            the `reason` and `figures` of a hold, if only a person can say what the rows mean; or none
       withdrawals      writes that take entries back out of the journal
     The gates:
@@ -33,10 +34,11 @@
         'extract': none,
         'judged': none,
         'counts': none,
-        'erased_rows': none,
+        'dropped_rows': 0,
         'unchanged_rows': 0,
         'changed': staged,
-        'truncates': none,
+        'fields': {},
+        'is_news': false,
         'doubt': none,
         'withdrawals': [],
         'reversals': none,

@@ -11,8 +11,7 @@
         {% set is_future = tidemark._as_utc(stream.cursor[0])
             ~ ' > ' ~ tidemark._literal(state.now, tidemark._type('timestamp')) %}
     {% endif %}
-    {% set found = tidemark._bound_of_partitions(stream, state, is_future) if stream.partition
-        else tidemark._bound_of_cursor(stream, state, is_future, cuts_anywhere) %}
+    {% set found = (stream.positions.bound or tidemark._bound_of_cursor)(stream, state, is_future, cuts_anywhere) %}
 
     {% set names = stream.cursor | map(attribute='name') | join(', ') %}
     {% if found.null_rows %}
@@ -55,7 +54,7 @@
             ({{ tidemark._pick_position(
                 stream,
                 'select * from reachable where not (' ~ is_future ~ ') and '
-                    ~ tidemark._within(stream, window, tidemark._expressions(stream.cursor)),
+                    ~ tidemark._within(stream, window),
                 'desc'
             ) }}) as highest
     {% endset %}
@@ -67,8 +66,8 @@
     {% set bounds = stream.query.bounds %}
     {% if not bounds %}
         {{ return({'retained_from': none, 'complete_to': none}) }}
-    {% elif stream.partition %}
-        {{ return(tidemark._bounds_of_partitions(stream)) }}
+    {% elif stream.positions.declared %}
+        {{ return(stream.positions.declared(stream)) }}
     {% endif %}
     {% set columns = tidemark._query_columns('select * from ' ~ bounds) %}
     {% set selected = [] %}
@@ -97,7 +96,7 @@
 {% macro _lowest_retained(stream, declared) %}
     {% set lowest = tidemark._value(
         tidemark._pick_position(stream, tidemark._read(stream)), 'Find where the source starts.'
-    ) if declared.retained_from is none or stream.partition else none %}
+    ) if declared.retained_from is none or not stream.positions.is_one else none %}
     {{ return(tidemark._moved(stream, lowest, declared.retained_from)) }}
 {% endmacro %}
 
@@ -105,5 +104,5 @@
 {# Words for what the source is known to have discarded before it was read, or none. A log's gate may be off. #}
 {% macro _known_loss(stream, state) %}
     {% set is_watched = stream.cursor and (stream.settings.gates.gap or not stream.version) %}
-    {{ return(tidemark._lost_loads(stream, state) if is_watched else none) }}
+    {{ return(tidemark._first(tidemark._at('find_loss', stream, state)) if is_watched else none) }}
 {% endmacro %}

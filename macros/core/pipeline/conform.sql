@@ -5,9 +5,8 @@
 {% macro _conformed(stream, rows, columns=none) -%}
     {%- set columns = columns or stream.query.returned -%}
     {%- set named = tidemark._by_name(columns) -%}
-    {%- set deleted = 'coalesce(' ~ stream.deleted.sql ~ ', false)' if stream.deleted else 'false' -%}
-    {%- set truncates = 'coalesce(' ~ stream.truncates.sql ~ ', false)' if stream.truncates else none -%}
-    {%- set deleted = '(' ~ deleted ~ ' or ' ~ truncates ~ ')' if truncates else deleted -%}
+    {%- set deleted = 'coalesce(' ~ tidemark._expressions(stream.flags) | join(' or ') ~ ', false)'
+        if stream.flags else 'false' -%}
     select
         {%- for column in stream.columns %}
         {%- set given = named.get(column.name) or tidemark._find_column(columns, column.name) %}
@@ -25,40 +24,21 @@
             {%- for column in tidemark._problem_columns(columns) %}
             when {{ column.sql }} is not null then {{ tidemark._cast(column.sql, 'text') }}
             {%- endfor %}
-            {%- for column in stream.identity + stream.home %}
-            when {{ column.sql }} is null
-                {{- ' and not ' ~ truncates if truncates and column not in tidemark._truncate_identity(stream) }}
-                then {{ tidemark._literal(column.name ~ ' is NULL') }}
+            {%- for name, is_missing in stream.required.items() %}
+            when {{ is_missing }} then {{ tidemark._literal(name ~ ' is NULL') }}
             {%- endfor %}
             when {{ deleted }} then null
             {%- if stream.valid_from %}
             when {{ stream.valid_from.sql }} is null then {{ tidemark._literal(stream.valid_from.name ~ ' is NULL') }}
             {%- endif %}
-            {%- for name, predicate in stream.settings.checks.items() %}
-            when not {{ tidemark._check(stream, predicate) }} then {{ tidemark._literal('check ' ~ name ~ ' failed') }}
+            {%- for name, predicate in stream.checks.items() %}
+            when not ({{ predicate }}
+            ) then {{ tidemark._literal('check ' ~ name ~ ' failed') }}
             {%- endfor %}
         end as {{ tidemark._type('text') }}) as _tidemark_problem
     from (
         {{ rows }}
     ) as source
-{%- endmacro %}
-
-
-{# A value that was not sent is unknown to a check, which therefore cannot fail on it. #}
-{% macro _check(stream, predicate) -%}
-    {%- if stream.unsendable -%}
-        (select ({{ predicate }}
-        ) from (
-            select
-            {%- for column in stream.unsendable %}
-                nullif(source.{{ column.sql }}, {{ tidemark._unsent_marker(stream, column) }})
-                    as {{ column.sql }}{{ ',' if not loop.last }}
-            {%- endfor %}
-        ) as sent)
-    {%- else -%}
-        ({{ predicate }}
-        )
-    {%- endif -%}
 {%- endmacro %}
 
 

@@ -7,7 +7,7 @@
     {% set run = namespace(state=state, batches=[]) %}
     {% set bound = tidemark._bound(stream, run.state, mode.cuts_anywhere) %}
 
-    {% set rewound = tidemark._hold_if_rewound(stream, run.state, bound, mode.find_unread) %}
+    {% set rewound = tidemark._hold_if_rewound(stream, run.state, bound) %}
     {% if rewound or tidemark._is_held_as_rewound(stream, run.state) %}
         {{ return([tidemark._commit(stream, run.state, rewound)] if rewound else []) }}
     {% endif %}
@@ -56,8 +56,7 @@
 
 {% macro _publish_or_hold(stream, state, judged) %}
     {% set is_only_overlap = judged.window.overlap and judged.window.to == state.checkpoint and not judged.window.gap
-        and judged.counts.rows_read == judged.counts.rows_duplicate
-        and not (judged.truncates and judged.truncates.changes) %}
+        and judged.counts.rows_read == judged.counts.rows_duplicate and not judged.is_news %}
     {% if (tidemark._is_still_held(stream, state, judged) if state.hold else is_only_overlap) %}
         {{ return([]) }}
     {% endif %}
@@ -65,7 +64,12 @@
     {% set batch = tidemark._gated(stream, state, judged) %}
     {% set fired = tidemark._first(batch.findings | selectattr('fired')) %}
     {% set failed = fired if fired and fired.reason == 'gap' else batch.doubt or fired %}
-    {{ return(tidemark._hold(stream, state, batch, failed) if failed else tidemark._publish(stream, state, batch)) }}
+    {% if not failed %}
+        {{ return(tidemark._publish(stream, state, batch)) }}
+    {% endif %}
+    {% set writes = tidemark._hold(stream, state, batch, failed) %}
+    {% set is_older = state.hold and state.hold.format_version != tidemark._format_version() %}
+    {{ return([] if is_older and tidemark._is_same_hold(stream, state.hold, writes[-1].row, batch) else writes) }}
 {% endmacro %}
 
 

@@ -7,7 +7,7 @@
     {% set dating = stream.place + stream.version if stream.version else [stream.published_at] | select | list %}
     {% set named = [] %}
     {% for column in (stream.key + dating + stream.content) | unique(case_sensitive=true, attribute='name') %}
-        {% do named.append(dict(column, name=tidemark._former_name(stream, column))) %}
+        {% do named.append(dict(column, name=stream.former_names.get(column.name | lower, column.name))) %}
     {% endfor %}
     {% set columns = named | sort(attribute='name') %}
     {% set parts = [] %}

@@ -1,49 +1,47 @@
 {# For a batch that would end at `to`: the `gap` in or before it, in words, or none; and its right end, `to`. #}
 {% macro _find_gap(stream, state, bound, to, cuts_anywhere=true) %}
     {% set checkpoint = state.checkpoint %}
-    {% set is_integer = tidemark._is_one_integer(stream.cursor) %}
     {% if bound.loss or not stream.settings.gates.gap %}
         {{ return({'gap': bound.loss, 'to': to}) }}
     {% endif %}
-
-    {% if checkpoint is not none and stream.partition %}
-        {% set loss = tidemark._find_loss_in_partitions(stream, checkpoint, bound, to) %}
-        {% if loss %}
-            {{ return(loss) }}
-        {% endif %}
-    {% elif checkpoint is not none %}
-        {% set needed = (checkpoint | int + 1) | string if is_integer else checkpoint %}
-        {% set lowest = bound.retained_from %}
-        {% if lowest is none and is_integer and stream.settings.lookback is none and to != checkpoint %}
-            {% set reaches_back = tidemark._row(
-                'select 1 as found from (' ~ tidemark._read(stream, tidemark._window(to=needed))
-                    ~ ') as source limit 1',
-                'See that the source still reaches back to the checkpoint.'
-            ) %}
-            {% set lowest = none if reaches_back else tidemark._lowest_retained(stream, bound) %}
-        {% endif %}
-        {% if tidemark._is_before(stream, needed, lowest) %}
-            {# Accepting the loss must carry the checkpoint across it, even if no row waits. #}
-            {% set last_lost = (lowest | int - 1) | string if is_integer else lowest %}
-            {{ return({
-                'gap': 'the checkpoint is ' ~ tidemark._shown(checkpoint)
-                    ~ ', but the source starts at ' ~ tidemark._shown(lowest),
-                'to': last_lost if to == checkpoint else to,
-            }) }}
-        {% endif %}
-    {% endif %}
-
-    {{ return(
+    {% set find_loss = stream.positions.find_loss or tidemark._find_loss %}
+    {% set loss = checkpoint is not none and find_loss(stream, checkpoint, bound, to) %}
+    {{ return(loss or (
         tidemark._find_hole(stream, checkpoint, to, cuts_anywhere) if stream.settings.contiguous and to != checkpoint
         else {'gap': none, 'to': to}
-    ) }}
+    )) }}
+{% endmacro %}
+
+
+{# The same if the source starts above the checkpoint. Otherwise none. #}
+{% macro _find_loss(stream, checkpoint, bound, to) %}
+    {% set is_integer = tidemark._is_one_integer(stream.cursor) %}
+    {% set needed = (checkpoint | int + 1) | string if is_integer else checkpoint %}
+    {% set lowest = bound.retained_from %}
+    {% if lowest is none and is_integer and stream.settings.lookback is none and to != checkpoint %}
+        {% set reaches_back = tidemark._row(
+            'select 1 as found from (' ~ tidemark._read(stream, tidemark._window(to=needed)) ~ ') as source limit 1',
+            'See that the source still reaches back to the checkpoint.'
+        ) %}
+        {% set lowest = none if reaches_back else tidemark._lowest_retained(stream, bound) %}
+    {% endif %}
+    {% if not tidemark._is_before(stream, needed, lowest) %}
+        {{ return(none) }}
+    {% endif %}
+    {# Accepting the loss must carry the checkpoint across it, even if no row waits. #}
+    {% set last_lost = (lowest | int - 1) | string if is_integer else lowest %}
+    {{ return({
+        'gap': 'the checkpoint is ' ~ tidemark._shown(checkpoint)
+            ~ ', but the source starts at ' ~ tidemark._shown(lowest),
+        'to': last_lost if to == checkpoint else to,
+    }) }}
 {% endmacro %}
 
 
 {# A batch that can, stops short of a hole. #}
 {% macro _find_hole(stream, checkpoint, to, cuts_anywhere) %}
-    {% if stream.partition %}
-        {{ return(tidemark._find_hole_in_partitions(stream, checkpoint, to)) }}
+    {% if stream.positions.find_hole %}
+        {{ return(stream.positions.find_hole(stream, checkpoint, to)) }}
     {% endif %}
     {% set cursor = stream.cursor[0].sql %}
     {% set span = tidemark._window(after=checkpoint, to=to) %}

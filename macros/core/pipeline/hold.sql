@@ -4,7 +4,7 @@
 #}
 {% macro _hold(stream, state, batch, finding) %}
     {% set content = batch.extract or tidemark._digest(stream, batch.staged) %}
-    {% set evidence, rows = [batch.staged], content.rows - (batch.erased_rows if batch.extract else 0) %}
+    {% set evidence, rows = [batch.staged], content.rows - (batch.dropped_rows if batch.extract else 0) %}
     {% if batch.extract and batch.extract.in_scope %}
         {% do evidence.append(batch.judged ~ " as judged where _tidemark_effect = 'delete' and not "
             ~ tidemark._is_among(stream.key, batch.staged, 'judged')) %}
@@ -30,7 +30,6 @@
             rows_corrected=0,
             rows_stale=0,
             rows_duplicate=0,
-            rows_erased=0,
             digest=content.digest,
             _fingerprint=tidemark._fingerprint(stream, state, batch)
         )),
@@ -79,45 +78,22 @@
     {% set rows -%}
         {%- if window.overlap -%}
         (
-            {%- set is_unread = tidemark._cursor_is(stream, '>', state.checkpoint) %}
-            select {{ tidemark._list(stream.row) }}, _tidemark_problem from {{ batch.judged }} as judged
-            where (_tidemark_verdict <> 'duplicate' or {{ is_unread }})
-            {%- if batch.truncates %}
-            -- A truncate counts as it was read, and not by its tombstones.
-            and not {{ tidemark._is_truncate(stream, 'judged') }}
-            union all
-            select {{ tidemark._list(stream.row) }}, _tidemark_problem from {{ batch.staged }} as staged
-            where {{ tidemark._is_truncate(stream, 'staged') }}
-            and ({{ is_unread }} or {{ tidemark._is_truncate(stream, 'staged', batch.truncates.changes) }})
-            {%- endif %}
+            select * from {{ batch.judged }} as judged
+            where
+                (_tidemark_verdict <> 'duplicate' or {{ tidemark._cursor_is(stream, '>', state.checkpoint) }})
+                and not {{ tidemark._any('is_implied', stream, 'judged') or 'false' }}
         ) as news
-        {%- else %}{{ batch.staged }}{% endif -%}
+        {%- else %}{{ batch.changed if stream.version else batch.staged }}{% endif -%}
     {%- endset %}
     {% set is_digested = batch.extract and unstamped.content == stream.content %}
+    {% set judging = stream.settings.items() | selectattr(0, 'in', tidemark._settings_with('judges')) %}
     {{ return(local_md5(tidemark._json([
         (batch.extract if is_digested else tidemark._digest(unstamped, rows)).digest,
-        tidemark._settings_in_fingerprint(stream.settings),
+        dict(judging | rejectattr(1, 'none') | list),
+        batch.is_news and batch.fields,
         not window.gap,
         window.expected_rows,
         window.unreadable_rows,
-    ] + [tidemark._flaws(unstamped, rows)] | reject('equalto', 'none') | list, sort_keys=true))) }}
-{% endmacro %}
-
-
-{#
-    A hold outlives an upgrade, so a setting that format 1 lacks counts only where it is on. The gate `rewound` and
-    keep_history judge no batch.
-#}
-{% macro _settings_in_fingerprint(settings) %}
-    {% set kept, gates = dict(settings), dict(settings.gates) %}
-    {% for name in ['partition', 'scope', 'static', 'truncates'] if kept[name] is none %}
-        {% do kept.pop(name) %}
-    {% endfor %}
-    {% for name in ['keep_history', 'renamed_from', 'renamed_columns'] %}
-        {% do kept.pop(name) %}
-    {% endfor %}
-    {% for name in ['rewound', 'max_stale_ratio'] if name == 'rewound' or gates[name] is false %}
-        {% do gates.pop(name) %}
-    {% endfor %}
-    {{ return(dict(kept, gates=gates)) }}
+        tidemark._flaws(unstamped, rows),
+    ], sort_keys=true))) }}
 {% endmacro %}

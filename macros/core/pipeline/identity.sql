@@ -41,16 +41,15 @@
     {% if extract.digest != state.checkpoint %}
         {{ return(false) }}
     {% endif %}
-    {% set newest = 'select max(batch) from ' ~ stream.ledger
-        ~ " where held_batch is null and (copy_position is not null or decision = 'reject')" %}
+    {% set newest %}
+        select max(batch) from {{ stream.ledger }}
+        where
+            {{ tidemark._outcome_that('forgives') }}
+            or (held_batch is null and (copy_position is not null or decision = 'reject'))
+    {% endset %}
     {% set judged = tidemark._ledger_rows(stream, 'batch = (' ~ newest ~ ')')[0] %}
-    {% if (state.last_readmitted or 0) > judged.batch %}
-        {{ return(false) }}
-    {% elif judged['_fingerprint'] %}
-        {{ return(judged['_fingerprint'] == extract.flaws) }}
-    {% endif %}
-    {# That row says only whether any were invalid. #}
-    {{ return(judged.decision == 'reject' or (extract.flaws == 'none' and not judged.rows_quarantined)) }}
+    {# What was held of a retracted extract lacked its invalid rows, so its rejection has no fingerprint. #}
+    {{ return(judged['_fingerprint'] == extract.flaws if judged['_fingerprint'] else judged.decision == 'reject') }}
 {% endmacro %}
 
 

@@ -37,7 +37,7 @@
 {% macro _positions(stream, window) -%}
     select *
     from ({{ tidemark._manifest(stream) if stream.query.manifest else tidemark._read(stream, window) }}) as listed
-    where {{ tidemark._within(stream, window, tidemark._expressions(stream.cursor)) }}
+    where {{ tidemark._within(stream, window) }}
 {%- endmacro %}
 
 

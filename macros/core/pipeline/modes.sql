@@ -1,6 +1,5 @@
 {#
     The steps in which the modes differ. Each takes the stream first.
-      find_unread(state, bound)              words for what the source has behind the checkpoint, unread; or none
       next_window(state, bound, is_first)    the next batch's window, or none
       read(window)                           a query for its rows
       stage(rows, window)                    a batch of conformed rows
@@ -17,7 +16,6 @@
 {% macro _mode(stream) %}
     {{ return({
         'changes': {
-            'find_unread': tidemark._unread_changes,
             'next_window': tidemark._next_changes,
             'read': tidemark._read_changes,
             'stage': tidemark._stage_changes,
@@ -31,7 +29,6 @@
             'reads_past_holds': false,
         },
         'extracts': {
-            'find_unread': tidemark._unread_extract,
             'next_window': tidemark._next_extract,
             'read': tidemark._read,
             'stage': tidemark._stage_extract,

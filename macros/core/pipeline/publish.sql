@@ -15,7 +15,7 @@
         "coalesce('invalid: ' || _tidemark_problem, 'conflict')"
     )) if counts.rows_quarantined %}
 
-    {% if retracted or (accepted and stream.unsendable) %}
+    {% if retracted or (accepted and stream.inherited) %}
         {% do writes.append(tidemark._replace(stream, number)) %}
     {% elif counts.rows_applied %}
         {# The batch alone says what the new states are, which spares reading the journal. #}
@@ -28,12 +28,10 @@
         )) %}
     {% endif %}
 
-    {% set truncates = batch.truncates and batch.truncates.changes %}
     {% set row = dict(
-        tidemark._batch_facts(state, batch),
-        outcome='published' if accepted or truncates or (counts.rows_quarantined and not batch.extract)
+        dict(tidemark._batch_facts(state, batch), **batch.fields),
+        outcome='published' if accepted or batch.is_news or (counts.rows_quarantined and not batch.extract)
             else 'unchanged',
-        _truncates=tidemark._json(truncates) if truncates else none,
         cursor_to=batch.window.to,
         rows_retracted=retracted,
         **tidemark._hold_fields(none)

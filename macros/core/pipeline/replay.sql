@@ -19,7 +19,9 @@
             case
                 when
                     _tidemark_problem not like 'check % failed' and _tidemark_problem not in ({{ own | join(', ') }})
-                    and _tidemark_problem not like '% was not sent, and no earlier value is known'
+                    {%- for pattern in tidemark._declared('problems').values() %}
+                    and _tidemark_problem not like '{{ pattern }}'
+                    {%- endfor %}
                     then _tidemark_problem
             end as _tidemark_invalid
         from {{ rows }} as aside
@@ -74,7 +76,7 @@
     {% set table = tidemark._relation_of(dict(parents[0], alias=parents[0].get('identifier') or parents[0].alias))
         if parents | length == 1 and parents[0].resource_type in ('source', 'seed') else none %}
     {% set columns = tidemark._columns_of(table) if table and scan else [] %}
-    {% for expression in (scan.get('partition', []) + scan.expressions if columns else []) %}
+    {% for expression in (scan.place if columns else []) %}
         {% set name = tidemark._full_match('(?:\\w+[.])?(\\w+)', expression) %}
         {% set given, column = name and tidemark._find_column(columns, name[1]), stream.place[loop.index0] %}
         {% do selected.append(tidemark._converted(given, column) ~ ' as ' ~ column.sql)

@@ -28,7 +28,7 @@
             null as _tidemark_problem
         from {{ stream.journal }} as withdrawal
         inner join {{ stream.ledger }} as ledger on withdrawal._tidemark_batch = ledger.batch
-        where ledger.outcome = 'retracted' and not {{ tidemark._is_truncate(stream, 'withdrawal') }}
+        where ledger.outcome = 'retracted' and not {{ tidemark._any('is_implied', stream, 'withdrawal') or 'false' }}
     ) as aside
     where not exists (
         select 1 from ({{ tidemark._entries(stream) }}) as entry
@@ -57,7 +57,7 @@
     {{ tidemark._has_identity_of_aside(stream, alias) }}
     and (
         aside._tidemark_problem is null or {{ alias }}._tidemark_problem is not null
-        {{- ' or ' ~ tidemark._lacks_a_value(stream, alias) if stream.unsendable }}
+        {{- ' or ' ~ tidemark._any('lacks_value', stream, alias) if stream.inherited }}
     )
     and (
         {{ tidemark._same(stream.content, alias, 'aside') }}

@@ -14,7 +14,7 @@
 
 
 {% macro _counted(batch) %}
-    {% set left_out = batch.unchanged_rows + batch.erased_rows %}
+    {% set left_out = batch.unchanged_rows + batch.dropped_rows %}
     {% set query %}
         select
             {{ left_out }} + count(*) as rows_read,
@@ -31,8 +31,7 @@
             count(case when _tidemark_effect = 'delete' then 1 end) as deletes
         from {{ batch.judged }}
     {% endset %}
-    {% set counts = tidemark._row(query, 'Count the verdicts.') %}
-    {{ return(dict(batch, counts=dict(counts, rows_erased=batch.erased_rows))) }}
+    {{ return(dict(batch, counts=tidemark._row(query, 'Count the verdicts.'))) }}
 {% endmacro %}
 
 

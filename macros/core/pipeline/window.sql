@@ -32,46 +32,29 @@
     {%- set window = window or tidemark._window() -%}
     {%- set query = namespace(sql=stream.query.sql) -%}
     {%- for scan in stream.query.scans -%}
-        {%- set expressions, width = [], scan.expressions | length -%}
-        {%- for expression in scan.expressions + scan.get('partition', []) -%}
-            {%- do expressions.append('(' ~ expression ~ ')') -%}
+        {%- set place = [] -%}
+        {%- for expression in scan.place -%}
+            {%- do place.append('(' ~ expression ~ ')') -%}
         {%- endfor -%}
-        {%- set query.sql = query.sql | replace(
-            'true ' ~ scan.marker, tidemark._within(stream, window, expressions[:width], expressions[width:])
-        ) -%}
+        {%- set query.sql = query.sql | replace('true ' ~ scan.marker, tidemark._within(stream, window, place)) -%}
     {%- endfor -%}
     select * from (
 {{ query.sql }}
     ) as model_rows
-    where {{ tidemark._within(stream, window, tidemark._expressions(stream.cursor)) }}
+    where {{ tidemark._within(stream, window) }}
 {%- endmacro %}
 
 
-{# A condition: `expressions` for the cursor, and for the `partition` if not its own columns, lie in the window. #}
-{% macro _within(stream, window, expressions, partition=none) %}
-    {% set conditions, partition = [], partition or (stream.partition or []) | map(attribute='sql') | list %}
-    {% for name, operator in {'after': '>', 'floor': '>', 'start': '>=', 'to': '<='}.items()
-        if window[name] is not none %}
-        {% set looks_back = name == 'after' and window.overlap %}
-        {% if partition %}
-            {% do conditions.append(tidemark._may_reach(
-                stream, expressions, window[name], partition, looks_back,
-                takes_new=window.to is none or tidemark._has_others(window.to, window[name])
-            )) if name != 'to' %}
-            {% do conditions.append(
-                tidemark._is_in_partition(stream, expressions, operator, window[name], partition, none, looks_back)
-            ) %}
-        {% elif looks_back %}
-            {% do conditions.append(expressions[0] ~ ' >= ' ~ tidemark._overlap_start(stream, window.after)) %}
-        {% else %}
-            {% do conditions.append(
-                tidemark._compare(expressions, operator, tidemark._position_literals(stream, window[name]))
-            ) %}
-        {% endif %}
+{# A condition: the row lies in the window, by the columns of the stream's place or by these expressions for them. #}
+{% macro _within(stream, window, place=none) %}
+    {% set conditions, place = [], place or tidemark._expressions(stream.place) %}
+    {% for end, operator in {'after': '>', 'floor': '>', 'start': '>=', 'to': '<='}.items()
+        if window[end] is not none %}
+        {% do conditions.extend(stream.positions.conditions(stream, window, end, operator, place)) %}
     {% endfor %}
     {% set within = conditions | join(' and ') or 'true' %}
     {% if window.or_null and conditions %}
-        {{ return('((' ~ within ~ ') or ' ~ (partition + expressions) | join(' is null or ') ~ ' is null)') }}
+        {{ return('((' ~ within ~ ') or ' ~ place | join(' is null or ') ~ ' is null)') }}
     {% endif %}
     {{ return(within) }}
 {% endmacro %}

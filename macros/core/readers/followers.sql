@@ -113,8 +113,8 @@
             else tidemark._progress_of_derived(node, stream) %}
         {% set batch = progress.batch if progress and progress.is_current else none %}
         {% set behind = tidemark._value('select count(*) from ' ~ stream.ledger ~ ' where batch > ' ~ (batch or 0)
-            ~ ' and (rows_applied + rows_stale + rows_retracted > 0'
-            ~ (')' if node.resource_type == 'snapshot' else " or outcome = 'erased')")) %}
+            ~ ' and (' ~ tidemark._entries_written() ~ ' > 0'
+            ~ ('' if node.resource_type == 'snapshot' else ' or ' ~ tidemark._outcome_that('changes_rows')) ~ ')') %}
         {% do followers.append({
             'name': tidemark._reader_name(node), 'kind': node.config.materialized,
             'batch': batch, 'batches_behind': behind,
@@ -134,7 +134,7 @@
 
 {# As _progress, for a derived stream, whose checkpoint tells it. #}
 {% macro _progress_of_derived(node, stream) %}
-    {% set derived = tidemark._through_clone(tidemark._stream(node, tidemark._relation_of(node))) %}
+    {% set derived = tidemark._through('locate', tidemark._stream(node, tidemark._relation_of(node))) %}
     {% set checkpoint = tidemark._state(derived).checkpoint if tidemark._columns_of(derived.ledger) else none %}
     {{ return({'batch': tidemark._covered_batch(checkpoint, stream), 'is_current': true}) }}
 {% endmacro %}

@@ -50,7 +50,6 @@
         {% do problems.append("deleted is '" ~ column.name ~ "', of type " ~ column.type
             ~ ". Select a boolean, such as op = 'D'.") %}
     {% endfor %}
-    {% do problems.extend(tidemark._problems_of_truncates(roles) if roles.truncates and has_versions else []) %}
     {% for setting in ['valid_from', 'published_at'] %}
         {% for column in roles[setting] if not column.is_time %}
             {% do problems.append(setting ~ " is '" ~ column.name ~ "', of type " ~ column.type
@@ -62,12 +61,6 @@
             {% do problems.append(setting ~ " has '" ~ column.name ~ "', whose type " ~ column.type
                 ~ ' has no order. Cast it to text.') %}
         {% endfor %}
-    {% endfor %}
-    {% for column in roles.partition if column in roles.cursor or column.equality not in ('exact', 'collated') %}
-        {% do problems.append("partition has '" ~ column.name ~ "', " ~ (
-            'which is in the cursor too. Take it out of the cursor.' if column in roles.cursor
-            else 'whose type ' ~ column.type ~ ' has several spellings of one value. Cast it to an integer or text.'
-        )) %}
     {% endfor %}
     {% for column in roles.ignore_changes if column in roles.unique_key + roles.version + roles.deleted %}
         {% do problems.append("ignore_changes has '" ~ column.name
@@ -83,27 +76,6 @@
             ~ 'between scopes. Select its value under another name too, and give that.') %}
     {% endfor %}
     {{ return(problems + tidemark._problems_of_cursor(stream.settings, roles.cursor, has_versions)) }}
-{% endmacro %}
-
-
-{% macro _problems_of_truncates(roles) %}
-    {% set column, version, problems = roles.truncates[0], roles.version or roles.cursor, [] %}
-    {% if column.kind != 'boolean' %}
-        {% do problems.append("truncates is '" ~ column.name ~ "', of type " ~ column.type
-            ~ ". Select a boolean, such as op = 'T'.") %}
-    {% elif column in roles.unique_key + version + roles.deleted %}
-        {% do problems.append("truncates is '" ~ column.name
-            ~ "', which is also the key, version or deleted flag. Give it a column of its own.") %}
-    {% endif %}
-    {% if roles.partition | reject('in', roles.unique_key) | list and not roles.version %}
-        {% do problems.append('truncates and partition are set, but version is not, so nothing says which rows of '
-            ~ 'other partitions came before a truncate. Set version to an order that they all share.') %}
-    {% endif %}
-    {% for shared in version if shared in roles.unique_key %}
-        {% do problems.append("truncates is set, but the version has the key's column '" ~ shared.name
-            ~ "', which a truncate lacks. Set version to columns outside the key.") %}
-    {% endfor %}
-    {{ return(problems) }}
 {% endmacro %}
 
 

@@ -4,15 +4,10 @@
 #}
 
 {% macro _apply_grants(stream) %}
-    {% set grants, outbox = config.get('grants'), tidemark._outbox(stream) %}
-    {% set beside = [
-        stream.journal, stream.quarantine, stream.ledger, stream.saved_query, stream.erased,
-        tidemark._beside(stream.relation, '__corrected', prefix='_'),
-        outbox.subscribers, outbox.queue, outbox.dead_letters,
-    ] %}
+    {% set grants, tables = config.get('grants'), tidemark._tables(stream) %}
     {% do apply_grants(stream.table, grants, should_revoke=true) %}
-    {% set catalog = tidemark._catalog(beside) %}
-    {% for table in beside if table.identifier in catalog %}
+    {% set catalog = tidemark._catalog(tables) %}
+    {% for table in tables if table.identifier in catalog and table.identifier != stream.table.identifier %}
         {% do tidemark._grant_reading(table, [grants]) %}
     {% endfor %}
 {% endmacro %}

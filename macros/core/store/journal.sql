@@ -30,6 +30,15 @@
 {%- endmacro %}
 
 
+{#
+    The query `entries`, in which each has the values that it takes from earlier ones of its `group`. The columns
+    `carried` are kept beside the stream's row. By default an entry that is left without a value is left out.
+#}
+{% macro _filled(stream, entries, group, carried=['_tidemark_batch'], keep_unfilled=false) %}
+    {{ return(tidemark._through('fill_entries', stream, group, carried, keep_unfilled, entries)) }}
+{% endmacro %}
+
+
 {# Each key's state: its highest standing entry. Has the columns of the stream's table. #}
 {% macro _state_from_journal(stream, keys=none, up_to=none) -%}
     {%- set entries = tidemark._filled(stream, tidemark._entries(stream, keys, up_to), stream.key) -%}

@@ -1,5 +1,34 @@
-{% macro _format_version() %}
-    {{ return(2) }}
+{#
+    The outcomes of a ledger row, and what follows from each:
+      takes_rows      it brought rows in, and may be retracted or rebuilt
+      reads_window    those were a window of the source
+      rewrites_rows   its entries come from rows that were stored before
+      hides_up_to     it took entries out of the journal. This column has the last batch whose changes are hidden
+      changes_rows    the table changed, though the journal gained nothing
+      forgives        rows up to its checkpoint need not have been stored
+#}
+{% macro _declared_outcomes() %}
+    {% set window = {'takes_rows': true, 'reads_window': true} %}
+    {{ return(dict({
+        'published': window,
+        'unchanged': window,
+        'rebuilt': window,
+        'resynced': dict(window, forgives=true),
+        'backfilled': {'takes_rows': true},
+        'replayed': {'takes_rows': true, 'rewrites_rows': true},
+        'held': {},
+        'decided': {},
+        'retracted': {},
+        'claimed': {},
+        'undone': {},
+    }, **tidemark._declared('outcomes'))) }}
+{% endmacro %}
+
+
+{# A condition on the ledger row `alias`: its outcome declares `property`. #}
+{% macro _outcome_that(property, alias=none) %}
+    {% set names = tidemark._declared_outcomes().items() | selectattr('1.' ~ property) | map('first') %}
+    {{ return((alias ~ '.' if alias else '') ~ "outcome in ('" ~ names | join("', '") ~ "')") }}
 {% endmacro %}
 
 
@@ -43,21 +72,9 @@
         'format_version': 'integer',
         '_fingerprint': 'text',
         '_layout': 'text',
-        'rows_erased': 'integer',
         'rows_removed': 'integer',
-        'pruned_before': 'text',
-        '_truncates': 'text',
         '_logic': 'text',
-    }, **tidemark._engine().commit.ledger_columns)) }}
-{% endmacro %}
-
-
-{# A ledger of an earlier format gets the columns that it lacks just before it is first written to. #}
-{% macro _upgrade_ledger(stream) %}
-    {% set existing = tidemark._columns_of(stream.ledger) | map(attribute='name') | list %}
-    {% for name, type in tidemark._ledger_columns().items() if name not in existing %}
-        {% do tidemark._alter(stream.ledger, 'add column ' ~ name ~ ' ' ~ tidemark._type(type)) %}
-    {% endfor %}
+    }, **dict(tidemark._declared('ledger_columns'), **tidemark._engine().commit.ledger_columns))) }}
 {% endmacro %}
 
 
@@ -114,7 +131,7 @@
 {# A condition on ledger rows: their rows were taken in, and have not been retracted. #}
 {% macro _still_stands(stream, alias=none) -%}
     {%- set row = alias ~ '.' if alias else '' -%}
-    {{ row }}outcome in ('published', 'unchanged', 'rebuilt', 'resynced', 'backfilled', 'replayed')
+    {{ tidemark._outcome_that('takes_rows', alias) }}
     and {{ row }}batch not in (
         select later.refers_to from {{ stream.ledger }} as later where later.outcome = 'retracted'
     )
@@ -123,8 +140,18 @@
 
 {# A condition on ledger rows: they took entries out of the journal that one who has got to `batch` would need. #}
 {% macro _hides_changes_since(batch) -%}
-    ((outcome = 'erased' and batch > {{ batch }}) or (outcome = 'pruned' and refers_to > {{ batch }}))
+    case outcome
+        {%- for name, outcome in tidemark._declared_outcomes().items() if outcome.hides_up_to %}
+        when '{{ name }}' then {{ outcome.hides_up_to }}
+        {%- endfor %}
+    end > {{ batch }}
 {%- endmacro %}
+
+
+{# Of a ledger row: how many rows it added to the journal. #}
+{% macro _entries_written() %}
+    {{ return('rows_applied + rows_stale + rows_retracted') }}
+{% endmacro %}
 
 
 {# The ledger row of the newest window that was taken in whole and still stands, or none. #}
@@ -133,7 +160,7 @@
         select max(taken.batch) from {{ stream.ledger }} as taken
         where
             {{ tidemark._still_stands(stream, 'taken') }}
-            and taken.outcome not in ('backfilled', 'replayed') and taken.held_batch is null
+            and {{ tidemark._outcome_that('reads_window', 'taken') }} and taken.held_batch is null
             {{- " and taken.outcome <> 'rebuilt'" if not rebuilds }}
     {% endset %}
     {{ return(tidemark._first(tidemark._ledger_rows(stream, 'batch = (' ~ newest ~ ')'))) }}
@@ -155,7 +182,7 @@
         {%- if state.resync_position is not none and stream.cursor %}
         or (
             {{ alias }}._tidemark_batch in (
-                select batch from {{ stream.ledger }} where outcome in ('replayed', 'migrated')
+                select batch from {{ stream.ledger }} where {{ tidemark._outcome_that('rewrites_rows') }}
             )
             and coalesce({{ tidemark._cursor_is(stream, '<=', state.resync_position, alias) }}, true)
         )
@@ -220,5 +247,5 @@
 {# A query for the ledger rows of windows that were taken in whole and still stand. #}
 {% macro _standing_batches(stream) -%}
     select * from {{ stream.ledger }}
-    where {{ tidemark._still_stands(stream) }} and outcome not in ('backfilled', 'replayed') and held_batch is null
+    where {{ tidemark._still_stands(stream) }} and {{ tidemark._outcome_that('reads_window') }} and held_batch is null
 {%- endmacro %}

@@ -88,3 +88,9 @@
     {{ return(tidemark._walk(parent, tidemark._children, through=unstored if only_nearest else none, skip=reached)
         | rejectattr('config.materialized', 'in', unstored) | list) }}
 {% endmacro %}
+
+
+{% macro _is_follower(node) %}
+    {% set hooks = node.config.get('post-hook') or node.config.get('post_hook') %}
+    {{ return('._record_progress(' in hooks | string) }}
+{% endmacro %}

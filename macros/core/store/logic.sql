@@ -45,7 +45,7 @@
     {% if tidemark._calls_macros_of_users(node) %}
         {% set is_running = model and model.unique_id == node.unique_id and model.compiled_code %}
         {% set sql = tidemark._file_marker(node) ~ model.compiled_code if is_running else '' %}
-        {% set last = modules.re.sub('/[*] tidemark:(?:reviewed|code) [^*]*[*]/', '', saved.get('query', '')) %}
+        {% set last = modules.re.sub('/[*] tidemark:code [^*]*[*]/', '', saved.get('query', '')) %}
         {{ return(
             saved.transform_version if saved and (not is_running or tidemark._is_same_but_for_stamps(sql, last))
             else local_md5(sql.split() | join(' '))

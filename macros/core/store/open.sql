@@ -18,17 +18,18 @@
 {#
     A stream as it is stored, for everything but its own run. `lock` is 'exclusive', 'shared' or none.
     One that has not been built is refused, unless it is `optional`: then `is_built` tells, and `is_lost` whether
-    something is stored all the same: the table has gone, or is yet to be renamed.
+    something is stored all the same: the table has gone, or waits for a run.
 #}
 {% macro _open_stream(wanted, lock='shared', optional=false) %}
     {% set declared = tidemark._find_stream(wanted) %}
-    {% set declared = declared if lock == 'exclusive' else tidemark._through_clone(declared) %}
+    {% set declared = declared if lock == 'exclusive' else tidemark._through('locate', declared) %}
     {% do tidemark._lock(declared.table, shared=lock == 'shared') if lock %}
-    {% do tidemark._complete_clone(declared) if lock == 'exclusive' %}
+    {% do tidemark._at('before_writing', declared) if lock == 'exclusive' %}
 
     {% set stored = tidemark._stored(declared) %}
-    {% if tidemark._awaits_renaming(declared, stored) %}
-        {% do tidemark._refuse_until_renamed(declared) if not optional %}
+    {% set awaited = tidemark._at('awaits_run', declared, stored) %}
+    {% if awaited %}
+        {% do tidemark._refuse_until_run(declared, awaited[0]) if not optional %}
         {{ return(dict(declared, is_lost=true)) }}
     {% elif not (stored.ledger and stored.table) %}
         {% set is_lost = stored.ledger and tidemark._stored_layout(declared) %}
@@ -60,4 +61,16 @@
     {% endif %}
     {% set stream = tidemark._open_stream(relation, lock=none, optional=true) %}
     {{ return(stream if stream.is_built else none) }}
+{% endmacro %}
+
+
+{# Whether the stream's tables are another environment's, as under --defer or behind a clone. Those are only read. #}
+{% macro _is_borrowed(stream) %}
+    {{ return(not tidemark._is_same_relation(stream.table, tidemark._relation_of(stream.node))) }}
+{% endmacro %}
+
+
+{% macro _refuse_until_run(stream, cause) %}
+    {% do tidemark._fail(stream.subject, cause ~ '. Run `dbt run --select ' ~ tidemark._selector(stream.node)
+        ~ '` first; with --empty, that reads nothing.') %}
 {% endmacro %}

@@ -19,7 +19,8 @@
 {% endmacro %}
 
 
-{% macro _position_literals(stream, position) %}
+{# They are the same for every row, whatever its `alias`. #}
+{% macro _position_literals(stream, position, alias=none) %}
     {% set parts = [position] if stream.cursor | length == 1 else fromjson(position) %}
     {% if parts is not sequence or parts is string or parts | length != stream.cursor | length %}
         {% do tidemark._fail(stream.subject, 'the position ' ~ tojson(position) ~ ' does not fit its cursor. '

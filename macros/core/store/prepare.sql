@@ -5,10 +5,10 @@
 #}
 {% macro _prepare_storage(declared, sql, is_rebuilding, on_retyped) %}
     {% set query = tidemark._query(declared, sql) %}
+    {% set stored = tidemark._through('before_fitting', declared, query, tidemark._stored(declared)) %}
     {% set wanted = tidemark._with_columns(declared, query.columns, query) %}
     {% do tidemark._assert_contract(wanted) if config.get('contract').enforced %}
 
-    {% set stored = tidemark._stored(wanted) %}
     {% do tidemark._require_narrower(wanted, stored) if wanted.columns | length > tidemark._engine().most_columns %}
     {% if stored.ledger %}
         {% do tidemark._require_same_layout(wanted, tidemark._require_readable(wanted, stored)) %}
@@ -21,8 +21,6 @@
     {% elif stored.table or stored.journal or stored.quarantine %}
         {% do tidemark._adopt(wanted, is_rebuilding) %}
         {% set stored = {} %}
-    {% else %}
-        {% do tidemark._warn_of_orphans(wanted) %}
     {% endif %}
 
     {% set storage = {} %}
@@ -50,7 +48,6 @@
     {% set stream, is_outdated, is_retyped = tidemark._fit_columns(wanted, stored, is_rebuilding)
         if is_changed else (wanted, false, false) %}
     {% set is_outdated = is_outdated or (stored.table and tidemark._has_outlived_its_contract(stream, stored)) %}
-    {% do tidemark._check_old_values(stream) if stored.journal and tidemark._unchecked_columns(stored.journal) %}
     {% do tidemark._create_missing(stream, stored) if not stored or [] in stored.values() %}
 
     {% set renewed = tidemark._engine().commit.renew(
@@ -70,7 +67,7 @@
             ~ ', so nothing says how far it has read. Run once with --full-refresh: the old table is kept aside.',
             needs='refresh') %}
     {% endif %}
-    {% do tidemark._keep_aside(stream, stream.relations + [stream.saved_query]) %}
+    {% do tidemark._keep_aside(stream, tidemark._tables(stream, lacking='outlives_reset')) %}
 {% endmacro %}
 
 

@@ -2,14 +2,18 @@
     What a model's compiled SQL declares:
       sql, returned       the query, and its columns
       columns             those of them that are stored, in the types that a table can have
-      scans               its calls of in_window, each with the `expressions` of the cursor, its own `marker`,
-                          and those of the `partition` if it was given any
+      scans               its calls of in_window, each with the `expressions` of the cursor, those for the stream's
+                          whole `place`, and its own `marker`
       bounds, manifest    the relations given there, or none; and `listed`, the columns of the manifest
       follows             its calls of `follow`, each with its `input` stream's id, its `groups` and its `marker`
       problems            what does not fit the stream's settings
 #}
 {% macro _query(stream, sql) %}
-    {% set scans, returned = tidemark._markers('window', sql), tidemark._query_columns(sql) %}
+    {% set scans, returned = [], tidemark._query_columns(sql) %}
+    {% for scan in tidemark._markers('window', sql) %}
+        {% set dividing = scan.items() | selectattr(0, 'in', tidemark._settings_with('places_rows')) %}
+        {% do scans.append(dict(scan, place=dividing | map('last') | sum(start=[]) + scan.expressions)) %}
+    {% endfor %}
     {% set query = {
         'sql': sql,
         'returned': returned,
@@ -39,12 +43,13 @@
         {% do problems.append('in_window is given ' ~ tojson(scan.expressions) ~ ', but cursor is '
             ~ tojson(cursor or none) ~ '. Give it one expression for each column of the cursor.') %}
     {% endfor %}
-    {% set partition = stream.settings.partition or [] %}
-    {% for scan in query.scans
-        if scan.get('partition', []) | length != (1 if partition is string else partition | length) %}
-        {% do problems.append("in_window's partition is " ~ tojson(scan.get('partition')) ~ ', but the setting is '
-            ~ tojson(partition or none) ~ '. Give one expression for each column of the setting, '
-            ~ "as in in_window('offs', partition='part').") %}
+    {% for name in tidemark._settings_with('places_rows') %}
+        {% set given = stream.settings[name] or [] %}
+        {% for scan in query.scans if scan.get(name, []) | length != (1 if given is string else given | length) %}
+            {% do problems.append("in_window's " ~ name ~ ' is ' ~ tojson(scan.get(name)) ~ ', but the setting is '
+                ~ tojson(given or none) ~ '. Give one expression for each column of the setting, '
+                ~ "as in in_window('offs', " ~ name ~ "='part').") %}
+        {% endfor %}
     {% endfor %}
     {% for name in ['bounds', 'manifest'] if '__dbt__cte__' in (query[name] or '') %}
         {% do problems.append("in_window's " ~ name
@@ -73,9 +78,8 @@
 
 {# dbt compiles a model only to run it, so tests and operations read the source by the query that ran last. #}
 {% macro _save_query(stream, is_rebuilding) %}
-    {% set reviewed = tidemark._marker('reviewed', {}) %}
     {% set current = {
-        'query': reviewed ~ tidemark._code_marker(stream.node) ~ tidemark._file_marker(stream.node) ~ stream.query.sql,
+        'query': tidemark._code_marker(stream.node) ~ tidemark._file_marker(stream.node) ~ stream.query.sql,
         'transform_version': stream.settings.transform_version,
     } %}
     {% set rows = tidemark._saved_query_rows(stream) %}
@@ -86,15 +90,11 @@
     {% set saved = tidemark._sealed_among(rows) %}
     {% do tidemark._write_saved_query(stream, current) %}
     {% set is_changed = saved and saved.transform_version != current.transform_version %}
-    {% if not saved or is_changed or not saved.query.startswith(reviewed) %}
+    {% if not saved or is_changed %}
         {% do tidemark._review_casts_above(stream) %}
         {% do tidemark._review_log_query(stream) if stream.version %}
     {% endif %}
-
-    {# A version that was saved without a review stood for the model's own code alone. #}
-    {% set is_only_recounted = is_changed and not saved.query.startswith(reviewed)
-        and saved.transform_version == stream.node.checksum.checksum %}
-    {% if is_changed and not (is_rebuilding or is_only_recounted or stream.query.follows) %}
+    {% if is_changed and not (is_rebuilding or stream.query.follows) %}
         {% do tidemark._warn(stream.subject, 'the model has changed. Rows already stored keep the old logic until '
             ~ '`dbt run --full-refresh --select ' ~ tidemark._selector(stream.node) ~ '`.'
             ~ tidemark._code('refresh')) %}
@@ -119,9 +119,5 @@
 {# The SQL that ran last; or none, if the model's code has changed since. #}
 {% macro _saved_sql_if_current(stream) %}
     {% set saved = tidemark._saved_query(stream) %}
-    {% set is_current = saved and (
-        tidemark._code_marker(stream.node) in saved.query if tidemark._markers('code', saved.query)
-        else saved.transform_version == stream.settings.transform_version
-    ) %}
-    {{ return(saved.query if is_current else none) }}
+    {{ return(saved.query if saved and tidemark._code_marker(stream.node) in saved.query else none) }}
 {% endmacro %}

@@ -9,7 +9,7 @@
             ~ 'it is right as it is.') %}
     {% endif %}
     {% set code = modules.re.sub("(?s)--[^\\n]*|/[*].*?[*]/", ' ', stream.query.sql) %}
-    {% if not stream.partition and tidemark._parents(stream.node) | length > (2 if stream.query.bounds else 1)
+    {% if stream.place == stream.cursor and tidemark._parents(stream.node) | length > (2 if stream.query.bounds else 1)
         and modules.re.search('(?i)\\bunion\\b[^\']*?\\bselect\\b', code) %}
         {% do tidemark._warn(stream.subject, 'its query has a `union` and several sources, but one cursor, so the rows '
             ~ "of a source that is behind the others are never read. Select each one's name as a column, and give that "

@@ -239,3 +239,9 @@
             ~ ' using ' ~ tidemark._conversion(old, column)) %}
     {% endfor %}
 {% endmacro %}
+
+
+{# When a column is converted, its old values are kept beside it, under this name. #}
+{% macro _checked_name(number_and_name) %}
+    {{ return(tidemark._quote('_tidemark_was_checked_' ~ number_and_name)) }}
+{% endmacro %}

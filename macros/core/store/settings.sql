@@ -1,27 +1,92 @@
+{#
+    Every setting of a stream, by name:
+      about, default        for the reference; the default is none unless it is given
+      takes                 its kind of value, from _expected_of_setting. `check` may ask more, and `give` says what
+      not_in                the modes that refuse it, each with the reason
+      judges                it bears on a batch's verdict, so a held batch is judged again when it changes
+      is_payload            a change in the columns that it names is still a change of the row
+      places_rows           its columns say, with the cursor, where in the source a row is
+      reads_stored          what is stored cannot be read without it
+#}
+{% macro _declared_settings() %}
+    {% set by_inputs, by_batch = "its inputs' batches say what is new", "a row's version is its batch" %}
+    {{ return(dict({
+        'mode': {
+            'about': '`changes` if each row is a change, `extracts` if the source sends the whole table each time, '
+                ~ 'or `derived` for a model over other streams.',
+            'default': 'changes', 'takes': 'mode',
+        },
+        'cursor': {
+            'about': 'The columns by which new rows are found. A log needs a cursor.',
+            'takes': 'columns', 'not_in': {'derived': by_inputs},
+        },
+        'version': {
+            'about': 'The columns that say which state of a key is newer. By default, the cursor.',
+            'takes': 'columns', 'not_in': {'extracts': by_batch, 'derived': by_batch},
+        },
+        'deleted': {'about': 'A boolean column that is true for a delete.', 'takes': 'column', 'judges': true},
+        'valid_from': {
+            'about': 'A date or timestamp column that says when the row became true.',
+            'takes': 'column', 'judges': true, 'is_payload': true,
+        },
+        'lookback': {
+            'about': 'How far below the checkpoint each run reads again.',
+            'takes': 'distance', 'judges': true,
+            'not_in': {'extracts': 'each extract is read once, whole', 'derived': by_inputs},
+        },
+        'batch_size': {
+            'about': 'The number of rows in a batch. The rows of one position are never split.',
+            'takes': 'count', 'not_in': {'extracts': 'each extract is one batch', 'derived': by_inputs},
+        },
+        'contiguous': {
+            'about': 'Says that integer positions have no holes, so rows behind a hole wait.',
+            'default': false, 'takes': 'flag', 'judges': true, 'not_in': {'derived': by_inputs},
+        },
+        'checks': {
+            'about': 'Names with SQL conditions. A row is invalid if a condition is false.',
+            'default': {}, 'takes': 'texts', 'judges': true,
+            'give': "names with SQL predicates, such as {'not_negative': 'value >= 0'}",
+        },
+        'ignore_changes': {
+            'about': 'Columns that are stored, but never count as a difference.',
+            'takes': 'any_columns', 'judges': true,
+        },
+        'published_at': {
+            'about': "A column with the publisher's own time. Its highest value dates an extract.",
+            'takes': 'column', 'judges': true, 'not_in': {'derived': by_inputs},
+        },
+        'scope': {
+            'about': 'The columns by which an extract covers only a part of the table.',
+            'takes': 'columns', 'judges': true, 'is_payload': true,
+            'not_in': {'changes': 'no row is deleted for being absent', 'derived': '`on` gives the scope'},
+        },
+        'static': {
+            'about': 'The inputs of a derived stream that it does not follow.',
+            'takes': 'names', 'not_in': {'changes': 'nothing is followed', 'extracts': 'nothing is followed'},
+        },
+        'gates': {
+            'about': 'Gates, each with a threshold, true or false.', 'default': {}, 'takes': 'gates', 'judges': true,
+        },
+        'transform_version': {
+            'about': "The version of your logic, recorded with each batch. By default, a digest of the model's code.",
+            'takes': 'label', 'judges': true, 'reads_stored': true,
+        },
+    }, **tidemark._declared('settings'))) }}
+{% endmacro %}
+
+
+{# The names of the settings that declare `property`. #}
+{% macro _settings_with(property) %}
+    {{ return(tidemark._declared_settings().items() | selectattr('1.' ~ property) | map('first') | list) }}
+{% endmacro %}
+
+
 {% macro _default_settings() %}
-    {{ return({
-        'mode': 'changes',
-        'cursor': none,
-        'partition': none,
-        'version': none,
-        'deleted': none,
-        'truncates': none,
-        'valid_from': none,
-        'lookback': none,
-        'batch_size': none,
-        'contiguous': false,
-        'checks': {},
-        'ignore_changes': none,
-        'unavailable': none,
-        'published_at': none,
-        'scope': none,
-        'static': none,
-        'keep_history': none,
-        'gates': {},
-        'transform_version': none,
-        'renamed_from': none,
-        'renamed_columns': none,
-    }) }}
+    {% set defaults = {} %}
+    {% for name, setting in tidemark._declared_settings().items() %}
+        {% do defaults.update({name: setting.get('default')}) %}
+    {% endfor %}
+    {{ return(defaults) }}
 {% endmacro %}
 
 
@@ -29,41 +94,19 @@
     What a mode means for the settings. pipeline/modes.sql has what it does.
       has_versions     a row brings its own version, and may come late. Otherwise its batch is its version
       follows          its query reads other streams through `follow`
-      refuses          the settings that do not apply, and why
 #}
 {% macro _mode_rules(mode) %}
-    {% set only_derived = {'static': 'nothing is followed'} %}
-    {% set by_batch = {
-        'version': "a row's version is its batch", 'partition': 'there is no log to divide',
-        'truncates': 'a key that is absent is deleted',
-    } %}
-    {% set by_inputs = "its inputs' batches say what is new" %}
     {{ return({
-        'changes': {
-            'has_versions': true, 'needs_cursor': true,
-            'refuses': dict(only_derived, scope='no row is deleted for being absent'),
-        },
-        'extracts': {
-            'takes_manifest': true,
-            'refuses': dict(
-                only_derived, lookback='each extract is read once, whole', batch_size='each extract is one batch',
-                **by_batch
-            ),
-        },
-        'derived': {
-            'follows': true,
-            'refuses': dict(
-                by_batch, cursor=by_inputs, lookback=by_inputs, batch_size=by_inputs, contiguous=by_inputs,
-                published_at=by_inputs, scope='`on` gives the scope', unavailable='its inputs have filled those values'
-            ),
-        },
+        'changes': {'has_versions': true, 'needs_cursor': true},
+        'extracts': {'takes_manifest': true},
+        'derived': {'follows': true},
     }[mode]) }}
 {% endmacro %}
 
 
 {# A model's settings over the defaults, and the problems with them. One that is wrong is left at its default. #}
 {% macro _settings(node) %}
-    {% set settings, problems = tidemark._default_settings(), [] %}
+    {% set declared, settings, problems = tidemark._declared_settings(), tidemark._default_settings(), [] %}
     {% set given = (node.config.get('meta') or {}).get('tidemark') or {} %}
     {% if given is not mapping %}
         {% do problems.append("meta.tidemark is " ~ tojson(given) ~ ". Give a mapping, such as {'cursor': 'seq'}.") %}
@@ -82,7 +125,7 @@
                 hint or tidemark._suggestion(name, settings) or ' Settings: ' ~ settings | join(', ') ~ '.'
             )) %}
         {% elif value is not none %}
-            {% set expected = tidemark._expected_of_setting(name, value) %}
+            {% set expected = tidemark._expected_of_setting(declared[name], value) %}
             {% if expected %}
                 {% do problems.append(name ~ ' is ' ~ tojson(value) ~ '. Give ' ~ expected ~ '.') %}
             {% else %}
@@ -92,21 +135,19 @@
     {% endfor %}
 
     {% set key = node.config.get('unique_key') %}
-    {% set key_is_wrong = tidemark._expected_of_setting('cursor', key) %}
+    {% set key_is_wrong = tidemark._expected_of_setting(declared.cursor, key) %}
     {% if key_is_wrong %}
         {% do problems.append('unique_key is ' ~ (tojson(key) if key else 'not set')
             ~ '. Give the column, or list of columns, that identifies a row.') %}
     {% endif %}
     {% do settings.update({'unique_key': none if key_is_wrong else key}) %}
 
-    {% set rules = tidemark._mode_rules(settings.mode) %}
-    {% if rules.needs_cursor and given.get('cursor') is none %}
+    {% if tidemark._mode_rules(settings.mode).needs_cursor and given.get('cursor') is none %}
         {% do problems.append('cursor is not set. Give the column that rises as the source exposes changes.') %}
     {% endif %}
-    {% for name, why in rules.refuses.items() if settings[name] %}
-        {% do problems.append(
-            name ~ " does not apply to mode '" ~ settings.mode ~ "', where " ~ why ~ '. Remove it.'
-        ) %}
+    {% for name, setting in declared.items() if settings[name] and settings.mode in setting.get('not_in', {}) %}
+        {% do problems.append(name ~ " does not apply to mode '" ~ settings.mode ~ "', where "
+            ~ setting.not_in[settings.mode] ~ '. Remove it.') %}
     {% endfor %}
 
     {% do settings.update({
@@ -119,45 +160,28 @@
 {% endmacro %}
 
 
-{# What the setting should have been, or none if its value is of the right kind. #}
-{% macro _expected_of_setting(name, value) %}
+{# What the `setting` should have been given, or none if `value` is of the right kind. #}
+{% macro _expected_of_setting(setting, value) %}
     {% set is_text = value is string and value | trim != '' %}
     {% set is_list = value is sequence and value is not string and value is not mapping
         and not value | reject('string') | list %}
     {% set is_number = value is number and value is not boolean %}
-    {% set is_interval = name in ('lookback', 'keep_history') and is_text and tidemark._seconds(value) is not none %}
-    {% set columns = (is_text or (is_list and value), 'a column name, or a list of them') %}
-    {% set column = (is_text, 'one column name') %}
+    {% set is_interval = setting.takes in ('distance', 'interval') and tidemark._seconds(value) is not none %}
 
     {% set is_right, expected = {
         'mode': (value in ('changes', 'extracts', 'derived'), "'changes', 'extracts' or 'derived'"),
-        'cursor': columns,
-        'partition': columns,
-        'version': columns,
-        'scope': columns,
-        'static': (is_text or is_list, "the names of models, seeds or sources, such as ['rates', 'shop.regions']"),
-        'ignore_changes': (is_text or is_list, columns[1]),
-        'deleted': column,
-        'truncates': column,
-        'valid_from': column,
-        'published_at': column,
-        'lookback': ((is_number and value >= 0) or is_interval, "a number of positions, or text such as '15 minutes'"),
-        'batch_size': (is_number and value is integer and value > 0, 'a whole number of rows above 0'),
-        'contiguous': (value is boolean, 'true or false'),
-        'checks': (
-            value is mapping and not value.values() | reject('string') | list,
-            "names with SQL predicates, such as {'not_negative': 'value >= 0'}"
-        ),
-        'unavailable': (is_text, 'the text that the source puts in place of a value it did not send'),
-        'keep_history': (is_interval, "a length of time such as '400 days', in seconds, minutes, hours, days or weeks"),
+        'column': (is_text, 'one column name'),
+        'columns': (is_text or (is_list and value), 'a column name, or a list of them'),
+        'any_columns': (is_text or is_list, 'a column name, or a list of them'),
+        'names': (is_text or is_list, "the names of models, seeds or sources, such as ['rates', 'shop.regions']"),
+        'distance': ((is_number and value >= 0) or is_interval, "a number of positions, or text such as '15 minutes'"),
+        'interval': (is_interval, "a length of time such as '400 days', in seconds, minutes, hours, days or weeks"),
+        'count': (is_number and value is integer and value > 0, 'a whole number of rows above 0'),
+        'flag': (value is boolean, 'true or false'),
+        'text': (is_text, 'text'),
+        'texts': (value is mapping and not value.values() | reject('string') | list, 'names with texts'),
         'gates': (value is mapping, "gates with thresholds, such as {'max_bad_ratio': 0.1}"),
-        'renamed_from': (is_text, "the model's old name"),
-        'renamed_columns': (
-            value is mapping and not (value | list + value.values() | list) | reject('string') | list
-            and not value.values() | map('lower') | select('in', value | map('lower') | list) | list,
-            "old names with new ones, none of them both, such as {'qty': 'quantity'}"
-        ),
-        'transform_version': (is_text or is_number, 'text or a number'),
-    }[name] %}
-    {{ return(none if is_right else expected) }}
+        'label': (is_text or is_number, 'text or a number'),
+    }[setting.takes] %}
+    {{ return(none if is_right and (not setting.check or setting.check(value)) else setting.give or expected) }}
 {% endmacro %}

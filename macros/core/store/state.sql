@@ -8,9 +8,8 @@
       resync_batch, resync_position       of the last resync
       old_logic_to        the last batch that another version of the model made
       last_applied, last_corrected, last_set_aside        the last batch with such rows; none spares looking for them
-      last_readmitted     the last batch that let erased keys in again
-      horizon             the last batch of which only what still counted has been kept; none if nothing was pruned
       format_version      the newest in the ledger
+    and what the features declare.
 #}
 {% macro _state(stream) %}
     {% set clock, strategy = tidemark._sql('clock'), tidemark._engine().commit %}
@@ -27,8 +26,9 @@
                 max(case when rows_applied > 0 then batch end) as last_applied,
                 max(case when rows_corrected > 0 then batch end) as last_corrected,
                 max(case when rows_quarantined > 0 or rows_retracted > 0 then batch end) as last_set_aside,
-                max(case when outcome = 'readmitted' then batch end) as last_readmitted,
-                max(case when outcome = 'pruned' then refers_to end) as horizon,
+                {%- for name, aggregate in tidemark._declared('state').items() %}
+                {{ aggregate }} as {{ name }},
+                {%- endfor %}
                 max(format_version) as format_version
             from {{ stream.ledger }}
         )

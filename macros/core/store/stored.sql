@@ -22,23 +22,6 @@
 {% endmacro %}
 
 
-{% macro _require_known_format(stream, newest=none) %}
-    {% set newest = newest
-        or tidemark._value('select max(format_version) from ' ~ stream.ledger, 'Check the format.') %}
-    {% if newest and newest > tidemark._format_version() %}
-        {% do tidemark._fail(stream.subject, 'it ' ~ tidemark._newer_format(newest, tidemark._format_version())) %}
-    {% endif %}
-{% endmacro %}
-
-
-{% macro _newer_format(stored, known) %}
-    {% set release = tidemark._release() %}
-    {{ return('is stored in format ' ~ stored ~ ', which a release after ' ~ release ~ ' wrote. This is Tidemark '
-        ~ release ~ ', which reads up to format ' ~ known ~ '. Upgrade the package and the command: CHANGELOG.md '
-        ~ 'gives the format of each release. Nothing was changed.') }}
-{% endmacro %}
-
-
 {# Returns the layout that it is stored by. #}
 {% macro _require_readable(stream, stored) %}
     {% set query %}
@@ -88,7 +71,7 @@
     {% for name, value in fromjson(tidemark._stored_layout(stream)).items() if name in tidemark._layout_settings() %}
         {% do settings.update({name: value}) %}
     {% endfor %}
-    {% for name in ['unavailable', 'transform_version'] %}
+    {% for name in tidemark._settings_with('reads_stored') %}
         {% do settings.update({name: stream.settings[name]}) %}
     {% endfor %}
     {{ return(tidemark._with_columns(
@@ -99,7 +82,7 @@
 
 
 {% macro _layout_settings() %}
-    {{ return(['mode', 'unique_key', 'cursor', 'partition', 'version']) }}
+    {{ return(['mode', 'unique_key', 'cursor'] + tidemark._settings_with('places_rows') + ['version']) }}
 {% endmacro %}
 
 

@@ -7,26 +7,33 @@
       problems                what is wrong with them, until _with_columns raises it
       relation                the model's own relation
       table                   where its rows are read and written: `relation`, or what will replace it
-      journal, quarantine, ledger, saved_query, erased      the tables beside it
+      journal, quarantine, ledger, saved_query      the tables beside it. _table gives those of the features
       relations               those of them that are public
       is_built                whether it was found stored, if it was opened
       is_query_saved          and whether `saved_query` was found too
 
     From _with_columns, each a column or a list of them:
       columns                 the model's, as they are stored
-      key, cursor, version, scope, deleted, valid_from, published_at      by their settings. Only a log has a version
-      truncates               by its setting
-      partition, place        by its setting; and that with the cursor, which say where in the source a row is
-      home                    the partition, if a key must stay in one since only the cursor orders its versions
+      key, version            by their settings. Only a log has a version
+      cursor, deleted and so on       by each other setting that names columns
+      place                   the columns that say where in the source a row is: the cursor, after any that divide it
       identity                the key and the version
       order                   what ranks a key's entries: the version, then the batch
       payload, content        the columns whose change is a change; and those with _tidemark_deleted and the
-                              key's columns that can be spelled in several ways, and `home`
+                              key's columns that can be spelled in several ways
       row                     `columns` with _tidemark_deleted
-      unsendable              those in which the source may say "not sent"
     and:
       layout                  the settings that give stored rows and positions their meaning, as JSON
       query                   what _query has found in the model's SQL; none until that is needed
+
+    A feature may change these, and add its own:
+      positions               see positions.sql
+      home                    the columns of `place` that a key must not leave
+      flags                   the boolean columns that make a row a delete
+      required                by a column's name, a condition that it is missing from a row
+      checks                  by name, a condition that a valid row meets
+      inherited, placeholder  the columns in which a row may take an earlier one's value, and the text that says so
+      former_name, former_names       what the stream was called before, and its columns by their names in lower case
 #}
 {% macro _stream(node, relation) %}
     {% set settings, problems = tidemark._settings(node) %}
@@ -55,7 +62,6 @@
         problems=problems,
         relation=tables.table,
         saved_query=tidemark._beside(relation, '__query', prefix='_'),
-        erased=tidemark._beside(relation, '__erased', prefix='_'),
         relations=tables.values() | list,
         is_built=false,
         is_query_saved=false,
@@ -66,62 +72,72 @@
 
 {# The stream with each of `columns` in its role. Raises whatever is wrong with the settings or the `query`. #}
 {% macro _with_columns(stream, columns, query=none) %}
-    {% set settings, roles = stream.settings, {} %}
-    {% set problems = stream.problems + (query.problems if query else []) %}
-    {% for setting in [
-        'unique_key', 'cursor', 'version', 'scope', 'deleted', 'valid_from', 'published_at', 'ignore_changes',
-        'partition', 'truncates',
-    ] %}
-        {% do roles.update({setting: tidemark._named_columns(setting, settings[setting], columns, problems)}) %}
+    {% set settings, problems = stream.settings, stream.problems + (query.problems if query else []) %}
+    {% set key = tidemark._named_columns('unique_key', settings.unique_key, columns, problems) %}
+    {% set roles, fields, uncompared, dividers = {'unique_key': key}, {}, key | list, {} %}
+    {% for name, setting in tidemark._declared_settings().items() if 'column' in setting.takes %}
+        {% set named = tidemark._named_columns(name, settings[name], columns, problems) if settings[name] else [] %}
+        {% do roles.update({name: named}) %}
+        {% do fields.update({name: (named or [none])[0] if setting.takes == 'column' else named}) %}
+        {% do uncompared.extend(named) if not setting.is_payload %}
+        {% do dividers.update({name: named}) if setting.places_rows and named %}
     {% endfor %}
-    {% set key, cursor = roles.unique_key, roles.cursor %}
-    {% set version = (roles.version or cursor) if tidemark._mode_rules(stream.mode).has_versions else [] %}
-    {% do tidemark._fail_on(stream.subject, problems + tidemark._problems_of_roles(stream, columns, roles)) %}
+    {% set version = (roles.version or roles.cursor) if tidemark._mode_rules(stream.mode).has_versions else [] %}
+    {% set identity = key + version | reject('in', key) | list %}
+    {% set place = dividers.values() | sum(start=[]) + roles.cursor %}
 
     {# `deleted` is compared as _tidemark_deleted, in which NULL is false. #}
-    {% set home = [] if roles.version else roles.partition %}
-    {% set uncompared = key + roles.partition + cursor + version + roles.deleted + roles.published_at
-        + roles.ignore_changes + roles.truncates %}
-    {% set payload = [] %}
+    {% set deleted_flag, payload, required = tidemark._column('_tidemark_deleted', 'boolean'), [], {} %}
     {% for column in columns
         if column not in uncompared and not column.is_absent and not column.name.startswith('_tidemark_') %}
         {% do payload.append(column) %}
     {% endfor %}
-    {% set partition_names = roles.partition | map(attribute='name') | map('lower') | list %}
-    {% for column in key + version + roles.partition + cursor + roles.scope %}
+    {% for column in identity %}
+        {% do required.update({column.name: column.sql ~ ' is null'}) %}
+    {% endfor %}
+    {% for column in identity + place + roles.scope %}
         {% do tidemark._planned_names().update({column.name: true}) %}
     {% endfor %}
     {% for call in (query.follows if query else []) %}
         {% do tidemark._planned_names().update(call.groups) %}
     {% endfor %}
-    {% set deleted_flag = tidemark._column('_tidemark_deleted', 'boolean') %}
 
-    {{ return(dict(
-        stream,
+    {% set bound = tidemark._through('bind', dict(
+        dict(stream, **fields),
         columns=columns,
         key=key,
-        cursor=cursor,
-        partition=roles.partition,
-        place=roles.partition + cursor,
-        home=home,
         version=version,
-        scope=roles.scope,
-        deleted=tidemark._first(roles.deleted),
-        truncates=tidemark._first(roles.truncates),
-        valid_from=tidemark._first(roles.valid_from),
-        published_at=tidemark._first(roles.published_at),
-        identity=key + version | reject('in', key) | list,
+        place=place,
+        identity=identity,
         order=version + [tidemark._column('_tidemark_batch', 'integer')],
         payload=payload,
-        content=payload + [deleted_flag] + tidemark._loosely_matched(key) + home,
+        content=payload + [deleted_flag] + tidemark._loosely_matched(key),
         row=columns + [deleted_flag],
-        unsendable=tidemark._unsendable(settings.unavailable, payload + roles.ignore_changes),
-        layout=tidemark._json(dict({
-            'mode': stream.mode,
-            'unique_key': key | map(attribute='name') | map('lower') | sort,
-            'cursor': cursor | map(attribute='name') | map('lower') | list,
-            'version': version | map(attribute='name') | map('lower') | list,
-        }, **({'partition': partition_names} if partition_names else {}))),
-        query=query
-    )) }}
+        layout=tidemark._layout(stream.mode, dict({'unique_key': key, 'cursor': roles.cursor, 'version': version},
+            **dividers)),
+        query=query,
+        problems=problems + tidemark._problems_of_roles(stream, columns, roles),
+        positions=tidemark._one_position(),
+        home=[],
+        flags=roles.deleted,
+        required=required,
+        checks=settings.checks,
+        inherited=[],
+        placeholder=none,
+        former_name=none,
+        former_names={}
+    )) %}
+    {% do tidemark._fail_on(stream.subject, bound.problems) %}
+    {{ return(bound) }}
+{% endmacro %}
+
+
+{# The order of a key's columns is no part of it. #}
+{% macro _layout(mode, columns_by_setting) %}
+    {% set layout = {'mode': mode} %}
+    {% for name, columns in columns_by_setting.items() %}
+        {% set names = columns | map(attribute='name') | map('lower') | list %}
+        {% do layout.update({name: names | sort if name == 'unique_key' else names}) %}
+    {% endfor %}
+    {{ return(tidemark._json(layout)) }}
 {% endmacro %}

@@ -35,7 +35,7 @@
     {% set keys = keys or tidemark._touched(stream, batch - 1, batch) %}
     {{ return({
         'kind': 'replace', 'name': 'table', 'relation': stream.table, 'names': tidemark._stored_names(stream, 'table'),
-        'key': stream.key, 'telling': stream.order + stream.unsendable, 'replaced': keys,
+        'key': stream.key, 'telling': stream.order + stream.inherited, 'replaced': keys,
         'rows': rows or tidemark._state_from_journal(stream, keys, up_to=batch), 'is_from_journal': not rows,
         'batch': batch, 'why': 'Put in the new state of each key.',
     }) }}
@@ -71,7 +71,7 @@
         {% do tidemark._drop_work_tables(stream.relation) %}
         {{ return(none) }}
     {% endif %}
-    {% do tidemark._upgrade_ledger(stream) if state.format_version != tidemark._format_version() %}
+    {% do tidemark._upgrade(stream, state.format_version) if state.format_version != tidemark._format_version() %}
     {% set rows = writes | selectattr('kind', 'equalto', 'record') | map(attribute='row') | list %}
     {% for write in writes if write.kind == 'replace' and (stream.node.config.get('contract') or {}).enforced %}
         {% set narrowed = tidemark._narrowed_by_contract(stream) %}

@@ -11,13 +11,13 @@
 {% macro _salts(stream) %}
     {% set salts = [] %}
     {% for row in (tidemark._rows(
-        'select distinct salt, key_columns from ' ~ stream.erased, 'See how erased keys are known.'
-    ) if tidemark._columns_of(stream.erased) else []) %}
+        'select distinct salt, key_columns from ' ~ tidemark._table(stream, 'erased'), 'See how erased keys are known.'
+    ) if tidemark._columns_of(tidemark._table(stream, 'erased')) else []) %}
         {% set problems = [] %}
         {% set key = tidemark._named_columns('key', fromjson(row.key_columns), stream.columns, problems) %}
         {% do tidemark._fail(stream.subject, 'keys were erased by ' ~ fromjson(row.key_columns) | join(', ')
             ~ ', which its query no longer returns, so they could come back. Select those columns again, or drop '
-            ~ stream.erased ~ ' to readmit them all.') if problems %}
+            ~ tidemark._table(stream, 'erased') ~ ' to readmit them all.') if problems %}
         {% do salts.append({'salt': row.salt, 'key': key}) %}
     {% endfor %}
     {{ return(salts) }}
@@ -28,8 +28,8 @@
 {% macro _is_erased(stream, alias, salts=none) %}
     {% set conditions = [] %}
     {% for salted in (tidemark._salts(stream) if salts is none else salts) %}
-        {% do conditions.append('exists (select 1 from ' ~ stream.erased ~ ' as erased where erased.digest = '
-            ~ tidemark._key_digest(salted.key, alias, salted.salt) ~ ')') %}
+        {% do conditions.append('exists (select 1 from ' ~ tidemark._table(stream, 'erased')
+            ~ ' as erased where erased.digest = ' ~ tidemark._key_digest(salted.key, alias, salted.salt) ~ ')') %}
     {% endfor %}
     {{ return('(' ~ conditions | join(' or ') ~ ')' if conditions else none) }}
 {% endmacro %}

@@ -3,7 +3,7 @@
     `places`, and three work tables: the `keys` that go, their `rows`, and the texts in those that no other key has,
     `own_texts`. `pruned` names the streams above it that can no longer say all that they gave it.
 #}
-{% macro _erasure(stream, places, versions, keys, number, pruned=[]) %}
+{% macro _erasure_in(stream, places, versions, keys, number, pruned=[]) %}
     {% set whole = tidemark._with_past_columns(stream, places) %}
     {% set journal = places | selectattr('relation.identifier', 'equalto', stream.journal.identifier) | list %}
     {% set rows = tidemark._work_table(stream.relation, 'erased_rows_' ~ number, 'select * from ' ~ versions
@@ -100,7 +100,7 @@
     {% endif %}
     {% set keys = tidemark._work_table(stream.relation, 'erased_keys_' ~ number, 'select * from (\n'
         ~ found | join('\nunion\n') ~ '\n) as found where ' ~ tidemark._none_null(stream.key)) %}
-    {{ return(tidemark._erasure(stream, places, versions, keys, number, pruned | unique | list)) }}
+    {{ return(tidemark._erasure_in(stream, places, versions, keys, number, pruned | unique | list)) }}
 {% endmacro %}
 
 

@@ -12,7 +12,7 @@
     {% set found = tidemark._stored_keys(stream, versions, keys) if keys
         else tidemark._matching_keys(stream, versions, where) %}
     {% set count = tidemark._value('select count(*) from ' ~ found) %}
-    {% set erasures = [tidemark._erasure(stream, places, versions, found, 0)] %}
+    {% set erasures = [tidemark._erasure_in(stream, places, versions, found, 0)] %}
     {% for node in below if count %}
         {% set derived = tidemark._open_derived(stream, node) %}
         {% set erasure = derived.query and tidemark._derived_erasure(derived, erasures, loop.index) %}
@@ -108,18 +108,19 @@
 
 
 {% macro _remember_keys(stream, keys) %}
+    {% set erased = tidemark._table(stream, 'erased') %}
     {% set salted = tidemark._salts(stream) | selectattr('key', 'equalto', stream.key) | list %}
     {% set salt = salted[0].salt if salted else local_md5(invocation_id ~ stream.table) %}
-    {% if not tidemark._columns_of(stream.erased) %}
-        {% do tidemark._create_table(stream.erased, tidemark._erased_columns()) %}
-        {% do tidemark._index(stream.erased, 'digest') %}
-        {% do tidemark._grant_reading(stream.erased, [stream.node.config.grants]) %}
+    {% if not tidemark._columns_of(erased) %}
+        {% do tidemark._create_table(erased, tidemark._erased_columns()) %}
+        {% do tidemark._index(erased, 'digest') %}
+        {% do tidemark._grant_reading(erased, [stream.node.config.grants]) %}
     {% endif %}
     {% set digests = tidemark._work_table(stream.relation, 'digests', 'select '
         ~ tidemark._key_digest(stream.key, 'wanted', salt) ~ ' as digest from ' ~ keys ~ ' as wanted'
-        ~ '\nexcept\nselect digest from ' ~ stream.erased) %}
+        ~ '\nexcept\nselect digest from ' ~ erased) %}
     {{ return({
-        'kind': 'append', 'name': 'digests', 'relation': stream.erased, 'names': tidemark._erased_columns() | list,
+        'kind': 'append', 'name': 'digests', 'relation': erased, 'names': tidemark._erased_columns() | list,
         'rows': 'select ' ~ tidemark._literal(salt) ~ ', digest, '
             ~ tidemark._literal(tidemark._json(stream.key | map(attribute='name') | list)) ~ ' from ' ~ digests,
         'by': [tidemark._column('digest', 'text')],

@@ -68,7 +68,7 @@
 {# A condition on the given keys. #}
 {% macro _was_erased(stream, digests) %}
     {{ return('_tidemark_nth in (select _tidemark_nth from ' ~ digests ~ ' as digests '
-        ~ 'where digest in (select digest from ' ~ stream.erased ~ '))' if digests else 'false') }}
+        ~ 'where digest in (select digest from ' ~ tidemark._table(stream, 'erased') ~ '))' if digests else 'false') }}
 {% endmacro %}
 
 

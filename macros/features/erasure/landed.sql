@@ -1,14 +1,3 @@
-{# The landed table that `name` means, as SCHEMA.TABLE, or none. #}
-{% macro _landed_table(name) %}
-    {% set path = (name | string | lower).split('.') %}
-    {% if path | length != 2 or tidemark._nodes_called(name, tidemark._stream_nodes()) %}
-        {{ return(none) }}
-    {% endif %}
-    {% set table = tidemark._relation_of({'database': target.database, 'schema': path[0], 'alias': path[1]}) %}
-    {{ return(table if tidemark._columns_of(tidemark._beside(table, '__loads')) else none) }}
-{% endmacro %}
-
-
 {#
     Removes the rows of a landed table that meet the predicate, and the rejected lines that have a text of theirs.
     The rows go last, so that where each statement commits alone, a repeat finishes the rest.

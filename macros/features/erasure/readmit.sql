@@ -5,7 +5,9 @@
     {% do tidemark._refuse_keys(
         stream, keys, given, 'not ' ~ tidemark._was_erased(stream, digests), 'it has not erased the key'
     ) %}
-    {% set removal = tidemark._remove(stream.erased, 'digest in (select digest from ' ~ digests ~ ' as digests)') %}
+    {% set removal = tidemark._remove(
+        tidemark._table(stream, 'erased'), 'digest in (select digest from ' ~ digests ~ ' as digests)'
+    ) %}
     {% set count = tidemark._count(removal.rows, 'key') %}
     {% do tidemark._commit(stream, state, [
         removal, tidemark._record(stream, state, dict(signature, outcome='readmitted', explanation=count)),

@@ -3,7 +3,7 @@
     reads again what it had read, and publishes what differs as corrections. Returns the ledger row, if any, in a list.
 #}
 {% macro _follow_corrected_loads(stream, manifests, is_rebuilt) %}
-    {% set seen = tidemark._beside(stream.relation, '__corrected', prefix='_') %}
+    {% set seen = tidemark._table(stream, 'seen_corrections') %}
     {% set types = {'manifest': 'text', 'corrected_at': 'text'} %}
     {% do tidemark._create_table(seen, types) if not tidemark._columns_of(seen) %}
     {% do tidemark._grant_reading(seen, [config.get('grants')]) %}

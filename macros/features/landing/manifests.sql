@@ -40,3 +40,14 @@
 {% macro _source_table(source) %}
     {{ return(tidemark._relation_of(dict(source, schema=source.schema | lower, alias=source.identifier | lower))) }}
 {% endmacro %}
+
+
+{# The landed table that `name` means, as SCHEMA.TABLE, or none. #}
+{% macro _landed_table(name) %}
+    {% set path = (name | string | lower).split('.') %}
+    {% if path | length != 2 or tidemark._nodes_called(name, tidemark._stream_nodes()) %}
+        {{ return(none) }}
+    {% endif %}
+    {% set table = tidemark._relation_of({'database': target.database, 'schema': path[0], 'alias': path[1]}) %}
+    {{ return(table if tidemark._columns_of(tidemark._beside(table, '__loads')) else none) }}
+{% endmacro %}

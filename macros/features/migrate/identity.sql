@@ -150,7 +150,7 @@
     {% endset %}
     {% set batch = tidemark._batch(new, verdicts, tidemark._window(to=state.checkpoint)) %}
     {{ return(tidemark._with_verdicts(
-        new, dict(batch, published_at=none, erased_rows=0), 'select * from ' ~ batch.staged
+        new, dict(batch, published_at=none), 'select * from ' ~ batch.staged
     )) }}
 {% endmacro %}
 
@@ -191,7 +191,7 @@
     {% endset %}
     {% do tidemark._refuse_with_samples(
         new, new.key, reordered, 'values that were not sent rest on an order that the new version changes, for', fix
-    ) if new.unsendable %}
+    ) if new.inherited %}
 {% endmacro %}
 
 

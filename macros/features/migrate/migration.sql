@@ -58,10 +58,11 @@
 {# It cannot be opened, since its settings and storage no longer fit. #}
 {% macro _stored_for_migration(stream) %}
     {% do tidemark._lock(stream.table) %}
-    {% do tidemark._complete_clone(stream) %}
+    {% do tidemark._at('before_writing', stream) %}
     {% set stored = tidemark._stored(stream) %}
-    {% if tidemark._awaits_renaming(stream, stored) %}
-        {% do tidemark._refuse_until_renamed(stream) %}
+    {% set awaited = tidemark._at('awaits_run', stream, stored) %}
+    {% if awaited %}
+        {% do tidemark._refuse_until_run(stream, awaited[0]) %}
     {% elif not stored.ledger or not tidemark._stored_layout(stream) %}
         {% do tidemark._fail(stream.subject, 'it has stored nothing in ' ~ stream.table.schema
             ~ ', so there is nothing to migrate. Run it.') %}
@@ -92,9 +93,8 @@
         {{ return(tidemark._with_columns(declared, columns)) }}
     {% endif %}
 
-    {% set named = (wanted.identity + wanted.place + wanted.scope
-        + [wanted.deleted, wanted.truncates, wanted.valid_from, wanted.published_at] | select | list
-        + tidemark._named_columns('ignore_changes', declared.settings.ignore_changes, query.columns, []))
+    {% set named = (wanted.identity + wanted.place + wanted.scope + wanted.flags + wanted.ignore_changes
+        + [wanted.valid_from, wanted.published_at] | select | list)
         | unique(case_sensitive=true, attribute='name') | list %}
     {% set changes = tidemark._column_changes(stored.journal, named) %}
     {% do tidemark._require_alterable(wanted, changes.widened, changes.retyped) %}
@@ -119,7 +119,7 @@
         {% do tidemark._fail(stream.subject, 'batch ' ~ hold.batch ~ ' is held, and was judged by the old settings. '
             ~ 'Change them back, end the hold with `tidemark resolve ' ~ stream.name ~ '`, and then migrate.') %}
     {% elif ('version' in changes or ('partition' in changes and tidemark._truncate_scope(stream)))
-        and tidemark._truncates(stream, state, ['stands', 'retracted']) %}
+        and tidemark._recorded_truncates(stream, state, ['stands', 'retracted']) %}
         {% do tidemark._fail(stream.subject, 'it has had a truncate, which has no place in a new version or partition. '
             ~ 'Keep those as they were, or start over with `tidemark reset ' ~ stream.name ~ '`.') %}
     {% elif position is not none and not (is_moved and stream.cursor) %}

@@ -65,3 +65,19 @@
     {% endfor %}
     {{ return(reports) }}
 {% endmacro %}
+
+
+{% macro _with_subscribers(stream, downstream, report) %}
+    {{ return(dict(report, subscribers=tidemark._subscriber_reports(stream) if downstream else [])) }}
+{% endmacro %}
+
+
+{% macro _with_subscriber_lines(stream, report, lines) %}
+    {% set own = [] %}
+    {% for subscriber in report.subscribers %}
+        {% do own.append('  Subscriber ' ~ subscriber.name ~ ': ' ~ subscriber.state ~ ', '
+            ~ tidemark._count(subscriber.waiting_events, 'event') ~ ' waiting, '
+            ~ tidemark._count(subscriber.dead_letters, 'dead letter')) %}
+    {% endfor %}
+    {{ return(lines + own) }}
+{% endmacro %}

@@ -65,7 +65,7 @@
             {{ 'steps' if column in stream.key else 'state' }}.{{ column.sql }},
             {%- endfor %}
             steps._tidemark_moment,
-            not {{ tidemark._same(stream.order + stream.unsendable, 'state', 'earlier') }} as _tidemark_is_change
+            not {{ tidemark._same(stream.order + stream.inherited, 'state', 'earlier') }} as _tidemark_is_change
         from steps
         left join states as state
             on {{ tidemark._match(stream.key + [moment], 'steps', 'state') }}

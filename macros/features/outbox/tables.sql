@@ -1,3 +1,12 @@
+{% macro _outbox(stream) %}
+    {% set tables = {} %}
+    {% for name in ['subscribers', 'dead_letters', 'queue', 'erasures', 'alerts'] %}
+        {% do tables.update({name: tidemark._table(stream, name)}) %}
+    {% endfor %}
+    {{ return(tables) }}
+{% endmacro %}
+
+
 {% macro _queue_columns() %}
     {{ return({
         'subscriber': 'text', 'ordinal': 'integer', 'batch': 'integer', 'id': 'text', 'event_key': 'text',
@@ -51,12 +60,6 @@
 
 {% macro _queued_between(name, after, up_to) %}
     {{ return(tidemark._of_subscriber(name) ~ ' and ordinal > ' ~ after ~ ' and ordinal <= ' ~ up_to) }}
-{% endmacro %}
-
-
-{# Of a ledger row: how many rows it added to the journal. #}
-{% macro _entries_written() %}
-    {{ return('rows_applied + rows_stale + rows_retracted') }}
 {% endmacro %}
 
 

@@ -1,5 +1,5 @@
 {# What bound.sql does, for a stream with partitions. `to` has them all, and is none if nothing waits in any. #}
-{% macro _bound_of_partitions(stream, state, is_future) %}
+{% macro _bound_of_partitions(stream, state, is_future, cuts_anywhere) %}
     {% set declared = tidemark._bounds_of_partitions(stream) %}
     {% set place = tidemark._list(stream.place) %}
     {% set reachable %}
@@ -7,9 +7,7 @@
         {%- if declared.complete_to is not none %}
         union all
         select {{ place }} from ({{ tidemark._position_row(stream, declared.complete_to) }}) as complete
-        where {{ tidemark._within(
-            stream, tidemark._window(after=state.checkpoint), tidemark._expressions(stream.cursor)
-        ) }}
+        where {{ tidemark._within(stream, tidemark._window(after=state.checkpoint)) }}
         {%- endif %}
     {% endset %}
     {% set query %}

@@ -18,11 +18,38 @@
 {% endmacro %}
 
 
-{# The values that `position` has for a row's partition, one for each column of the cursor. NULL if it has none. #}
+{# The values that `position` has for the partition of the row `alias`, one for each column of the cursor. #}
+{% macro _values_in_partition(stream, position, alias) %}
+    {{ return(tidemark._in_partition(stream, position, tidemark._expressions(stream.partition, alias))) }}
+{% endmacro %}
+
+
+{# The same for expressions. They are NULL if the position lacks that partition. #}
 {% macro _in_partition(stream, position, partition) %}
     {{ return(tidemark._position_parts(
         stream.cursor, tidemark._json_member(position, tidemark._partition_name(stream, partition))
     )) }}
+{% endmacro %}
+
+
+{% macro _cursor_in_partition_is(stream, operator, position, alias, otherwise) %}
+    {{ return(tidemark._is_in_partition(
+        stream, tidemark._expressions(stream.cursor, alias), operator, position,
+        tidemark._expressions(stream.partition, alias), otherwise
+    )) }}
+{% endmacro %}
+
+
+{% macro _partitions_against_end(stream, window, end, operator, place) %}
+    {% set partition, cursor = place[:stream.partition | length], place[stream.partition | length:] %}
+    {% set looks_back, conditions = end == 'after' and window.overlap, [] %}
+    {% do conditions.append(tidemark._may_reach(
+        stream, cursor, window[end], partition, looks_back,
+        takes_new=window.to is none or tidemark._has_others(window.to, window[end])
+    )) if end != 'to' %}
+    {{ return(
+        conditions + [tidemark._is_in_partition(stream, cursor, operator, window[end], partition, none, looks_back)]
+    ) }}
 {% endmacro %}
 
 
@@ -102,6 +129,31 @@
         tidemark._value(tidemark._json_of_members(query), 'Compare two positions.') or '{}'
     ) | list if one != other else []) }}
 {% endmacro %}
+
+
+{% macro _lower_in_each_partition(stream, one, other) %}
+    {% set behind = tidemark._partitions_behind(stream, one, other) %}
+    {{ return(tidemark._moved(stream, tidemark._among(other, behind, false), tidemark._among(one, behind))) }}
+{% endmacro %}
+
+
+{% macro _moved_in_partitions(base, to) %}
+    {% set positions = fromjson(base or '{}') %}
+    {% do positions.update(fromjson(to)) %}
+    {{ return(tidemark._json(positions, sort_keys=true)) }}
+{% endmacro %}
+
+
+{% macro _falls_in_partitions(stream) -%}
+    select was.batch, was.outcome
+    from ({{ tidemark._sql('json_members', 'previous_checkpoint', 'moves', 'batch, outcome, ') }}) as was
+    left join ({{ tidemark._sql('json_members', 'cursor_to', 'moves', 'batch, ') }}) as later
+        on was.batch = later.batch and was._tidemark_name = later._tidemark_name
+    where coalesce({{ tidemark._compare(
+        tidemark._position_parts(stream.cursor, 'later._tidemark_member'), '<',
+        tidemark._position_parts(stream.cursor, 'was._tidemark_member')
+    ) }}, true)
+{%- endmacro %}
 
 
 {# The position in only the partitions with these `names`, or in only the others; none if that leaves none. #}

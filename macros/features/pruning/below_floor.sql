@@ -6,12 +6,12 @@
 {% macro _without_pruned(stream, state, batch, is_rebuild) %}
     {% set query %}
         select distinct staged._tidemark_row
-        from {{ batch.staged }} as staged
+        from {{ batch.changed }} as staged
         inner join ({{ tidemark._floors(stream, tidemark._horizon(stream, state), keys=none) }}) as key_floor
             on {{ tidemark._match(stream.key, 'key_floor', 'staged') }}
         where
             {{ tidemark._version_is(stream, 'key_floor', '>', 'staged') }}
-            {{- ' and not ' ~ tidemark._lacks_a_value(stream, 'key_floor') if stream.unsendable }}
+            {{- ' and not ' ~ tidemark._lacks_a_value(stream, 'key_floor') if stream.inherited }}
             {%- if is_rebuild %}
             {%- set valid = '(select * from ' ~ batch.staged ~ ' as given where _tidemark_problem is null' %}
             and ({{ tidemark._is_among(stream.identity, valid ~ ')', 'key_floor') }}
@@ -25,8 +25,8 @@
     {% endset %}
     {% set below = tidemark._work_table(stream.relation, 'below_floor', query, 'Find the changes that were pruned.') %}
     {% set count = tidemark._value('select count(*) from ' ~ below, 'Count them.') %}
-    {% set rest = tidemark._work_table(stream.relation, 'above_floor', 'select * from ' ~ batch.staged
+    {% set rest = tidemark._work_table(stream.relation, 'above_floor', 'select * from ' ~ batch.changed
         ~ ' as staged where not ' ~ tidemark._is_among([tidemark._column('_tidemark_row', 'integer')], below, 'staged'),
-        'Leave those out.') if count else batch.staged %}
-    {{ return(dict(batch, staged=rest, changed=rest, unchanged_rows=count)) }}
+        'Leave those out.') if count else batch.changed %}
+    {{ return(dict(batch, changed=rest, unchanged_rows=batch.unchanged_rows + count)) }}
 {% endmacro %}

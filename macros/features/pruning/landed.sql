@@ -75,7 +75,7 @@
 {% endmacro %}
 
 
-{# Stops if a stream of this target has yet to read one of the loads that are `due`. Returns the other readers' names. #}
+{# Stops if a stream of this target has yet to read a load that is `due`. Returns the other readers' names. #}
 {% macro _require_loads_read(landed, due) %}
     {% set others = [] %}
     {% for source in graph.sources.values()
@@ -87,8 +87,8 @@
                 and tidemark._unread_loads(stream, tidemark._state(stream), due) %}
             {% if unread %}
                 {% do tidemark._drop_work_tables(landed.relation) %}
-                {% do tidemark._fail(landed.subject, stream.name ~ ' has not read load ' ~ unread.first_load ~ '. Run it '
-                    ~ 'first, or prune before ' ~ unread.landed_at ~ ' or earlier. Nothing was changed.') %}
+                {% do tidemark._fail(landed.subject, stream.name ~ ' has not read load ' ~ unread.first_load
+                    ~ '. Run it first, or prune before ' ~ unread.landed_at ~ ' or earlier. Nothing was changed.') %}
             {% endif %}
             {% do others.append(tidemark._reader_name(node)) if not (stream and stream.is_built and stream.cursor) %}
         {% endfor %}

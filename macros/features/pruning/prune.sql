@@ -7,7 +7,7 @@
             ~ ', or prune before ' ~ limit.time ~ ' or earlier. Nothing was changed.') %}
     {% endfor %}
 
-    {% set writes = tidemark._pruning(stream, state, time, signature) %}
+    {% set writes = tidemark._pruning_writes(stream, state, time, signature) %}
     {% set row = writes[-1].row if dry_run else tidemark._commit(stream, state, writes) %}
     {% set removed = tidemark._rows_by_relation(writes[:-1]) %}
     {% set summary = ('Dry run: would prune ' if dry_run else 'PRUNED ')
@@ -37,7 +37,7 @@
     {% set time = ([wanted] + tidemark._limits_of_pruning(stream, state) | map(attribute='time') | list) | min %}
     {% if tidemark._has_batches_to_prune(stream, last, time) %}
         {% set signature = {'decided_by': 'keep_history', 'note': stream.settings.keep_history} %}
-        {% do tidemark._commit(stream, state, tidemark._pruning(stream, state, time, signature)) %}
+        {% do tidemark._commit(stream, state, tidemark._pruning_writes(stream, state, time, signature)) %}
     {% endif %}
 {% endmacro %}
 
@@ -57,7 +57,7 @@
     The writes of a pruning. The horizon never goes back. It has its `time` as a literal, the `last` batch before that,
     and the last `batch` of those that wrote to the journal.
 #}
-{% macro _pruning(stream, state, time, signature) %}
+{% macro _pruning_writes(stream, state, time, signature) %}
     {% set time = [time, (tidemark._last_pruning(stream, state) or {}).get('pruned_before', time)] | max %}
     {% set literal = tidemark._literal(time, tidemark._type('timestamp')) %}
     {% set horizon = dict(tidemark._row(

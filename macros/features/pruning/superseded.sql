@@ -6,7 +6,7 @@
 #}
 {% macro _superseded_entries(stream, state, horizon) %}
     {% set identity = tidemark._list(stream.identity) %}
-    {% set fills = stream.unsendable if stream.version else [] %}
+    {% set fills = stream.inherited if stream.version else [] %}
     {% set starts = tidemark._stretch_starts(stream, horizon) %}
     {% set query %}
         with entries as (
@@ -27,9 +27,9 @@
                 entries.*,
                 {%- if fills %}
                 {%- for column in fills %}
-                ({{ column.sql }} = {{ tidemark._unsent_marker(stream, column) }} or count(case
+                ({{ column.sql }} = {{ tidemark._literal(stream.placeholder) }} or count(case
                     when _tidemark_is_floor and not {{
-                        tidemark._lacks_a_value(dict(stream, unsendable=[column]), 'entries')
+                        tidemark._lacks_a_value(dict(stream, inherited=[column]), 'entries')
                     }} then 1
                 end) over above > 0){{ ' and' if not loop.last }}
                 {%- endfor %} as _tidemark_is_outsent,
@@ -109,7 +109,7 @@
 
     {% set rejected = tidemark._ledger_rows(stream, "decision = 'reject'") | map(attribute='refers_to') | list
         if stream.version else [] %}
-    {% set is_whole = not (stream.version or stream.unsendable or tidemark._mode(stream).is_partial) %}
+    {% set is_whole = not (stream.version or stream.inherited or tidemark._mode(stream).is_partial) %}
     {% set replaced_below = tidemark._value(
         'select max(batch) from (' ~ tidemark._standing_batches(stream) ~ ') as standing where batch <= '
         ~ horizon.last, 'Find the last extract before the horizon.'

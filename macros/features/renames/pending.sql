@@ -1,4 +1,4 @@
-{# What `renamed_from` and `renamed_columns` still ask for. This only reads: operations/renaming.sql carries it out. #}
+{# What `renamed_from` and `renamed_columns` still ask for. This only reads: renaming.sql carries it out. #}
 
 {# The stream under its former name, if its ledger is still there. Otherwise none. #}
 {% macro _former_stream(stream) %}
@@ -92,16 +92,6 @@
 {% endmacro %}
 
 
-{# What a column was called before the newest of its declared renames. #}
-{% macro _former_name(stream, column) %}
-    {% for old, new in (stream.settings.renamed_columns or {}).items() | list | reverse
-        if new | lower == column.name | lower %}
-        {{ return(old) }}
-    {% endfor %}
-    {{ return(column.name) }}
-{% endmacro %}
-
-
 {# The stream with the version that ranked its journal when the ledger got `row`. #}
 {% macro _as_ranked_at(stream, row) %}
     {% set layout = tidemark._renamed_layout(row['_layout'] or stream.layout, stream.settings.renamed_columns or {}) %}
@@ -138,41 +128,7 @@
 
 
 {% macro _awaits_renaming(stream, stored) %}
-    {{ return(tidemark._column_renames(stream, stored.journal) if stored.ledger else tidemark._former_stream(stream)) }}
-{% endmacro %}
-
-
-{# Only a run renames, so until then nothing else can tell what is stored. #}
-{% macro _refuse_until_renamed(stream) %}
-    {% do tidemark._fail(stream.subject, 'what is stored has yet to be renamed. Run `dbt run --select '
-        ~ tidemark._selector(stream.node) ~ '` first; with --empty, that reads nothing.') %}
-{% endmacro %}
-
-
-{#
-    The names of the streams in its schema that no model has any more, and whose journal has most of its columns.
-    Only the catalog is read, since those may be another project's.
-#}
-{% macro _orphans_like(stream) %}
-    {% set owned, journals, orphans = tidemark._stream_names_beside(stream.table), {}, [] %}
-    {% for row in list_relations_without_caching(stream.table.without_identifier()).rows
-        if row[1].endswith('__batches') and row[1].removesuffix('__batches') | lower not in owned %}
-        {% set name = row[1].removesuffix('__batches') %}
-        {% do journals.update({name: stream.table.incorporate(path={'identifier': name ~ '__journal'})}) %}
-    {% endfor %}
-
-    {% set catalog = tidemark._catalog(journals.values() | list) if journals else {} %}
-    {% for name, journal in journals.items() if journal.identifier in catalog %}
-        {% set added = tidemark._column_changes(catalog[journal.identifier], stream.columns).added %}
-        {% do orphans.append(name) if 3 * added | length <= stream.columns | length %}
-    {% endfor %}
-    {{ return(orphans | sort) }}
-{% endmacro %}
-
-
-{% macro _warn_of_orphans(stream) %}
-    {% set orphans = tidemark._orphans_like(stream) %}
-    {% do tidemark._warn(stream.subject, 'it starts with no history, beside the ledger of ' ~ orphans | join(' and of ')
-        ~ ', which has much the same columns and belongs to no model. If it was renamed, set renamed_from: '
-        ~ "'" ~ orphans[0] ~ "', run `tidemark reset " ~ stream.name ~ '`, and run it again.') if orphans %}
+    {% set awaits = tidemark._column_renames(stream, stored.journal) if stored.ledger
+        else stream.settings.renamed_from and tidemark._former_stream(stream) %}
+    {{ return('what is stored has yet to be renamed' if awaits else none) }}
 {% endmacro %}

@@ -49,10 +49,12 @@
 
 {# Pairs of a table that is still to move and its new name. #}
 {% macro _moves(former, stream) %}
-    {% set old, new = tidemark._tables_of(former), tidemark._tables_of(stream) %}
+    {% set old, new = tidemark._tables(former), tidemark._tables(stream) %}
     {% set catalog, moves = tidemark._catalog(old + new), [] %}
     {# What a reset has set aside goes along, so that an erasure still finds it. #}
-    {% for source, target in zip(former.relations + [former.saved_query], stream.relations + [stream.saved_query]) %}
+    {% for source, target in zip(
+        tidemark._tables(former, lacking='outlives_reset'), tidemark._tables(stream, lacking='outlives_reset')
+    ) %}
         {% for aside in tidemark._put_aside_as(source) %}
             {% set stamp = aside.identifier[-23:] %}
             {% set room = tidemark._engine().longest_name - stamp | length %}
@@ -70,16 +72,6 @@
 {% endmacro %}
 
 
-{# Without its journal the old model cannot run, so that moves first. The ledger moves last. #}
-{% macro _tables_of(stream) %}
-    {% set tables = [stream.journal, stream.table, stream.quarantine, stream.saved_query, stream.erased] %}
-    {% for suffix in ['__corrected', '__origin'] %}
-        {% do tables.append(tidemark._beside(stream.relation, suffix, prefix='_')) %}
-    {% endfor %}
-    {{ return(tables + tidemark._outbox(stream).values() | list + [stream.ledger]) }}
-{% endmacro %}
-
-
 {% macro _move_progress(stream) %}
     {% set former_id = 'model.' ~ stream.node.package_name ~ '.' ~ stream.settings.renamed_from %}
     {% for node in tidemark._readers(stream.node) if tidemark._is_follower(node) %}
@@ -93,14 +85,13 @@
 {% endmacro %}
 
 
-{% macro _rename_columns(stream, sql) %}
-    {% set stored = tidemark._stored(stream) %}
-    {% set renames = tidemark._checked_renames(stream, stored, tidemark._query(stream, sql).columns)
+{# Returns what is stored afterwards. #}
+{% macro _rename_columns(stream, query, stored) %}
+    {% set renames = tidemark._checked_renames(stream, stored, query.columns)
         if stored.ledger and stored.journal else {} %}
-    {% if stored and not stored.ledger %}
-        {{ return(tidemark._rename_columns_after_reset(stream, sql)) }}
-    {% elif not renames %}
-        {{ return(none) }}
+    {% do tidemark._rename_columns_after_reset(stream, query.columns) if not stored.ledger %}
+    {% if not renames %}
+        {{ return(stored) }}
     {% endif %}
     {% do tidemark._fail_on(stream.subject, stream.problems) %}
     {% do tidemark._require_known_format(stream) %}
@@ -131,12 +122,13 @@
         {% do tidemark._rename_in(stream.journal, renames) %}
     {% endcall %}
     {% do tidemark._end_rename(stream, explanation) %}
+    {{ return(tidemark._stored(stream)) }}
 {% endmacro %}
 
 
 {# So that erased keys stay out, and an erasure still finds what was set aside. #}
-{% macro _rename_columns_after_reset(stream, sql) %}
-    {% set returned, places, renames = tidemark._query(stream, sql).columns, tidemark._places(stream), {} %}
+{% macro _rename_columns_after_reset(stream, returned) %}
+    {% set places, renames = tidemark._places(stream), {} %}
     {% for place in places %}
         {% for old, new in tidemark._column_renames(stream, place.columns).items()
             if tidemark._find_column(returned, new) and not tidemark._find_column(returned, old) %}
@@ -159,11 +151,7 @@
     {% set columns, step = tidemark._columns_of(relation), tidemark._engine().before_rename %}
     {% do step(relation) if step %}
     {% for old, new in renames.items() if not tidemark._find_column(columns, new) %}
-        {# Values that are yet to be restored are found by their column's name. #}
-        {% for kept in tidemark._unchecked_columns(columns) if kept.of.name == old %}
-            {% do tidemark._alter(relation, 'rename column ' ~ kept.sql ~ ' to '
-                ~ tidemark._quote(kept.name.split('_')[:4] | join('_') ~ '_' ~ new)) %}
-        {% endfor %}
+        {% do tidemark._rename_unchecked(relation, columns, old, new) %}
         {% for column in [tidemark._find_column(columns, old)] | select %}
             {% do tidemark._alter(relation, 'rename column ' ~ column.sql ~ ' to ' ~ tidemark._quote(new)) %}
         {% endfor %}
@@ -172,7 +160,7 @@
 
 
 {% macro _rename_erased_key(stream, renames) %}
-    {% set erased = stream.erased %}
+    {% set erased = tidemark._table(stream, 'erased') %}
     {% for row in (tidemark._rows('select distinct key_columns from ' ~ erased, 'See how erased keys are known.')
         if tidemark._columns_of(erased) else []) %}
         {% set names = [] %}

@@ -152,7 +152,8 @@
             select {{ name }}true as is_same
             from probed
             where {{ tidemark._is_truncate(
-                stream, 'probed', tidemark._truncates(stream, state, ['stands', 'ended', 'retracted', 'undecided'])
+                stream, 'probed',
+                tidemark._recorded_truncates(stream, state, ['stands', 'ended', 'retracted', 'undecided'])
             ) }}
             {%- endif %}
             {{ tidemark._sql('evaluated_once') }}

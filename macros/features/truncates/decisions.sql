@@ -7,14 +7,6 @@
 {% endmacro %}
 
 
-{% macro _effect_on_reload(decision) %}
-    {{ return({
-        'accept': 'takes the rows after the truncate for a reload, publishes the batch with them live, as a resync,',
-        'partial': 'takes the rows after the truncate for late ones, publishes the batch with them deleted,',
-    }[decision]) }}
-{% endmacro %}
-
-
 {#
     The writes that make the reloaded rows of the batch `held` live. What outranks them from before the truncate is
     withdrawn, and the truncate ends. The log's versions no longer give that table, so it is recorded as a resync.
@@ -47,13 +39,12 @@
     {% set judged = tidemark._judge_changes(
         tidemark._as_if(stream, state.next_batch, [withdrawal, tidemark._replace(stream, state.next_batch)]),
         state,
-        dict(held, staged=kept, changed=kept, unchanged_rows=left_out, truncates=none),
+        dict(held, staged=kept, changed=kept, unchanged_rows=left_out),
         {'late_verdict': 'applied', 'spared': reloaded}
     ) %}
     {% set truncates = tidemark._without_truncates_above(stream, judged.truncates, reloaded) %}
-    {{ return(tidemark._publish(
-        stream, state, dict(judged, withdrawals=[withdrawal], truncates=truncates), dict(signature, outcome='resynced')
-    )) }}
+    {% set accepted = tidemark._with_truncates(dict(judged, withdrawals=[withdrawal]), truncates) %}
+    {{ return(tidemark._publish(stream, state, accepted, dict(signature, outcome='resynced'))) }}
 {% endmacro %}
 
 

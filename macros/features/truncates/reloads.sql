@@ -25,7 +25,7 @@
 {# A query for the new live rows that follow their partition's last truncate, and rank below it; with its cursor. #}
 {% macro _reloaded_rows(stream, state, staged) -%}
     {%- set columns = tidemark._list(tidemark._truncate_columns(stream)) -%}
-    {%- set standing = tidemark._truncates(stream, state) -%}
+    {%- set standing = tidemark._recorded_truncates(stream, state) -%}
     {#- A date, or the seconds or less since 1970. Any other version is a place in the log, which a reload has anew. -#}
     {%- set time = '(?:19|20)[0-9]{2}-?[01][0-9]-?[0-3][0-9].*|[12][0-9]{9}(?:[0-9]{3}){0,3}(?:[.][0-9]+)?' -%}
     with unread as (

@@ -33,7 +33,7 @@
     The stream's truncates by name, each with its values and the `_tidemark_batch` that brought it. One either
     'stands', or was 'ended' by a rebuild or a resync, or 'retracted'; while that is held, it is 'undecided'.
 #}
-{% macro _truncates(stream, state, statuses=['stands']) %}
+{% macro _recorded_truncates(stream, state, statuses=['stands']) %}
     {% set query %}
         select batch, outcome, reason, incident, _truncates as changes
         from {{ stream.ledger }}
@@ -108,4 +108,10 @@
     {{ return(is_flagged if truncates is none else '(' ~ is_flagged ~ ' and ' ~ tidemark._is_among(
         tidemark._truncate_identity(stream), '(' ~ tidemark._truncate_rows(stream, truncates) ~ ')', alias
     ) ~ ')') }}
+{% endmacro %}
+
+
+{# The same, for the truncates that stand once `batch` is published; without one, for any. #}
+{% macro _is_standing_truncate(stream, alias, batch=none) %}
+    {{ return(tidemark._is_truncate(stream, alias, batch.truncates.standing if batch else none)) }}
 {% endmacro %}

@@ -1,25 +1,11 @@
-{# Values that the source did not send, in place of which it puts the text of the setting `unavailable`. #}
-
-{# Those of `columns` that can say so. #}
-{% macro _unsendable(unavailable, columns) %}
-    {{ return(columns | selectattr('kind', 'equalto', 'text') | list if unavailable else []) }}
-{% endmacro %}
-
-
-{# What stands in one of them for a value that was not sent. #}
-{% macro _unsent_marker(stream, column) %}
-    {{ return(tidemark._literal(stream.settings.unavailable)) }}
-{% endmacro %}
-
-
 {# A select list of the row `alias`. Where `when` holds, an unsent value is replaced by its SQL in `earlier`. #}
 {% macro _filled_row(stream, alias, earlier, when) -%}
     {%- for column in stream.row %}
         {%- set value = alias ~ '.' ~ column.sql %}
-        {%- if column in stream.unsendable %}
+        {%- if column in stream.inherited %}
         case
-            when {{ value }} = {{ tidemark._unsent_marker(stream, column) }} and {{ when }}
-                then {{ earlier[stream.unsendable.index(column)] }}
+            when {{ value }} = {{ tidemark._literal(stream.placeholder) }} and {{ when }}
+                then {{ earlier[stream.inherited.index(column)] }}
             else {{ value }}
         end as {{ column.sql }}
         {%- else %}
@@ -31,18 +17,17 @@
 
 {#
     The journal of a log keeps "not sent" as it came, since a lower version may yet arrive or be retracted. This puts
-    in the value from the nearest version below that has it, unless a tombstone is nearer. By default it leaves out an
-    entry that gets none.
+    in the value from the nearest version below that has it, unless a tombstone is nearer.
 #}
-{% macro _filled(stream, entries, partition, carried=['_tidemark_batch'], keep_unfilled=false) -%}
-    {%- if not (stream.unsendable and stream.version) -%}
+{% macro _with_last_sent(stream, partition, carried, keep_unfilled, entries) -%}
+    {%- if not (stream.inherited and stream.version) -%}
         {{ return(entries) }}
     {%- endif -%}
     {%- set partition, order = tidemark._list(partition), tidemark._list(stream.order) -%}
     {#- Behind its row's number, which always has 13 digits, the last value sent is the highest. NULL is the marker. -#}
     {%- set last_sent = [] -%}
-    {%- for column in stream.unsendable -%}
-        {%- set marker = tidemark._unsent_marker(stream, column) -%}
+    {%- for column in stream.inherited -%}
+        {%- set marker = tidemark._literal(stream.placeholder) -%}
         {%- set numbered = 'max(case when not _tidemark_deleted and ' ~ column.sql ~ ' is distinct from ' ~ marker
             ~ " then _tidemark_number || ':' || coalesce(" ~ tidemark._cast(column.sql, 'text') ~ ', ' ~ marker
             ~ ') end) over so_far' -%}
@@ -81,8 +66,8 @@
 
 {% macro _lacks_a_value(stream, alias) %}
     {% set conditions = [] %}
-    {% for column in stream.unsendable %}
-        {% do conditions.append(alias ~ '.' ~ column.sql ~ ' = ' ~ tidemark._unsent_marker(stream, column)) %}
+    {% for column in stream.inherited %}
+        {% do conditions.append(alias ~ '.' ~ column.sql ~ ' = ' ~ tidemark._literal(stream.placeholder)) %}
     {% endfor %}
     {{ return('(not ' ~ alias ~ '._tidemark_deleted and coalesce(' ~ conditions | join(' or ') ~ ', false))') }}
 {% endmacro %}
@@ -90,8 +75,8 @@
 
 {# Branches of a CASE that say which value of the row `staged` was not sent. #}
 {% macro _unsent_reasons(stream) -%}
-    {%- for column in stream.unsendable %}
-        when staged.{{ column.sql }} = {{ tidemark._unsent_marker(stream, column) }}
+    {%- for column in stream.inherited %}
+        when staged.{{ column.sql }} = {{ tidemark._literal(stream.placeholder) }}
             then {{ tidemark._literal(column.name ~ ' was not sent, and no earlier value is known') }}
     {%- endfor %}
 {%- endmacro %}

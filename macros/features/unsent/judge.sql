@@ -182,3 +182,29 @@
 {% macro _placing(stream) %}
     {{ return(stream.identity + stream.place | reject('in', stream.identity) | list) }}
 {% endmacro %}
+
+
+{#
+    The judged batch, judged again if some of its changes have no value to take. That turns on the verdicts of lower
+    versions, which may turn on others, so it goes on until none changes. Most batches need no second turn.
+#}
+{% macro _with_unsent_judged(stream, state, rules, batch) %}
+    {% if not stream.inherited %}
+        {{ return(batch) }}
+    {% endif %}
+    {% set latest = namespace(batch=batch) %}
+    {% for _ in range(10000) %}
+        {% set rows = tidemark._with_unsent_problems(stream, state, latest.batch.judged, rules.is_rebuild) %}
+        {% set changed = 'select count(*) from (\n' ~ rows ~ '\n) as checked '
+            ~ 'where _tidemark_was_lost <> _tidemark_is_lost' %}
+        {% if not tidemark._value(changed, 'Count the changes whose unsent values alter their verdict.') %}
+            {{ return(latest.batch) }}
+        {% endif %}
+        {% set staged = tidemark._work_table(
+            stream.relation, 'restaged', rows, 'Mark the changes that have no value to take.'
+        ) %}
+        {% set verdicts = tidemark._change_verdicts(stream, state, dict(batch, changed=staged), rules) %}
+        {% set latest.batch = tidemark._with_verdicts(stream, batch, verdicts) %}
+    {% endfor %}
+    {% do tidemark._fail(stream.subject, 'too many unsent values in one batch rest on each other. Set batch_size.') %}
+{% endmacro %}

@@ -1,11 +1,4 @@
-{#
-    When a column is converted, its old values are kept beside it. Those in _tidemark_was_checked_N_NAME are known to
-    have survived. Those in _tidemark_was_N_NAME are from a release that emptied or rounded what did not fit.
-#}
-{% macro _checked_name(number_and_name) %}
-    {{ return(tidemark._quote('_tidemark_was_checked_' ~ number_and_name)) }}
-{% endmacro %}
-
+{# Format 1 emptied or rounded what a new type could not hold, and kept the old values in _tidemark_was_N_NAME. #}
 
 {#
     The unchecked columns among a table's `columns`, oldest first. Each has the column that it is the past `of`, and
@@ -51,23 +44,25 @@
 {% endmacro %}
 
 
-{# Warns of lost values until they are restored. A stream that has lost none is not searched again. #}
-{% macro _check_old_values(stream) %}
-    {% set stored, unchecked, damaged = tidemark._stored(stream), {}, [] %}
+{% macro _warn_of_lost_values(stream, stored) %}
+    {% set damaged = [] %}
     {% for role in ['journal', 'quarantine'] %}
-        {% do unchecked.update({role: tidemark._unchecked_columns(stored[role])}) %}
-        {% for kept in unchecked[role] %}
+        {% for kept in tidemark._unchecked_columns(stored[role]) %}
             {% set count = tidemark._count_damaged(stream[role], kept) %}
             {% do damaged.append(tidemark._count(count, 'value') ~ ' of ' ~ kept.of.name ~ ' in its ' ~ role)
                 if count %}
         {% endfor %}
     {% endfor %}
-    {% if damaged %}
-        {% do tidemark._warn(stream.subject, 'a change of type under an earlier release emptied or rounded '
-            ~ damaged | join(' and ') ~ '. Get them back with `dbt run-operation tidemark.restore_values --args '
-            ~ "'{stream: " ~ stream.name ~ "}'`.") %}
-    {% endif %}
-    {% for role, columns in unchecked.items() if not damaged %}
-        {% do tidemark._mark_checked(stream[role], columns) %}
+    {% do tidemark._warn(stream.subject, 'a change of type under an earlier release emptied or rounded '
+        ~ damaged | join(' and ') ~ '. Get them back with `' ~ tidemark._operation('restore_values', stream.name)
+        ~ '`.') if damaged %}
+{% endmacro %}
+
+
+{# Values that are yet to be restored are found by their column's name, so they follow a rename. #}
+{% macro _rename_unchecked(relation, columns, old, new) %}
+    {% for kept in tidemark._unchecked_columns(columns) if kept.of.name == old %}
+        {% do tidemark._alter(relation, 'rename column ' ~ kept.sql ~ ' to '
+            ~ tidemark._quote(kept.name.split('_')[:4] | join('_') ~ '_' ~ new)) %}
     {% endfor %}
 {% endmacro %}

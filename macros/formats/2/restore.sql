@@ -18,10 +18,8 @@
         {% for column in columns %}
             {% do tidemark._restore_copies(stream, column) %}
         {% endfor %}
-        {% for node in tidemark._children(stream.node)
-            if columns and node.resource_type == 'snapshot' and tidemark._is_follower(node)
-                and not tidemark._is_production_snapshot(node, stream) %}
-            {% do tidemark._restore_history(stream, tidemark._relation_of(node), columns) %}
+        {% for snapshot in tidemark._snapshots_of(stream) if columns %}
+            {% do tidemark._restore_history(stream, snapshot, columns) %}
         {% endfor %}
         {% for table in tables %}
             {% do tidemark._mark_checked(table.relation, table.unchecked) %}
@@ -111,8 +109,8 @@
     {% for column in columns %}
         {# Neither what was filled in for a value that was not sent, nor a value that the journal still lacks. #}
         {% set is_known = 'source.' ~ column.sql ~ ' is not null' ~ (
-            ' and source.' ~ column.sql ~ ' <> ' ~ tidemark._unsent_marker(stream, column)
-            if column in stream.unsendable
+            ' and source.' ~ column.sql ~ ' <> ' ~ tidemark._literal(stream.placeholder)
+            if column in stream.inherited
         ) %}
         {% do tidemark._copy_values(
             snapshot, '(select * from ' ~ stream.journal ~ ' where _tidemark_withdraws is null)', column,

@@ -21,9 +21,9 @@
       may_correct      a condition: the row `offered` may replace `entry`, which has its key and version
       is_correction    a condition: the row `compared` is new to the journal, and is a correction all the same
       late_verdict     for a version below the stored one
-      stays_home       a condition: the row `stored` keeps its key in its partition, wherever the batch has that
-      ends_truncate    a condition: the truncate `standing` ends, unless the batch has it
-      spared           a relation of the keys that no truncate deletes
+      stays_home       a condition: the row `stored` keeps its key in its `home`, wherever the batch has that
+      replaces         a condition: what was read at the place of `standing` counts only if the batch has it again
+      is_resync        the batch is the whole state
       is_rebuild       all that was read is being read again, so quarantined rows get another chance
 #}
 {% macro _judge_changes(stream, state, batch, rules={}) %}
@@ -32,77 +32,48 @@
         'is_correction': none,
         'late_verdict': 'stale',
         'stays_home': 'true',
-        'ends_truncate': none,
+        'replaces': none,
+        'is_resync': false,
         'is_rebuild': false,
     }, **rules) %}
-    {% set batch = tidemark._without_erased(stream, batch) %}
+    {% set batch = tidemark._through('before_judging', stream, state, rules, batch) %}
     {% do tidemark._require_ordered_versions(stream, batch.staged)
         if stream.version | selectattr('kind', 'equalto', 'text') | list %}
-    {% set batch = tidemark._with_doubt_of_reload(stream, state, batch)
-        if stream.truncates and rules.late_verdict == 'stale' else batch %}
-    {% set batch = tidemark._without_pruned(stream, state, batch, rules.is_rebuild)
-        if state.horizon and rules.late_verdict == 'stale' and not batch.doubt else batch %}
-    {% set keyed = tidemark._with_truncates_apart(stream, state, batch, rules) if stream.truncates else batch %}
-    {% set judged = tidemark._with_verdicts(stream, keyed, tidemark._change_verdicts(stream, state, keyed, rules)) %}
-    {% set judged = tidemark._with_unsent_judged(stream, state, judged, rules) if stream.unsendable else judged %}
-    {{ return(
-        tidemark._with_truncated_keys(stream, state, dict(judged, staged=batch.staged), rules)
-        if stream.truncates else judged
-    ) }}
-{% endmacro %}
-
-
-{#
-    The judged batch, judged again if some of its changes have no value to take. That turns on the verdicts of lower
-    versions, which may turn on others, so it goes on until none changes. Most batches need no second turn.
-#}
-{% macro _with_unsent_judged(stream, state, batch, rules) %}
-    {% set latest = namespace(batch=batch) %}
-    {% for _ in range(10000) %}
-        {% set rows = tidemark._with_unsent_problems(stream, state, latest.batch.judged, rules.is_rebuild) %}
-        {% set changed = 'select count(*) from (\n' ~ rows ~ '\n) as checked '
-            ~ 'where _tidemark_was_lost <> _tidemark_is_lost' %}
-        {% if not tidemark._value(changed, 'Count the changes whose unsent values alter their verdict.') %}
-            {{ return(latest.batch) }}
-        {% endif %}
-        {% set staged = tidemark._work_table(
-            stream.relation, 'restaged', rows, 'Mark the changes that have no value to take.'
-        ) %}
-        {% set verdicts = tidemark._change_verdicts(stream, state, dict(batch, staged=staged), rules) %}
-        {% set latest.batch = tidemark._with_verdicts(stream, batch, verdicts) %}
-    {% endfor %}
-    {% do tidemark._fail(stream.subject, 'too many unsent values in one batch rest on each other. Set batch_size.') %}
+    {% set verdicts = tidemark._change_verdicts(stream, state, batch, rules) %}
+    {{ return(tidemark._through(
+        'after_judging', stream, state, rules, tidemark._with_verdicts(stream, batch, verdicts)
+    )) }}
 {% endmacro %}
 
 
 {% macro _change_verdicts(stream, state, batch, rules) %}
     {% set has_set_aside = state.last_set_aside and (rules.is_rebuild or batch.window.overlap) %}
-    {% set unstamped = tidemark._unstamped(stream, state, batch.staged) if has_set_aside else none %}
+    {% set unstamped = tidemark._unstamped(stream, state, batch.changed) if has_set_aside else none %}
 
     {% set query %}
         with
         {%- if has_set_aside %}
         set_aside as (
-            {{ tidemark._set_aside_matches(stream, unstamped, state, batch.staged, rules.is_rebuild) }}
+            {{ tidemark._set_aside_matches(stream, unstamped, state, batch.changed, rules.is_rebuild) }}
         ),
         {%- endif %}
 
         compared as (
-            {{ tidemark._compared_with_table(stream, batch.staged, has_set_aside) }}
+            {{ tidemark._compared_with_table(stream, batch.changed, has_set_aside) }}
         ),
         {%- if stream.home %}
 
         strays as (
-            {{ tidemark._in_another_partition(stream, rules.stays_home) }}
+            {{ stream.positions.strays(stream, rules.stays_home) }}
         ),
         {%- endif %}
 
         seen as (
-            {{ tidemark._compared_with_journal(stream, batch.staged, rules) }}
+            {{ tidemark._compared_with_journal(stream, batch.changed, rules) }}
         ),
 
         turns as (
-            {{ tidemark._compared_within_batch(stream, batch.staged, has_set_aside) }}
+            {{ tidemark._compared_within_batch(stream, batch.changed, has_set_aside) }}
         ),
 
         verdicts as (
@@ -152,11 +123,11 @@
     {%- set engine = tidemark._engine() -%}
     {#- Only a version at or below the stored one can be in the journal, unless one waits there for a value. -#}
     {%- set offered = '(select * from ' ~ (
-        staged ~ ' where' if stream.unsendable or engine.repeats_ctes
+        staged ~ ' where' if stream.inherited or engine.repeats_ctes
         else 'compared where (_tidemark_is_below or _tidemark_is_level) and'
     ) ~ ' _tidemark_problem is null)' -%}
-    {#- A truncate deletes only what is below it, so a row of its own version takes the place of its tombstone. -#}
-    {%- set is_implied = tidemark._is_truncate(stream, 'entry') if stream.truncates else none -%}
+    {#- A tombstone that is only implied gives way to a row of its own version. -#}
+    {%- set is_implied = tidemark._any('is_implied', stream, 'entry') -%}
     {%- set pairs -%}
         select
             offered._tidemark_row,

@@ -18,7 +18,7 @@
     {% set lowest = tidemark._lowest_retained(stream, bound) %}
     {% set judged = tidemark._judge_changes(stream, state, staged, {
         'is_rebuild': true,
-        'ends_truncate': lowest is not none and tidemark._cursor_is(stream, '>=', lowest, 'standing', otherwise=false)
+        'replaces': lowest is not none and tidemark._cursor_is(stream, '>=', lowest, 'standing', otherwise=false)
             ~ ' and not ' ~ tidemark._is_from_elsewhere(stream, state, 'standing'),
         'stays_home': tidemark._is_from_elsewhere(stream, state, 'stored'),
         'may_correct': '(not ' ~ tidemark._is_from_elsewhere(stream, state, 'entry')
@@ -78,21 +78,12 @@
         and not {{ tidemark._is_from_elsewhere(stream, state, 'entry') }}
         and not {{ tidemark._batch_has(stream, batch, 'entry', '>=') }}
         and {{ remains }}
-        {%- if batch.truncates %}
-        and not {{ tidemark._is_truncate(stream, 'entry', batch.truncates.standing) }}
-        {%- endif %}
+        and not {{ tidemark._any('is_implied', stream, 'entry', batch) or 'false' }}
     {% endset %}
-    {% set withdrawal = tidemark._withdrawal(stream, state, undone) %}
-    {# What is withdrawn may have been all that hid an entry below a truncate. #}
-    {% set batch = tidemark._with_truncated_keys(
-        tidemark._as_if(stream, state.next_batch, [withdrawal, tidemark._replace(stream, state.next_batch)]),
-        state,
-        dict(batch, truncates=dict(batch.truncates, is_whole=true)),
-        {'is_correction': 'true', 'late_verdict': 'stale'}
-    ) if batch.truncates and withdrawal.entries else batch %}
+    {% set withdrawing = dict(batch, withdrawals=[tidemark._withdrawal(stream, state, undone)]) %}
     {{ return(tidemark._with_tombstones(
         stream,
-        dict(batch, withdrawals=[withdrawal]),
+        tidemark._through('after_withdrawing', stream, state, withdrawing),
         'not ' ~ remains,
         'corrected',
         valid_from=tidemark._stored_valid_from(stream, 'entry')

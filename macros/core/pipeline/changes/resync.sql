@@ -11,16 +11,9 @@
     {% set before = tidemark._as_if(stream, state.next_batch, undone + [tidemark._replace(stream, state.next_batch)])
         if undone and undone[0].entries else stream %}
 
-    {% set ends_truncate %}
-        {{ tidemark._cursor_is(stream, '>', position, 'standing') }} or exists (
-            select 1 from {{ batch.staged }} as staged
-            where
-                staged._tidemark_problem is null and not staged._tidemark_deleted
-                and {{ tidemark._truncates_row(stream, 'standing', 'staged') }}
-        )
-    {% endset %}
     {% set judged = tidemark._judge_changes(before, state, batch, {
-        'may_correct': 'true', 'late_verdict': 'applied', 'stays_home': 'false', 'ends_truncate': ends_truncate,
+        'may_correct': 'true', 'late_verdict': 'applied', 'stays_home': 'false', 'is_resync': true,
+        'replaces': tidemark._cursor_is(stream, '>', position, 'standing'),
     }) %}
     {% set outranking = tidemark._withdrawal(
         stream, state, tidemark._batch_has(stream, judged, 'entry', '<'), before
@@ -29,7 +22,7 @@
         before,
         dict(judged, withdrawals=undone + [outranking]),
         'not ' ~ tidemark._is_among(stream.key, batch.staged, 'entry')
-            ~ (' and not ' ~ tidemark._batch_has(stream, judged, 'entry', '>') if stream.truncates else ''),
+            ~ ' and not ' ~ tidemark._batch_has(stream, judged, 'entry', '>'),
         'applied',
         valid_from=tidemark._time_of(state, batch),
         position=position

@@ -10,13 +10,10 @@
 {# The batch's own changes, with those of a retraction that is still open. #}
 {% macro _stage_retracted_changes(stream, state, published) %}
     {% set open = state.hold if state.hold and state.hold.reason == 'retracted' else none %}
-    {% set truncates = tidemark._truncates_of_batch(tidemark._truncates(stream, state), published.batch) %}
+    {% set is_implied = tidemark._any('is_implied', stream, 'entry') or 'false' %}
     {% set rows = [tidemark._valid_rows(
-        stream,
-        stream.journal ~ ' as entry',
-        '_tidemark_batch = ' ~ published.batch ~ ' and not ' ~ tidemark._is_truncate(stream, 'entry')
-    )] %}
-    {% do rows.append(tidemark._truncates_as_rows(stream, truncates)) if truncates %}
+        stream, stream.journal ~ ' as entry', '_tidemark_batch = ' ~ published.batch ~ ' and not ' ~ is_implied
+    )] + tidemark._at('rows_outside_journal', stream, state, published.batch) %}
     {% do rows.append(tidemark._valid_rows(stream, stream.quarantine, '_tidemark_batch = ' ~ open.batch)) if open %}
     {{ return(tidemark._stage_changes(
         stream, rows | join('\nunion all\n'), tidemark._window(to=open.held_to if open else published.cursor_to)

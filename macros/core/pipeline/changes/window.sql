@@ -52,18 +52,19 @@
     {% set offers = 'select 1 from (' ~ tidemark._conformed(stream, tidemark._read(stream, window))
         ~ ') as offered where offered._tidemark_problem is null' %}
     {% set held = 'from ' ~ stream.quarantine ~ ' as held where held._tidemark_batch = ' ~ state.hold.batch %}
+    {% set is_keyless = tidemark._any('is_implied', stream, 'held') %}
     {% set mended %}
         select (
-            select count(*) {{ held }} and not {{ tidemark._is_truncate(stream, 'held') }} and not exists (
+            select count(*) {{ held }} and not {{ is_keyless or 'false' }} and not exists (
                 {{ offers }}
                 and {{ tidemark._match(stream.identity, 'offered', 'held') }}
                 and {{ tidemark._same(stream.place + stream.content, 'offered', 'held') }}
             )
         )
-        {%- if stream.truncates %} + (
-            select count(*) {{ held }} and {{ tidemark._is_truncate(stream, 'held') }} and not exists (
+        {%- if is_keyless %} + (
+            select count(*) {{ held }} and {{ is_keyless }} and not exists (
                 {{ offers }}
-                and {{ tidemark._is_truncate(stream, 'offered') }}
+                and {{ tidemark._any('is_implied', stream, 'offered') }}
                 and {{ tidemark._match(stream.version + stream.place, 'offered', 'held') }}
             )
         )

@@ -16,7 +16,7 @@
     {% set query %}
         select coalesce(max(batch), 0) as batch, {{ tidemark._time_text('max(recorded_at)') }} as recorded_at
         from {{ stream.ledger }}
-        where rows_applied + rows_stale + rows_retracted > 0 or outcome = 'erased'
+        where {{ tidemark._entries_written() }} > 0 or {{ tidemark._outcome_that('changes_rows') }}
     {% endset %}
     {{ return(tidemark._row(query, 'See how far an input has got.')) }}
 {% endmacro %}
@@ -38,7 +38,7 @@
 #}
 {% macro _covered_batch(position, input) %}
     {% set covered = fromjson(position or '{}') %}
-    {% set batch, recorded_at = covered.get(input.name) or covered.get(input.settings.renamed_from) or [none, none] %}
+    {% set batch, recorded_at = covered.get(input.name) or covered.get(input.former_name) or [none, none] %}
     {% set batch = batch if batch is integer else none %}
     {% set rows = tidemark._ledger_rows(input, 'batch = ' ~ batch ~ ' or ' ~ tidemark._hides_changes_since(batch))
         if batch else [] %}

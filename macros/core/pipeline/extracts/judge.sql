@@ -1,8 +1,8 @@
 {# Most rows of an extract are as they were. Those are only counted, and the rest are judged. No key is in both. #}
 {% macro _judge_extract(stream, state, batch) %}
-    {% set batch = tidemark._without_erased(stream, batch) %}
+    {% set batch = tidemark._through('before_judging', stream, state, {}, batch) %}
     {% if not state.last_applied %}
-        {{ return(tidemark._judge_whole_extract(stream, state, batch)) }}
+        {{ return(tidemark._with_extract_verdicts(stream, state, batch)) }}
     {% endif %}
     {% set stream = tidemark._narrowed(stream, batch) %}
     {% set marked %}
@@ -24,8 +24,8 @@
         stream.relation, 'changed', query, 'Leave out the rows that are as they were.'
     ) %}
     {% set rest = tidemark._value('select count(*) from ' ~ changed, 'Count the rest.') %}
-    {{ return(tidemark._judge_whole_extract(
-        stream, state, dict(batch, changed=changed, unchanged_rows=batch.extract.rows - batch.erased_rows - rest)
+    {{ return(tidemark._with_extract_verdicts(
+        stream, state, dict(batch, changed=changed, unchanged_rows=batch.extract.rows - batch.dropped_rows - rest)
     )) }}
 {% endmacro %}
 
@@ -47,9 +47,15 @@
 {% endmacro %}
 
 
-{# Gives each of the batch's `changed` rows a verdict, `accepted` if it differs, and each absent key a tombstone. #}
+{# Judges every row, and not only those that differ from the table. #}
 {% macro _judge_whole_extract(stream, state, batch, accepted='applied') %}
-    {% set batch = tidemark._without_erased(stream, batch) %}
+    {% set batch = tidemark._through('before_judging', stream, state, {}, batch) %}
+    {{ return(tidemark._with_extract_verdicts(stream, state, batch, accepted)) }}
+{% endmacro %}
+
+
+{# Gives each of the batch's `changed` rows a verdict, `accepted` if it differs, and each absent key a tombstone. #}
+{% macro _with_extract_verdicts(stream, state, batch, accepted='applied') %}
     {% set row = tidemark._list(stream.row) %}
     {% set valid = 'from ' ~ batch.changed ~ ' as staged where _tidemark_problem is null' %}
     {% set is_repeated = tidemark._is_among(stream.key, 'repeated', 'staged') %}
@@ -87,8 +93,7 @@
                     when {{ tidemark._same(stream.content, 'staged', 'stored') }} then 'duplicate'
                     else '{{ accepted }}'
                 end as _tidemark_verdict
-            from {{ tidemark._apart(tidemark._with_stored_values(stream, state, batch))
-                if stream.unsendable else 'turns' }} as staged
+            from {{ tidemark._through('fill_extract', stream, state, batch, 'turns') }} as staged
             left join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
         )
 
@@ -130,46 +135,3 @@
     {% endset %}
     {{ return(tidemark._with_verdicts(stream, batch, query)) }}
 {% endmacro %}
-
-
-{#
-    The rows of `turns`, in which a value that was not sent is the stored one. That is not known if the key is deleted,
-    or if another value has been quarantined since.
-#}
-{% macro _with_stored_values(stream, state, batch) -%}
-    select
-        {{ tidemark._filled_row(
-            stream, 'staged', tidemark._expressions(stream.unsendable, 'stored'),
-            when='stored._tidemark_is_current'
-        ) }},
-        staged._tidemark_turn,
-        case
-            when staged._tidemark_problem is not null or staged._tidemark_deleted or stored._tidemark_is_current
-                then staged._tidemark_problem
-            {{ tidemark._unsent_reasons(stream) }}
-        end as _tidemark_problem
-    from turns as staged
-    left join (
-        select
-            kept.*,
-            not kept._tidemark_deleted and not exists (
-                select 1 from {{ stream.quarantine }} as aside
-                where
-                    {{ tidemark._match(stream.key, 'aside', 'kept') }} and aside._tidemark_reason <> 'held'
-                    and aside._tidemark_batch > greatest(kept._tidemark_batch, {{ state.resync_batch or 0 }})
-                    and (
-                        aside._tidemark_deleted
-                        {%- for column in stream.unsendable %}
-                        or (
-                            aside.{{ column.sql }} is distinct from kept.{{ column.sql }}
-                            and aside.{{ column.sql }}
-                                is distinct from {{ tidemark._unsent_marker(stream, column) }}
-                        )
-                        {%- endfor %}
-                    )
-            ) as _tidemark_is_current
-        from {{ stream.table }} as kept
-        where {{ tidemark._is_among(stream.key, batch.changed, 'kept') }}
-        {{ tidemark._sql('evaluated_once') }}
-    ) as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
-{%- endmacro %}

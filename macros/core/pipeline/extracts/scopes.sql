@@ -12,7 +12,7 @@
 
 
 {% macro _scope_of_extract(stream, batch) %}
-    {% set listed = tidemark._within(stream, batch.window, tidemark._expressions(stream.cursor)) %}
+    {% set listed = tidemark._within(stream, batch.window) %}
     {{ return(tidemark._scope(
         stream,
         'scope',

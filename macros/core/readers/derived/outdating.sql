@@ -16,7 +16,7 @@
 {# It loses its checkpoint. It is not opened, since its model may have changed with its input's. #}
 {% macro _outdate_derived_stream(derived, input) %}
     {% do tidemark._lock(derived.table) %}
-    {% do tidemark._complete_clone(derived) %}
+    {% do tidemark._at('before_writing', derived) %}
     {% set stored = tidemark._stored(derived) %}
     {% if stored.ledger and tidemark._stored_layout(derived) %}
         {% do tidemark._finish_commit(derived, stored) %}

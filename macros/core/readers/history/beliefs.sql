@@ -6,7 +6,7 @@
 #}
 {% macro _beliefs(stream, state, after, to, open_beliefs=none, last_belief=0) -%}
     {%- set key, identity = tidemark._list(stream.key), tidemark._list(stream.identity) -%}
-    {%- set shape = tidemark._list(stream.identity + stream.unsendable)
+    {%- set shape = tidemark._list(stream.identity + stream.inherited)
         ~ ', _tidemark_batch, _tidemark_began, _tidemark_valid_to' -%}
     {%- set above = 'rows between unbounded preceding and 1 preceding' -%}
     {%- set several_batches = to - after > 1 -%}
@@ -109,7 +109,7 @@
             and spans._tidemark_batch = open_belief._tidemark_batch
             and spans._tidemark_began = open_belief._tidemark_valid_from
             and spans._tidemark_valid_to is not distinct from open_belief._tidemark_valid_to
-            and {{ tidemark._same(stream.unsendable, 'spans', 'open_belief') }}
+            and {{ tidemark._same(stream.inherited, 'spans', 'open_belief') }}
             and spans._tidemark_nth = 1
     {%- endif %}
 {%- endmacro %}

@@ -13,7 +13,7 @@
     {# The journal only grows, so a fixed upper batch needs no lock on the stream. #}
     {% set stream = tidemark._followed_stream(tidemark._markers('history', model.compiled_code)[0], lock=none) %}
     {% do tidemark._refuse_production_snapshot()
-        if tidemark._is_production_snapshot(graph.nodes[model.unique_id], stream) %}
+        if tidemark._at('is_borrowed_snapshot', stream, graph.nodes[model.unique_id]) %}
     {% set existing = tidemark._columns_of(this) %}
     {% set covered = tidemark._covered(stream, existing, is_locked) %}
     {% set after = covered.batch %}
@@ -96,7 +96,7 @@
 {# The open beliefs about the touched keys, and when each ends unless it is found to continue. #}
 {% macro _open_beliefs(stream, after, to) -%}
     select
-        {{ tidemark._list(stream.identity + stream.unsendable, 'belief') }},
+        {{ tidemark._list(stream.identity + stream.inherited, 'belief') }},
         belief._tidemark_batch,
         belief._tidemark_valid_from,
         belief._tidemark_valid_to,
@@ -168,4 +168,10 @@
         where _tidemark_continues is null
     {% endset %}
     {{ return({'names': own + ['dbt_scd_id', 'dbt_updated_at', 'dbt_valid_from'], 'rows': rows}) }}
+{% endmacro %}
+
+
+{% macro _refuse_production_snapshot() %}
+    {% do tidemark._fail('snapshot ' ~ model.name, 'its target_schema makes ' ~ this ~ " production's table on this "
+        ~ 'target too, so nothing was written. Exclude it here, or set `schema` in place of `target_schema`.') %}
 {% endmacro %}

@@ -4,7 +4,7 @@
     {%- set batch = "'batch ' || " ~ tidemark._cast('batch', 'text') -%}
     {%- set every_column = stream.row | reject('in', stream.key) | list + stream.order[-1:] -%}
     {%- set last_removal = tidemark._value(
-        'select max(batch) from ' ~ stream.ledger ~ " where outcome in ('erased', 'pruned')"
+        'select max(batch) from ' ~ stream.ledger ~ ' where ' ~ tidemark._outcome_that('hides_up_to')
     ) or 0 -%}
 
     with differences as (
@@ -100,34 +100,13 @@
     select 'the batch does not follow on from the one before', {{ batch }}
     from ledger
     where cursor_from is distinct from previous_checkpoint or recorded_at <= previous_time
-    {%- if stream.partition %}
-    {%- set before = tidemark._sql('json_members', 'previous_checkpoint', 'moves', 'batch, outcome, ') %}
+    {%- if stream.cursor %}
 
     union all
 
     select distinct 'the checkpoint fell without a recorded cause', {{ batch }}
-    from (
-        select was.batch
-        from ({{ before }}) as was
-        left join ({{ tidemark._sql('json_members', 'cursor_to', 'moves', 'batch, ') }}) as later
-            on was.batch = later.batch and was._tidemark_name = later._tidemark_name
-        where was.outcome not in ('retracted', 'resynced') and coalesce({{ tidemark._compare(
-            tidemark._position_parts(stream.cursor, 'later._tidemark_member'), '<',
-            tidemark._position_parts(stream.cursor, 'was._tidemark_member')
-        ) }}, true)
-    ) as fallen
-    {%- elif stream.cursor %}
-
-    union all
-
-    select 'the checkpoint fell without a recorded cause', {{ batch }}
-    from moves
-    where
-        outcome not in ('retracted', 'resynced') and previous_checkpoint is not null
-        and (cursor_to is null or {{ tidemark._compare(
-            tidemark._position_parts(stream.cursor, 'cursor_to'), '<',
-            tidemark._position_parts(stream.cursor, 'previous_checkpoint')
-        ) }})
+    from ({{ stream.positions.falls(stream) }}) as fallen
+    where outcome not in ('retracted', 'resynced')
     {%- endif %}
 {%- endmacro %}
 

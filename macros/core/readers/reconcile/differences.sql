@@ -81,7 +81,7 @@
     {% set flag = tidemark._find_column(available, '_tidemark_deleted')
         or (stream.deleted and tidemark._find_column(available, stream.deleted.name)) %}
 
-    {{ return(tidemark._leaving_out_erased(stream, {
+    {{ return(tidemark._through('differences', stream, trusted, available, {
         'columns': compared | map(attribute='name') | list,
         'query': tidemark._differences(
             paired[:stream.key | length],
@@ -90,32 +90,5 @@
                 ~ (' where not coalesce(' ~ flag.sql ~ ', false)' if flag else ''),
             actual='select * from ' ~ stream.table ~ ' where not _tidemark_deleted'
         ),
-    }, trusted, available)) }}
-{% endmacro %}
-
-
-{#
-    The comparison, in whose `query` an erased key is not missed. One that was erased by an earlier key is known only
-    from the `rows` compared with, if their `columns` include that.
-#}
-{% macro _leaving_out_erased(stream, comparison, rows, columns) %}
-    {% set conditions = [] %}
-    {% for salted in tidemark._salts(stream) %}
-        {% set others, selected = salted.key | reject('in', stream.key) | list, [] %}
-        {% for column in stream.key + others if tidemark._find_column(columns, column.name) %}
-            {% do selected.append(
-                tidemark._converted(tidemark._find_column(columns, column.name), column) ~ ' as ' ~ column.sql
-            ) %}
-        {% endfor %}
-        {% if not others %}
-            {% do conditions.append(tidemark._is_erased(stream, 'difference', [salted])) %}
-        {% elif selected | length == (stream.key + others) | length %}
-            {% do conditions.append('exists (select 1 from (select ' ~ selected | join(', ') ~ ' from ' ~ rows
-                ~ ') as given where ' ~ tidemark._match(stream.key, 'given', 'difference') ~ ' and '
-                ~ tidemark._is_erased(stream, 'given', [salted]) ~ ')') %}
-        {% endif %}
-    {% endfor %}
-    {{ return(dict(comparison, query='select * from (\n' ~ comparison.query ~ '\n) as difference\n'
-        ~ "where _tidemark_difference = 'extra' or not (" ~ conditions | join(' or ') ~ ')')
-        if conditions else comparison) }}
+    })) }}
 {% endmacro %}

@@ -70,7 +70,7 @@
             stream.payload,
             expected=tidemark._highest(good_rows, stream.key, stream.key, '*'),
             actual='select * from ' ~ stream.table ~ ' where not _tidemark_deleted',
-            unknown=stream.settings.unavailable
+            unknown=stream.placeholder
         ) }}) as difference
         left join (
             select {{ key }}, max(_tidemark_explains_any) as _tidemark_explains_any
@@ -80,7 +80,7 @@
                     {{ key }},
                     case
                         when _tidemark_reason = 'conflict'
-                            {{- ' or ' ~ tidemark._lacks_a_value(stream, 'aside') if stream.unsendable }} then 1
+                            {{- ' or ' ~ tidemark._any('lacks_value', stream, 'aside') if stream.inherited }} then 1
                         else 0
                     end as _tidemark_explains_any
                 from {{ stream.quarantine }} as aside

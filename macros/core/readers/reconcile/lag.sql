@@ -23,10 +23,10 @@
             {{ 0 if is_read else extract.rows }} as lag_rows,
             {{ tidemark._literal(extract.digest, tidemark._type('text')) }} as source_position
     {%- else -%}
-        {#- A partition with nothing unread is where it was read to. -#}
+        {#- A part of the source with nothing unread is where it was read to. -#}
         {%- set reached = 'select * from unread' ~ (
             ' union all ' ~ tidemark._position_row(stream, read_to) ~ ' where exists (select 1 from unread)'
-            if stream.partition and read_to is not none else ''
+            if not stream.positions.is_one and read_to is not none else ''
         ) -%}
         with unread as (
             select {{ tidemark._list(stream.place) }}

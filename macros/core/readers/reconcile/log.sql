@@ -18,7 +18,7 @@
             ) as _tidemark_nth
         from source_rows as counted
         where _tidemark_problem is null and not _tidemark_is_aside and not _tidemark_is_unread
-            and not {{ tidemark._is_truncate(stream, 'counted') }}
+            and not {{ tidemark._any('is_implied', stream, 'counted') or 'false' }}
     {% endset %}
     {% set versions = tidemark._filled(
         stream, 'select * from (' ~ ranked ~ ') as ranked where _tidemark_nth = 1', stream.key, keep_unfilled=true
@@ -55,22 +55,15 @@
             {{ tidemark._highest(versions, stream.key, stream.version, tidemark._list(stream.row)) }}
         ),
 
-        {% if stream.truncates -%}
-        last_truncate as (
-            {{ tidemark._last_truncate(stream, state, is_discarded) }}
-        ),
-
-        {% endif -%}
         differences as (
             {{ tidemark._differences(
                 stream.key,
                 stream.payload + stream.version | reject('in', stream.key) | list,
-                expected='select * from newest where not _tidemark_deleted' ~ (
-                    ' and not exists (select 1 from last_truncate where '
-                    ~ tidemark._truncates_row(stream, 'last_truncate', 'newest') ~ ')' if stream.truncates else ''
+                expected=tidemark._through(
+                    'expected_rows', stream, state, is_discarded, 'select * from newest where not _tidemark_deleted'
                 ),
                 actual='select * from ' ~ stream.table ~ ' where not _tidemark_deleted',
-                unknown=stream.settings.unavailable
+                unknown=stream.placeholder
             ) }}
         ),
 
@@ -117,25 +110,3 @@
         ~ (', or from before ' ~ tidemark._shown(lowest) ~ ', where the source now starts' if lowest is not none
             else ', or from the source, which is now empty' if infers_retention else '')}) }}
 {% endmacro %}
-
-
-{# A query for the highest truncate of each scope: among `source_rows`, or recorded where the source no longer is. #}
-{% macro _last_truncate(stream, state, is_discarded) -%}
-    {%- set identity = tidemark._list(tidemark._truncate_identity(stream)) -%}
-    {%- set standing = tidemark._truncates(stream, state) -%}
-    {%- set retracted = tidemark._truncates(stream, state, ['retracted', 'undecided']) -%}
-    {%- set truncates -%}
-        select {{ identity }} from source_rows as given
-        where
-            {{ tidemark._is_truncate(stream, 'given') }} and _tidemark_problem is null
-            and ({{ tidemark._is_truncate(stream, 'given', standing) }} or not (
-                _tidemark_is_aside or _tidemark_is_unread or {{ tidemark._is_truncate(stream, 'given', retracted) }}
-            ))
-
-        union all
-
-        select {{ identity }} from ({{ tidemark._truncate_rows(stream, standing) }}) as stored
-        where {{ is_discarded }} or {{ tidemark._is_from_elsewhere(stream, state, 'stored') }}
-    {%- endset -%}
-    {{ tidemark._highest_truncates(stream, truncates) }}
-{%- endmacro %}

@@ -14,7 +14,7 @@
     {% set comparison = {
         'changes': tidemark._against_log, 'extracts': tidemark._against_extract, 'derived': tidemark._against_query,
     }[stream.mode](stream, state) %}
-    {{ return(tidemark._leaving_out_erased(
-        stream, comparison, '(\n' ~ stream.query.sql ~ '\n) as model_rows', stream.query.returned
+    {{ return(tidemark._through(
+        'differences', stream, '(\n' ~ stream.query.sql ~ '\n) as model_rows', stream.query.returned, comparison
     )) }}
 {% endmacro %}

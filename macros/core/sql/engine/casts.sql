@@ -88,3 +88,10 @@
     {% endfor %}
     {{ return(result.sql) }}
 {% endmacro %}
+
+
+{# The pattern of a date that the engine's cast reads rightly, or makes NULL. Some would read a year 0. #}
+{% macro _iso_date_pattern() %}
+    {{ return(tidemark._sql('castable_dates', '0?')
+        or '(?:[1-9]\\d{3}|0[1-9]\\d\\d|00[1-9]\\d|000[1-9])-\\d\\d?-\\d\\d?') }}
+{% endmacro %}

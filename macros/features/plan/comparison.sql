@@ -2,7 +2,7 @@
 
 {# A stream's line in the plan. Where the run would refuse the difference, this fails with the run's error. #}
 {% macro _compared_with_stored(node) %}
-    {% set declared = tidemark._through_clone(tidemark._stream(node, tidemark._place_in_production(node))) %}
+    {% set declared = tidemark._through('locate', tidemark._stream(node, tidemark._place_in_production(node))) %}
     {% do tidemark._fail_on(declared.subject, declared.problems) %}
     {% set former = tidemark._former_stream(declared) %}
     {% set stream = former or declared %}
