@@ -5,7 +5,15 @@ PYTEST := $(BIN)/pytest -n 2 --dist loadscope
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export DO_NOT_TRACK := 1
 
-.PHONY: install install-trino demo test test-slow test-trino test-versions conformance
+SEED ?= $(or $(TIDEMARK_SEED),0)
+export TIDEMARK_SEED := $(SEED)
+
+# The longest come first, so that two jobs end together.
+SHORT_PASSES := $(addprefix test-short-,trino postgres versions dbt2-and-ducklake duckdb)
+listed_in = $(shell sed -n "s|^[a-z].*|'harness/tests/&'|p" harness/tests/short/$(1).txt)
+
+.PHONY: install install-trino demo test test-short $(SHORT_PASSES)
+.PHONY: test-slow test-duckdb test-postgres test-trino test-versions conformance
 .PHONY: prove-histories prove-graphs prove-crashes bench lint reference
 
 install: .venv/installed
@@ -14,6 +22,10 @@ install: .venv/installed
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --compile --constraint constraints.txt --editable '.[postgres,trino,dev]'
+	touch $@
+
+.venv/debezium: .venv/installed
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[debezium]'
 	touch $@
 
 install-trino:
@@ -25,14 +37,33 @@ demo: install
 test: install
 	$(PYTEST) -m 'not slow'
 
-test-slow: install
+test-short: $(SHORT_PASSES)
+
+test-short-duckdb test-short-postgres: test-short-%: install
+	$(BIN)/pytest --engine $* $(call listed_in,$*)
+
+test-short-trino: install install-trino
+	$(BIN)/pytest --trino $(call listed_in,trino)
+
+test-short-versions:
+	bash .ci/other-versions
+
+test-short-dbt2-and-ducklake:
+	bash .ci/dbt2-and-ducklake --engine ducklake $(call listed_in,dbt2-and-ducklake)
+
+test-slow: .venv/debezium
 	$(PYTEST) -m slow
+
+test-duckdb: install
+	$(PYTEST) -m 'not postgres'
+
+test-postgres: .venv/debezium
+	$(PYTEST) -m postgres
 
 test-trino: install install-trino
 	$(BIN)/pytest --trino $(TESTS)
 
-test-versions:
-	bash .ci/other-versions
+test-versions: test-short-versions
 	bash .ci/dbt2-and-ducklake
 
 ENGINE ?= duckdb
@@ -43,16 +74,15 @@ conformance: install
 HISTORIES ?= 2000
 GRAPHS ?= 100
 KILLS ?= 200
-SEED ?= 0
 
 prove-histories: install
-	TIDEMARK_HISTORIES=$(HISTORIES) TIDEMARK_SEED=$(SEED) $(BIN)/pytest -v harness/tests/proofs/test_histories.py -m slow
+	TIDEMARK_HISTORIES=$(HISTORIES) $(BIN)/pytest -v harness/tests/proofs/test_histories.py -m slow
 
 prove-graphs: install
-	TIDEMARK_GRAPHS=$(GRAPHS) TIDEMARK_SEED=$(SEED) $(BIN)/pytest -v harness/tests/proofs/test_graphs.py
+	TIDEMARK_GRAPHS=$(GRAPHS) $(BIN)/pytest -v harness/tests/proofs/test_graphs.py
 
 prove-crashes: install
-	TIDEMARK_KILLS=$(KILLS) TIDEMARK_SEED=$(SEED) $(BIN)/pytest -vs harness/tests/proofs/test_crashes.py -k kill_9
+	TIDEMARK_KILLS=$(KILLS) $(BIN)/pytest -vs harness/tests/proofs/test_crashes.py -k kill_9
 
 bench: install
 	PYTHONPATH=harness:harness/tests $(BIN)/python -m benchmarks $(SUITES)

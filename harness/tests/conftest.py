@@ -41,6 +41,9 @@ def pytest_collection_modifyitems(config, items):
             return bool(marks & {"trino", "only_trino"}) and "not_trino" not in marks
         return "only_trino" not in marks
 
+    for item in items:
+        if any("postgres" in name for name in [item.nodeid, *item.fixturenames]):
+            item.add_marker("postgres")
     config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
     items[:] = filter(is_wanted, items)
 

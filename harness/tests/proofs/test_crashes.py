@@ -137,6 +137,7 @@ def test_the_postgres_connection_ends(scene_on, name):
 
 
 @pytest.mark.slow
+@pytest.mark.postgres
 @pytest.mark.parametrize("name", ["run", "land", "resolve"])
 def test_a_commit_goes_through_and_its_answer_is_lost(scene_on, name):
     trial = scene_on("postgres").trial(name)
