@@ -49,7 +49,9 @@ def test_dropped_tombstone(new_project):
 def test_checkpoint_committed_early(new_project):
     """Every write is still made, so only an interrupted run can give this away."""
     early = {
-        "{% for write in writes %}": "{% for write in writes[-1:] + writes[:-1] %}",
+        "in_transaction(ledger, writes) %}\n    {% for write in writes": (
+            "in_transaction(ledger, writes) %}{% for write in writes[-1:] + writes[:-1]"
+        ),
         "[write.row], write.why) %}": "[write.row], write.why) %}{% do adapter.commit() %}",
     }
     project = mutated(new_project("duckdb"), early)
