@@ -72,7 +72,7 @@ def test_help_prints_the_sections_that_the_reference_has(name):
 
 def test_settings_gates_and_ledger_columns_are_documented(new_project):
     project = new_project("duckdb")
-    pages = {"_default_settings": "guide/streams", "_gates": "guide/holds", "_ledger_columns": "reference/macros"}
+    pages = {"_default_settings": "reference/settings", "_gates": "guide/holds", "_ledger_columns": "reference/macros"}
     for macro, page in pages.items():
         text = (ROOT / f"docs/{page}.md").read_text()
         assert [name for name in project.call(macro) if f"`{name}`" not in text and not name.startswith("_")] == []

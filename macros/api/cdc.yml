@@ -30,6 +30,8 @@ macros:
       make the row invalid. For a decimal without a fixed scale, set `decimal.handling.mode` to `string`. DuckDB reads a
       JSON number with a fraction as a double, so a wide decimal is exact only as text or base64.
 
+      Changes to one key that tie within a transaction apply in order of arrival, and get a suffix on `_version`.
+
       | `connector` | `_version` is text made from these fields of `source` |
       |---|---|
       | `postgresql` | The commit in `sequence`, then `lsn` |

@@ -43,7 +43,8 @@ macros:
     description: >
       A subquery that gives a type 2 dimension, as it is believed now. It has the key, the given columns, `valid_from`,
       `valid_to` and `is_current`. There is a row for each period in which those columns stayed the same, and a delete
-      ends a period. The current row has NULL in `valid_to`.
+      ends a period. The current row has NULL in `valid_to`. Pruning keeps the start of each period, for the models that
+      call this macro when the pruning runs.
     arguments:
       - *history
       - name: columns

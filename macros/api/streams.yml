@@ -164,7 +164,7 @@ macros:
     description: >
       The `where` condition of an ordinary incremental model. It makes the model recompute only the groups that a
       stream's changes have touched since the model last ran. On a first build, it is true. To follow two streams that
-      share the grouping columns, join two conditions with `or`.
+      share the grouping columns, join two conditions with `or`. A microbatch model cannot use it.
     arguments:
       - *stream_ref
       - name: groups

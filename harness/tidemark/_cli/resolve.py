@@ -19,7 +19,7 @@ def resolve(project: Project, as_json: bool, **arguments: object) -> None:
     \b
       wait     stay held, and stop alerting
       accept   publish the newest held batch; if the source was rewound, read it from its start
-      partial  publish what is not a reversal, and keep the rest held
+      partial  publish what is not a reversal, and keep the rest held; after a truncate, leave late rows deleted
       reject   publish nothing, and move on
 
     \b

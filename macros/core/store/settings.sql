@@ -17,20 +17,20 @@
             'default': 'changes', 'takes': 'mode',
         },
         'cursor': {
-            'about': 'The columns by which new rows are found. A log needs a cursor.',
+            'about': 'The columns by which new rows are found. A log needs a cursor, and a NULL fails the run.',
             'takes': 'columns', 'not_in': {'derived': by_inputs},
         },
         'version': {
             'about': 'The columns that say which state of a key is newer. By default, the cursor.',
             'takes': 'columns', 'not_in': {'extracts': by_batch, 'derived': by_batch},
         },
-        'deleted': {'about': 'A boolean column that is true for a delete.', 'takes': 'column', 'judges': true},
+        'deleted': {'about': 'A boolean column that marks a delete. NULL is false.', 'takes': 'column', 'judges': true},
         'valid_from': {
-            'about': 'A date or timestamp column that says when the row became true.',
+            'about': 'A date or timestamp column that says when the row became true. Only a delete may have NULL.',
             'takes': 'column', 'judges': true, 'is_payload': true,
         },
         'lookback': {
-            'about': 'How far below the checkpoint each run reads again.',
+            'about': 'How far below the checkpoint each run reads again, measured on the first cursor column.',
             'takes': 'distance', 'judges': true,
             'not_in': {'extracts': 'each extract is read once, whole', 'derived': by_inputs},
         },
@@ -39,7 +39,7 @@
             'takes': 'count', 'not_in': {'extracts': 'each extract is one batch', 'derived': by_inputs},
         },
         'contiguous': {
-            'about': 'Says that integer positions have no holes, so rows behind a hole wait.',
+            'about': 'Says that integer positions have no holes, so the rows after a hole wait.',
             'default': false, 'takes': 'flag', 'judges': true, 'not_in': {'derived': by_inputs},
         },
         'checks': {

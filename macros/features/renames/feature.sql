@@ -8,7 +8,7 @@
                 'steps': dict(steps, before_run=tidemark._rename_stream),
             },
             'renamed_columns': {
-                'about': 'The old names of columns, each with its new one.',
+                'about': 'A mapping from the old names of columns to their new names.',
                 'takes': 'texts', 'check': tidemark._are_plain_renames,
                 'give': "old names with new ones, none of them both, such as {'qty': 'quantity'}",
                 'steps': dict(steps, before_fitting=tidemark._rename_columns),
