@@ -14,7 +14,7 @@ listed_in = $(shell sed -n "s|^[a-z].*|'harness/tests/&'|p" harness/tests/short/
 
 .PHONY: install install-trino demo test test-short $(SHORT_PASSES)
 .PHONY: test-slow test-duckdb test-postgres test-trino test-versions conformance
-.PHONY: prove-histories prove-graphs prove-crashes bench lint reference
+.PHONY: prove-histories prove-graphs prove-queries prove-crashes bench lint reference
 
 install: .venv/installed
 
@@ -73,6 +73,7 @@ conformance: install
 
 HISTORIES ?= 2000
 GRAPHS ?= 100
+QUERIES ?= 2000
 KILLS ?= 200
 
 prove-histories: install
@@ -80,6 +81,9 @@ prove-histories: install
 
 prove-graphs: install
 	TIDEMARK_GRAPHS=$(GRAPHS) $(BIN)/pytest -v harness/tests/proofs/test_graphs.py
+
+prove-queries: install
+	TIDEMARK_QUERIES=$(QUERIES) $(BIN)/pytest -vs harness/tests/proofs/test_soundness.py
 
 prove-crashes: install
 	TIDEMARK_KILLS=$(KILLS) $(BIN)/pytest -vs harness/tests/proofs/test_crashes.py -k kill_9

@@ -1,3 +1,3 @@
 {% macro live(stream) %}
-    {{ return(tidemark._live_rows(stream, 'true')) }}
+    {{ return(tidemark._call('live', stream, none, tidemark._live_rows(stream, 'true'))) }}
 {% endmacro %}

@@ -86,8 +86,16 @@ class UserProject:
     def tidemark(self, *arguments, exit_code=0):
         """Runs a command in this process, and gives Click's result."""
         result = CliRunner().invoke(main, [*map(str, arguments), *self.options.flags()], catch_exceptions=False)
+        if arguments[0] == "prove":
+            self._parsed = None
         assert exit_code in (None, result.exit_code), result.output
         return result
+
+    def prove(self, *selectors):
+        """Writes the proofs of the selected models, and gives the `on` of each one's inputs."""
+        models = self.report("prove", *(["--select", *selectors] if selectors else []), exit_code=None)["models"]
+        assert [model["error"] for model in models if model["error"]] == []
+        return {model["name"]: [each["on"] for each in model["inputs"]] for model in models}
 
     def report(self, *arguments, exit_code=0):
         return json.loads(self.tidemark(*arguments, "--json", exit_code=exit_code).stdout)

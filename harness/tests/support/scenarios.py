@@ -32,6 +32,11 @@ def attempt(stream, *flags, command="run", selector=None):
     return Step((command, *flags), selector or stream.name, may_fail=True)
 
 
+def prove(stream):
+    """Proves all that depends on the stream. The reply has the `on` of each model's inputs."""
+    return Step(("prove",), f"{stream.name}+")
+
+
 def scenario(generator):
     def test(outcomes):
         if error := outcomes[generator.__name__]:
@@ -60,6 +65,8 @@ def play(project, generators):
                     raise
                 outcomes[test] = error
         replies = {}
+        if proving := steps.pop(("prove",), None):
+            replies |= dict.fromkeys(proving, project.prove(*(step.selector for step in proving.values())))
         for command, wanted in steps.items():
             whole = project.dbt(*command, "--select", *(step.selector for step in wanted.values()), check=False)
             replies |= {test: _reply(whole, names[test], step) for test, step in wanted.items()}

@@ -143,6 +143,24 @@ plan:
     batch: The newest stored batch.
     columns: The columns that would be `added`, `removed` and `retyped`.
 
+prove:
+  Exit code: >
+    It is 1 if a log's query has a row that does not follow from one row of its source, if a derived model does not
+    compile, or with `--check` if the file is out of date. A query that is not proved is no failure.
+  What it needs: >
+    No stream or model need be built. Where a model says `select *` from a source or reads a snapshot, that table must
+    exist when the query is first proved. A run checks each proof against the columns and types that it finds.
+  Targets: >
+    A proof holds on every target that compiles the model to the same SQL, whatever its schema. Where the SQL differs,
+    run the command once for each target, and the file keeps them all.
+  JSON:
+    ok, outdated: Whether the exit code is 0, and the models for which the file was out of date.
+    models: Each has its `name` and `inputs`, a `reason` if nothing is proved, and an `error` if it does not compile.
+    inputs: >
+      Each has its `name`, and an `on` that maps the model's columns to SQL over the input's. Where there is none, `on`
+      is null and `reason` says why. An input is listed once for each of its scopes, as in a self-join.
+    logs: Each has its `name`, the `problems` that fail the command, and `notes` on its filters.
+
 prune:
   JSON:
     before, horizon: The time, and the last batch before it.

@@ -83,9 +83,10 @@ _Testing = Literal[
 _Planning = Literal[
     "_rehearsal_step", "_copy_for_rehearsal", "_standing_of_copy", "_plan_report", "_planned", "_diff_report"
 ]
+_Proving = Literal["_query_to_prove", "_try_proof", "_query_columns"]
 _Setup = Literal["_propose_stream", "_is_name_taken"]
 
-Macro = Literal[_Operation, _Inspection, _Landing, _Pulling, _Delivery, _Testing, _Planning, _Setup]
+Macro = Literal[_Operation, _Inspection, _Landing, _Pulling, _Delivery, _Testing, _Planning, _Proving, _Setup]
 
 
 def release_in(manifest: Any) -> str | None:

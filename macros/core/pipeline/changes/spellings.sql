@@ -5,28 +5,9 @@
 
 {% macro _read_changes(stream, window, is_rebuild=false) %}
     {% set rows = tidemark._read(stream, window) %}
-    {% set collated = tidemark._loosely_collated(stream) %}
+    {% set collated = tidemark._loosely_collated(stream.key, tidemark._read(stream)) %}
     {% do tidemark._require_one_spelling(stream, rows, collated, is_rebuild) if collated %}
     {{ return(rows) }}
-{% endmacro %}
-
-
-{# The key's columns in which the query's own `=` takes other texts for equal. No row of the source is read. #}
-{% macro _loosely_collated(stream) %}
-    {% set texts, tests = stream.key | selectattr('kind', 'equalto', 'text') | list, [] %}
-    {% if not texts or tidemark._sql('uncollated', 'key') == 'key' %}
-        {{ return([]) }}
-    {% endif %}
-    {% for column in texts %}
-        {% set letter = 'coalesce(none_read.' ~ column.sql ~ ", 'a')" %}
-        {% do tests.append(letter ~ " = 'A' or " ~ letter ~ ' = chr(225) as loose_' ~ loop.index) %}
-    {% endfor %}
-    {% set found = tidemark._row(
-        'select ' ~ tests | join(', ') ~ ', one_row.one from (select 1 as one) as one_row left join ('
-            ~ tidemark._read(stream) ~ ' limit 0) as none_read on true',
-        'See whether the key has a collation.'
-    ) %}
-    {{ return(zip(texts, found.values()) | selectattr(1) | map('first') | list) }}
 {% endmacro %}
 
 

@@ -1,0 +1,112 @@
+"""`tidemark prove` and its file, from the command to the record that a run gets. proofs/ tests the reasoning."""
+
+import pytest
+
+from support.environments import add_target, on_target
+from support.proving import ORDERS, PROBES, add_probes, probe, record, scopes
+from support.sources import Log
+
+BY_ID = [[{"id": '"id"'}]]
+STREAM, RATES = "model.user.orders", "source.user.lookups.rates"
+
+
+@pytest.fixture(scope="module")
+def proved(project):
+    """The file and the report from before anything is built. Then everything is."""
+    add_probes(project)
+    report = project.report("prove")
+    text = (project.folder / "macros/tidemark_proofs.sql").read_text()
+    project.dbt("run")
+    return text, {model["name"]: model["inputs"] for model in report["models"]}
+
+
+@pytest.fixture
+def file(project, proved):
+    yield project.folder / "macros/tidemark_proofs.sql"
+    project.write("macros/tidemark_proofs.sql", proved[0])
+    probe(project, "paired", PROBES["paired"])
+
+
+def test_a_run_gets_what_was_proved_before_anything_was_built(project, proved):
+    assert proved[1]["joined"] == [
+        {"name": "orders", "on": {"id": "id"}, "reason": None},
+        {"name": "lookups.rates", "on": None, "reason": "it is not followed"},
+    ]
+    joined = record(project, "joined")
+    assert (joined["whole"], joined["stamps"], joined["unfollowed"]) == (None, ["at", "run"], [RATES])
+    assert [(call["number"], call["input"], call["cuts"]) for call in joined["calls"]] == [(0, STREAM, True)]
+    assert joined["reaches"][STREAM] == [{"level": "rows", "by": {"id": '"id"'}}]
+    assert joined["reaches"][RATES] == [{"level": "groups", "by": {"value": '"code"'}}]
+    assert scopes(project, "paired") == [*BY_ID, [{"value": '"version"'}]]
+
+
+def test_the_file_is_the_same_once_all_is_built_and_types_are_then_reported(project, proved):
+    (unlike,) = [model for model in project.report("prove", "--check")["models"] if model["name"] == "unlike"]
+    (call,) = record(project, "unlike")["calls"]
+    assert (call["scopes"], unlike["inputs"][0]["reason"]) == ([], call["reason"])
+    assert '"ratio" of rates is double' in call["reason"]
+
+
+@pytest.mark.parametrize("engine_name", ["duckdb"], indirect=True)
+def test_an_equality_under_a_collation_and_a_name_that_has_come_are_not_believed(project, proved):
+    assert scopes(project, "labelled") == [[{"label": '"id"'}]]
+    project.sql("create or replace table raw.rates (code bigint, label text collate nocase, ratio double, new int)")
+    project.dbt("run", "--select", "labelled", "joined")
+    assert "with a collation" in record(project, "labelled")["calls"][0]["reason"]
+    assert scopes(project, "joined") == BY_ID
+
+    project.sql("alter table raw.rates add column id text")
+    project.dbt("run", "--select", "joined")
+    project.sql("create or replace table raw.rates (code bigint, label text, ratio double)")
+    assert record(project, "joined")["whole"].startswith("rates has other columns")
+    assert record(project, "joined")["reaches"][STREAM] == [{"level": "all", "by": {}}]
+
+
+def test_a_proof_belongs_to_one_query_and_each_target_keeps_its_own(project, file):
+    by_target = f"select id from {ORDERS} as orders {{{{ 'limit 5' if target.name == 'dev' }}}}"
+    probe(project, "paired", by_target)
+    add_target(project, "dev", schema="dev")
+    before = file.read_text()
+    assert "out of date for paired" in project.tidemark("prove", "--check", exit_code=1).stderr
+    project.dbt("run", "--select", "paired")
+    assert "is for other SQL" in record(project, "paired")["whole"]
+    assert file.read_text() == before
+
+    assert "paired     orders by id\n" in project.tidemark("prove").stdout
+    dev = on_target(project, "dev")
+    assert dev.report("prove")["outdated"] == ["paired"]
+    dev.dbt("run")
+    project.write("macros/tidemark_proofs.sql", file.read_text())
+    project.dbt("run", "--select", "paired")
+    assert "limit 5" in record(project, "paired", "dev")["calls"][0]["reason"]
+    assert scopes(project, "paired") == scopes(project, "joined", "dev") == BY_ID
+
+
+@pytest.mark.parametrize("engine_name", ["duckdb"], indirect=True)
+def test_damage_spoils_only_its_lines_and_is_mended(project, proved, file):
+    lines = proved[0].replace('"version\\"', '"seq\\"').splitlines()
+    assert "\n".join(lines) != proved[0].strip()
+    conflict = [*lines[:2], "<<<<<<< ours", lines[2], "=======", lines[2][:90], ">>>>>>> theirs", *lines[3:]]
+    project.write("macros/tidemark_proofs.sql", "\r\n".join(conflict))
+    project.dbt("run", "--select", "paired", "joined")
+    assert (scopes(project, "joined"), scopes(project, "paired")) == (BY_ID, [[], []])
+
+    file.write_text(proved[0][:-200])
+    assert "is damaged" in project.tidemark("prove", "--check", exit_code=1).stderr
+    project.tidemark("prove")
+    assert file.read_text() == proved[0]
+
+
+@pytest.mark.parametrize("engine_name", ["duckdb"], indirect=True)
+def test_sql_that_cannot_be_parsed_is_no_failure_but_a_log_that_groups_is(project, file):
+    probe(project, "paired", f"select from where {ORDERS} nonsense (")
+    log = Log(project, "totals")
+    log.define(where="value > 0")
+    printed = project.tidemark("prove").stdout
+    assert "not proved, since sqlglot cannot parse it" in printed
+    assert "note: a row that later leaves `value > 0`" in printed
+
+    log.define("id, max(seq) as seq", where="true group by id")
+    (review,) = project.report("prove", "--select", "totals", exit_code=1)["logs"]
+    log.define()
+    assert review["problems"][0].startswith("group by id would cover only the rows of one run")
