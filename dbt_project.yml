@@ -8,6 +8,14 @@ flags:
 
 clean-targets: [target, logs]
 
+# dbt pays for every macro that it parses, so it gets only its adapter's engine. An engine from outside may use claims.
+macro-paths: >-
+  {{ (['macros/api', 'macros/core', 'macros/features', 'macros/formats'] + {
+    'duckdb': ['macros/engines/duckdb'],
+    'postgres': ['macros/engines/postgres'],
+    'trino': ['macros/engines/trino', 'macros/engines/claims'],
+  }.get(target.type, ['macros/engines/claims'])) | as_native }}
+
 # The examples are read under this project's own profile only. A project that installs the package parses none.
 # dbt 2 would take an empty list for the default, so the other folder is one that does not exist.
 model-paths: "{{ (['models'] if target.profile_name == 'tidemark' else ['none']) | as_native }}"

@@ -24,7 +24,7 @@ macros:
 
       - Pre-hooks commit with a run's first batch, and post-hooks with its last. On Trino and under dbt 2, hooks commit
         separately.
-      - `grants` apply to the table. A select grant also covers the journal, the quarantine and the ledger, so that the
+      - `grants` apply to the table. Only `select` also covers the stream's other tables, so that the
         grantee can run `status`, `show`, `trace`, `reconcile` and the generic tests.
       - `indexes` and `persist_docs` apply to the table.
       - A contract applies to the table, tombstones included, and may leave out `_tidemark_deleted` and
@@ -141,6 +141,7 @@ macros:
       | `held` | A gate or a retraction stopped the batch |
       | `decided` | A person made a decision. After `accept` or `partial`, a `published` row follows |
       | `claimed` | On Trino, the batch in the next row is about to be written |
+      | `undone` | On Trino, a full refresh or a reset took back a claimed batch |
       | `retracted`, `rebuilt`, `backfilled`, `replayed`, `pruned` | That operation took place |
       | `erased`, `readmitted` | Keys were erased, or let in again. A derived stream's `erased` row has no checkpoint |
       | `resynced` | A resync took place. Accepting a rewind is recorded as a resync with no position |

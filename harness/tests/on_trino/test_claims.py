@@ -13,7 +13,8 @@ pytestmark = pytest.mark.only_trino
 FIRST = [(1, "A", 1, False, 1), (2, "B", 1, False, 2)]
 SECOND = [(3, "A", 2, False, 10), (4, "C", 1, False, 3)]
 AFTER = [("A", 10), ("B", 2), ("C", 3)]
-MANY = [(seq, f"K{seq}", 1, False, seq) for seq in range(3, 153)]
+# The limit of 100 partitions is for each writer, and a worker has up to 32 of those.
+MANY = "select n, 'K' || cast(n as varchar), 1, false, 1 from unnest(sequence(3, 5000)) as numbers (n)"
 
 
 def outcomes(log):
@@ -88,19 +89,19 @@ def test_a_claim_whose_step_always_fails_has_two_ways_out(project):
     rebuilt, reset = (Log(project, name, **partitioned) for name in ("stuck_rebuilt", "stuck_reset"))
     for log in (rebuilt, reset):
         log.feed(*FIRST)
-        log.add(*MANY)
+        project.sql(f"insert into {log.source} {MANY}")
         assert "Exceeded limit of 100 open writers" in log.error()
     assert "--full-refresh, or start over with `tidemark reset stuck_rebuilt`" in rebuilt.error()
 
     rebuilt.define(properties={"partitioning": "ARRAY['bucket(id, 2)']"})
     rebuilt.run("--full-refresh")
-    assert (len(rebuilt.live()), rebuilt.count("__journal")) == (152, 152)
+    assert (len(rebuilt.live()), rebuilt.count("__journal")) == (5000, 5000)
     assert outcomes(rebuilt) == ["published", "published", "rebuilt"]
 
     reset.call("reset")
     reset.define(properties={})
     reset.run()
-    assert len(reset.live()) == 152
+    assert len(reset.live()) == 5000
 
 
 def test_a_full_refresh_leaves_out_a_step_that_the_old_table_refuses(project):
