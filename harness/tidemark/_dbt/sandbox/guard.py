@@ -91,11 +91,11 @@ def written(words: list[Word]) -> list[Path]:
         # Where a statement can start: a CTE may write, and a write may follow the CTEs.
         is_verb = at == 0 or words[at - 1] in ("(", ")")
         if word == "into" and not (words[at + 1] == "name" and "unpivot" in words):
-            targets += _names(words[at + 1 : at + 5])[:1]
+            targets += _names(words[at + 1 : at + 5])[:1] or [()]
         elif is_verb and word == "delete" and words[at + 1] == "from":
-            targets += _names(words[at + 2 : at + 5])[:1]
+            targets += _names(words[at + 2 : at + 5])[:1] or [()]
         elif is_verb and word == "update" and "set" in words[at:]:
-            targets += _names(words[at + 1 : at + 4])[:1]
+            targets += _names(words[at + 1 : at + 4])[:1] or [()]
     return targets if words[0] in _QUERIES | _OF_THE_SESSION | _OF_ROWS else targets + (_defined(words) or [()])
 
 
