@@ -1,7 +1,6 @@
 {#
-    The `digest` and number of staged `rows`. No two rows encode alike: a number, time or boolean ends at a comma,
-    and any other value goes in with its length. The columns go by name, so that their order does not count;
-    and by their old one, so that a rename makes no extract a new one.
+    The `digest` and number of staged `rows`. The columns go by name, so that their order does not count; and by their
+    old one, so that a rename makes no extract a new one.
 #}
 {% macro _digest(stream, rows) %}
     {% set dating = stream.place + stream.version if stream.version else [stream.published_at] | select | list %}
@@ -10,19 +9,7 @@
         {% do named.append(dict(column, name=stream.former_names.get(column.name | lower, column.name))) %}
     {% endfor %}
     {% set columns = named | sort(attribute='name') %}
-    {% set parts = [] %}
-    {% for column in columns %}
-        {% set text = tidemark._as_text(column) %}
-        {% if column.kind in ('text', 'other') %}
-            {% set text = tidemark._sql('uncollated', text) %}
-            {% do parts.extend(['coalesce(' ~ tidemark._cast('length(' ~ text ~ ')', 'text') ~ ", '')", "':'"]) %}
-            {% do parts.append('coalesce(' ~ text ~ ", '')") %}
-        {% else %}
-            {% do parts.extend(['coalesce(' ~ text ~ ", '')", "','"]) %}
-        {% endif %}
-    {% endfor %}
-
-    {% set sums = tidemark._row(tidemark._sql('hash_sums', tidemark._concatenated(parts), rows), 'Digest the rows.') %}
+    {% set sums = tidemark._row(tidemark._sql('hash_sums', tidemark._row_text(columns), rows), 'Digest the rows.') %}
     {% set names = columns | map(attribute='name') | list %}
     {{ return({
         'digest': local_md5(tidemark._json([names, sums.row_count, sums.high, sums.low])),

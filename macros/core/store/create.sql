@@ -5,6 +5,9 @@
     {% if not stored.saved_query %}
         {% do tidemark._create_table(stream.saved_query, tidemark._saved_query_columns()) %}
     {% endif %}
+    {% if not stored.audits %}
+        {% do tidemark._create_table(stream.audits, tidemark._audit_columns()) %}
+    {% endif %}
     {% if not stored.journal %}
         {% do tidemark._create_as(stream, 'journal', stream.journal) %}
         {% do tidemark._index(stream.journal, tidemark._list(stream.identity)) %}

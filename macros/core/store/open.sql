@@ -47,7 +47,8 @@
     {% do tidemark._refuse_foreign_table(declared) if tidemark._is_foreign(stored) %}
     {% do tidemark._finish_commit(declared, stored) if lock and not tidemark._is_borrowed(declared) %}
     {% set stream = tidemark._with_columns(
-        dict(declared, is_built=true, is_query_saved=stored.saved_query != []), tidemark._stored_columns(stored)
+        dict(declared, is_built=true, is_query_saved=stored.saved_query != [], has_audits=stored.audits != []),
+        tidemark._stored_columns(stored)
     ) %}
     {% do tidemark._require_same_layout(stream, layout) %}
     {{ return(stream) }}

@@ -55,8 +55,8 @@
     ) if stored.journal and (is_rebuilding or is_outdated or not stored.table) else none %}
     {% do tidemark._swap_in(stream.table, renewed) if renewed and not is_rebuilding %}
     {{ return({
-        'stream': stream, 'renewed': is_rebuilding and renewed, 'is_new': renewed or not stored.table,
-        'is_retyped': is_retyped,
+        'stream': dict(stream, has_audits=true), 'renewed': is_rebuilding and renewed,
+        'is_new': renewed or not stored.table, 'is_retyped': is_retyped,
     }) }}
 {% endmacro %}
 

@@ -67,6 +67,10 @@
         'gates': {
             'about': 'Gates, each with a threshold, true or false.', 'default': {}, 'takes': 'gates', 'judges': true,
         },
+        'audit': {
+            'about': 'How often the whole source is compared with what is stored. With false, it is never checked.',
+            'default': '1 day', 'takes': 'period',
+        },
         'transform_version': {
             'about': "The version of your logic, recorded with each batch. By default, a digest of the model's code.",
             'takes': 'label', 'judges': true, 'reads_stored': true,
@@ -166,7 +170,7 @@
     {% set is_list = value is sequence and value is not string and value is not mapping
         and not value | reject('string') | list %}
     {% set is_number = value is number and value is not boolean %}
-    {% set is_interval = setting.takes in ('distance', 'interval') and tidemark._seconds(value) is not none %}
+    {% set is_interval = setting.takes in ('distance', 'interval', 'period') and tidemark._seconds(value) is not none %}
 
     {% set is_right, expected = {
         'mode': (value in ('changes', 'extracts', 'derived'), "'changes', 'extracts' or 'derived'"),
@@ -176,6 +180,7 @@
         'names': (is_text or is_list, "the names of models, seeds or sources, such as ['rates', 'shop.regions']"),
         'distance': ((is_number and value >= 0) or is_interval, "a number of positions, or text such as '15 minutes'"),
         'interval': (is_interval, "a length of time such as '400 days', in seconds, minutes, hours, days or weeks"),
+        'period': (is_interval or value is false, "a length of time such as '6 hours', or false"),
         'count': (is_number and value is integer and value > 0, 'a whole number of rows above 0'),
         'flag': (value is boolean, 'true or false'),
         'text': (is_text, 'text'),

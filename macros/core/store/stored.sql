@@ -2,9 +2,9 @@
 
 {# The columns of each of the stream's tables, by role; an empty list for one that does not exist. #}
 {% macro _stored(stream) %}
-    {% set catalog = tidemark._catalog(stream.relations + [stream.saved_query]) %}
+    {% set catalog = tidemark._catalog(stream.relations + [stream.saved_query, stream.audits]) %}
     {% set stored = {} %}
-    {% for role in ['table', 'journal', 'quarantine', 'ledger', 'saved_query'] %}
+    {% for role in ['table', 'journal', 'quarantine', 'ledger', 'saved_query', 'audits'] %}
         {% do stored.update({role: catalog.get(stream[role].identifier, [])}) %}
     {% endfor %}
     {{ return(stored) }}

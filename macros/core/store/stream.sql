@@ -7,10 +7,10 @@
       problems                what is wrong with them, until _with_columns raises it
       relation                the model's own relation
       table                   where its rows are read and written: `relation`, or what will replace it
-      journal, quarantine, ledger, saved_query      the tables beside it. _table gives those of the features
+      journal, quarantine, ledger, saved_query, audits      the tables beside it. _table gives those of the features
       relations               those of them that are public
       is_built                whether it was found stored, if it was opened
-      is_query_saved          and whether `saved_query` was found too
+      is_query_saved, has_audits      and whether `saved_query` and `audits` were found too
 
     From _with_columns, each a column or a list of them:
       columns                 the model's, as they are stored
@@ -62,9 +62,11 @@
         problems=problems,
         relation=tables.table,
         saved_query=tidemark._beside(relation, '__query', prefix='_'),
+        audits=tidemark._beside(relation, '__audit', prefix='_'),
         relations=tables.values() | list,
         is_built=false,
         is_query_saved=false,
+        has_audits=false,
         query=none
     )) }}
 {% endmacro %}

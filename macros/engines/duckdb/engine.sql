@@ -28,6 +28,7 @@
         'uncollated': '({0} collate "binary")',
         'matches': 'regexp_matches({0}, {1})',
         'hash_sums': hash_sums,
+        'row_hash': tidemark._duckdb_row_hash,
 
         'json_of_nested': tidemark._duckdb_json_of_nested,
         'from_epoch_micros': 'make_timestamp({0})',
@@ -60,6 +61,11 @@
         {% endif %}
     {% endfor %}
     {{ return(false) }}
+{% endmacro %}
+
+
+{% macro _duckdb_row_hash(columns, alias) %}
+    {{ return('cast(hash(' ~ tidemark._comparable(columns, alias) | join(', ') ~ ') >> 32 as bigint)') }}
 {% endmacro %}
 
 

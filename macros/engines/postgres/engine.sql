@@ -57,6 +57,7 @@
         'matches': '({0} ~ {1})',
         'matched': 'substring({0} from {1})',
         'hash_sums': hash_sums,
+        'row_hash': tidemark._postgres_row_hash,
 
         'json_of_nested': tidemark._postgres_json_of_nested,
         'json_members': 'select {2}_tidemark_name, _tidemark_member from {1} '
@@ -153,6 +154,15 @@
     {{ query }};
     do {{ tidemark._literal(analyze) }}
 {%- endmacro %}
+
+
+{% macro _postgres_row_hash(columns, alias) %}
+    {% set values = tidemark._list(columns, alias) %}
+    {% set is_one_integer = columns | map(attribute='type') | list in (['integer'], ['bigint']) %}
+    {{ return(
+        'coalesce(hashint8(' ~ values ~ '), 0)' if is_one_integer else 'hashtext(cast(row(' ~ values ~ ') as text))'
+    ) }}
+{% endmacro %}
 
 
 {% macro _postgres_used_columns(table) -%}

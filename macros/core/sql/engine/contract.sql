@@ -66,6 +66,7 @@
           md5(text)                      in hexadecimal
           sha256(text)                   the same; only dbt 2 needs it
           hash_sums(text, rows)          a query for `row_count`, and the sums `high` and `low` of each row's MD5
+          row_hash(columns, alias)       a quick hash of 32 bits, as an integer; by default, a part of the MD5
           joined(text, order, between)   an aggregate: the texts that are not NULL, in order
     #}
     {% set values = {
@@ -89,6 +90,7 @@
         'md5': 'md5({0})',
         'sha256': 'sha256({0})',
         'hash_sums': none,
+        'row_hash': false,
         'joined': 'string_agg({0}, {2} order by {1})',
     } %}
 
