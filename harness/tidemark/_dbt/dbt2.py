@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from tidemark import __version__
 from tidemark._dbt import project
+from tidemark._dbt.errors import NEED
 from tidemark._dbt.options import DbtOptions
 from tidemark._dbt.surface import Macro, command_macro_texts, require_same_release
 from tidemark._errors import MacroError, TidemarkError
@@ -166,4 +167,4 @@ def _plain(error: str) -> str:
             error = error.replace(secret, "*****")
     text = re.split(r"\n\(in ", error)[0]
     _, marked, own = text.partition("tidemark: ")
-    return (own if marked else re.sub(r"^\[error] \[.*?]: ", "", text)).strip()
+    return NEED.sub("", own.strip()) if marked else re.sub(r"^\[error] \[.*?]: ", "", text).strip()

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 from tidemark._errors import MacroError
 
+NEED = re.compile(r" \[needs_(refresh|migrate|reset)]$")
+
 
 def plain_message(error: object) -> str:
     """An error's own words, without dbt's heading and macro stack, and without secrets."""
@@ -19,7 +21,7 @@ def message_and_need(error: object) -> tuple[str, str | None]:
     text = re.split(r"\n\s*> in macro ", str(error))[0]
     _, marked, own = text.partition("tidemark: ")
     message = scrub_secrets(re.sub(r"\n  ", "\n", own if marked else text).strip(), env_secrets())
-    code = re.search(r" \[needs_(refresh|migrate|reset)]$", message) if marked else None
+    code = NEED.search(message) if marked else None
     return (message[: code.start()], code[1]) if code else (message, None)
 
 
