@@ -84,8 +84,9 @@
     {% set unwrapped = modules.re.sub('--EPHEMERAL-SELECT-WRAPPER-END\\s*[)]', '', modules.re.sub(
         '--EPHEMERAL-SELECT-WRAPPER-START\\s*select [*] from [(]', ' _tidemark_body ', sql
     )) %}
-    {% set words = modules.re.findall('(?s)' ~ comment ~ '|(' ~ word ~ ')', unwrapped) | select | join(' ') %}
-    {{ return(modules.re.sub('(?i)_tidemark_body with\\b', ',', words) | replace('_tidemark_body ', '')) }}
+    {% set words = modules.re.findall('(?s)(?:' ~ comment ~ '|[ \\t\\r\\n])*(' ~ word ~ '|)', unwrapped) %}
+    {{ return(modules.re.sub('(?i)_tidemark_body with\\b', ',', words | select | join(' '))
+        | replace('_tidemark_body ', '')) }}
 {% endmacro %}
 
 
