@@ -74,6 +74,7 @@ conformance: install
 HISTORIES ?= 2000
 GRAPHS ?= 100
 QUERIES ?= 2000
+STREAMS ?= 2000
 KILLS ?= 200
 
 prove-histories: install
@@ -84,6 +85,7 @@ prove-graphs: install
 
 prove-queries: install
 	TIDEMARK_QUERIES=$(QUERIES) $(BIN)/pytest -vs harness/tests/proofs/test_soundness.py
+	TIDEMARK_STREAMS=$(STREAMS) $(BIN)/pytest -vs --engine $(ENGINE) harness/tests/proofs/test_proved_streams.py
 
 prove-crashes: install
 	TIDEMARK_KILLS=$(KILLS) $(BIN)/pytest -vs harness/tests/proofs/test_crashes.py -k kill_9

@@ -10,7 +10,8 @@ clean-targets: [target, logs]
 
 # dbt pays for every macro that it parses, so it gets only its adapter's engine. An engine from outside may use claims.
 macro-paths: >-
-  {{ (['macros/api', 'macros/core', 'macros/features', 'macros/formats'] + {
+  {{ ((['proofs'] if target.profile_name == 'tidemark' else [])
+  + ['macros/api', 'macros/core', 'macros/features', 'macros/formats'] + {
     'duckdb': ['macros/engines/duckdb'],
     'postgres': ['macros/engines/postgres'],
     'trino': ['macros/engines/trino', 'macros/engines/claims'],

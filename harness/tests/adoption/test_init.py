@@ -112,6 +112,19 @@ def test_a_package_from_elsewhere_is_left_alone(existing):
     assert contents(existing) == before
 
 
+@pytest.mark.slow
+def test_an_upgrade_proves_the_derived_models(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tidemark("init")
+    (tmp_path / "models/plans.sql").write_text(
+        "{{ config(materialized='incremental_versioned', unique_key='plan', meta={'tidemark': {'mode': 'derived'}}) }}"
+        "select plan, count(*) as n from {{ tidemark.follow(ref('customers')) }} as customers group by 1"
+    )
+    tidemark("prove", "--check", exit_code=1)
+    assert json.loads(tidemark("init", "--upgrade", "--json").stdout)["files"]["macros/tidemark_proofs.sql"]
+    assert tidemark("prove", "--check").stdout == "plans   customers by plan\n"
+
+
 def test_only_upgrade_replaces_the_package(existing):
     tidemark("init", existing)
     current = contents(existing)

@@ -13,6 +13,7 @@ from support.project import ROOT
 from support.sources import Log
 from tidemark._dbt import DbtOptions, Project
 from tidemark._init.package_files import PACKAGE_FILES
+from tidemark._prove.project import prove_project
 
 
 def run(*command, **options):
@@ -46,6 +47,10 @@ def test_examples_build_twice(project, tmp_path):
             result.node.name: result.message for result in results if result.status not in ("success", "pass")
         } == {}
     assert project.value("select count(*) from examples.parcels__batches") == 5
+    if output["type"] == "duckdb":
+        outcome = prove_project(examples, writes=False)
+        assert (outcome.outdated, [log for log in outcome.logs if log["problems"]]) == ([], [])
+        assert {bool(each["on"]) for model in outcome.models for each in model["inputs"]} == {True}
 
 
 @pytest.mark.slow

@@ -16,7 +16,7 @@ def proved(project):
     add_probes(project)
     report = project.report("prove")
     text = (project.folder / "macros/tidemark_proofs.sql").read_text()
-    project.dbt("run")
+    project.dbt("build")
     return text, {model["name"]: model["inputs"] for model in report["models"]}
 
 
@@ -38,6 +38,7 @@ def test_a_run_gets_what_was_proved_before_anything_was_built(project, proved):
     assert joined["reaches"][STREAM] == [{"level": "rows", "by": {"id": '"id"'}}]
     assert joined["reaches"][RATES] == [{"level": "groups", "by": {"value": '"code"'}}]
     assert scopes(project, "paired") == [*BY_ID, [{"value": '"version"'}]]
+    assert scopes(project, "dated") == BY_ID
 
 
 def test_the_file_is_the_same_once_all_is_built_and_types_are_then_reported(project, proved):
@@ -75,7 +76,7 @@ def test_a_proof_belongs_to_one_query_and_each_target_keeps_its_own(project, fil
     assert "paired     orders by id\n" in project.tidemark("prove").stdout
     dev = on_target(project, "dev")
     assert dev.report("prove")["outdated"] == ["paired"]
-    dev.dbt("run")
+    dev.dbt("run", "--select", "+joined", "paired")
     project.write("macros/tidemark_proofs.sql", file.read_text())
     project.dbt("run", "--select", "paired")
     assert "limit 5" in record(project, "paired", "dev")["calls"][0]["reason"]
@@ -110,3 +111,15 @@ def test_sql_that_cannot_be_parsed_is_no_failure_but_a_log_that_groups_is(projec
     (review,) = project.report("prove", "--select", "totals", exit_code=1)["logs"]
     log.define()
     assert review["problems"][0].startswith("group by id would cover only the rows of one run")
+
+
+def test_a_change_feed_passes_the_review_and_can_be_followed(project, file):
+    project.sql("create table raw.topic (seq bigint, message varchar)")
+    project.write("models/topic.yml", {"sources": [{"name": "raw", "tables": [{"name": "topic"}]}]})
+    feed = "tidemark.debezium(source('raw', 'topic'), 'id', {'id': 'integer'}, 'seq', 'message', connector='mysql')"
+    settings = {"cursor": "seq", "version": "_version", "deleted": "_deleted"}
+    project.stream("feed", f"select * from {{{{ {feed} }}}} as events", settings)
+    probe(project, "paired", "select * from {{ tidemark.follow(ref('feed')) }} as feed")
+    report = project.report("prove", "--select", "feed+")
+    assert report["logs"] == [{"name": "feed", "problems": [], "notes": []}]
+    assert report["models"][0]["inputs"] == [{"name": "feed", "on": {"id": "id"}, "reason": None}]

@@ -299,7 +299,7 @@ def test_kill_9_leaves_whole_batches(new_project):
 
 
 def test_a_fresh_clone_builds_without_a_warning(tmp_path):
-    for folder in ("macros", "models", "seeds", "snapshots", "tests"):
+    for folder in ("macros", "models", "proofs", "seeds", "snapshots", "tests"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     for file in ("dbt_project.yml", "profiles.yml", ".dbtignore"):
         shutil.copy(ROOT / file, tmp_path)

@@ -7,7 +7,7 @@ def test_a_run_gets_the_same_record_under_both(new_project):
     project = new_project("dbt2")
     add_probes(project)
     project.prove()
-    project.dbt_1("run")
+    project.dbt_1("build")
     under_dbt_1 = {name: record(project, name) for name in PROBES}
     assert [name for name in PROBES if under_dbt_1[name]["whole"]] == []
 

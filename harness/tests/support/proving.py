@@ -23,6 +23,11 @@ PROBES = {
         from mine left join {{ source('lookups', 'rates') }} as rates on rates.code = mine.value
     """,
     "paired": f"select a.id, a.value from {ORDERS} as a join {ORDERS} as b on a.value = b.version",
+    "dated": f"""
+        select orders.id, past.value as was
+        from {ORDERS} as orders
+        {{{{ tidemark.join_as_of(ref('past'), 'past', 'past.id = orders.id', "timestamp '2024-01-01'") }}}}
+    """,
     "unlike": f"""
         select rates.ratio, count(*) as n
         from {ORDERS} as orders join {RATES} as rates on rates.ratio = orders.value group by 1
@@ -44,6 +49,7 @@ def add_probes(project):
     sources = [{"name": "lookups", "schema": "raw", "tables": [{"name": "rates"}]}]
     project.write("models/lookups.yml", {"sources": sources})
     project.write("models/staged.sql", f"{{{{ config(materialized='ephemeral') }}}} select * from {ORDERS} as orders")
+    project.write("snapshots/past.sql", "{% snapshot past %}{{ tidemark.bitemporal(ref('orders')) }}{% endsnapshot %}")
     for name, sql in PROBES.items():
         probe(project, name, sql)
     return Log(project, "orders")

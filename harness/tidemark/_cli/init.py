@@ -40,7 +40,7 @@ def _name(text: str) -> str:
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="For a new project: a DuckDB file to use, in place of a new one.",
 )
-@click.option("--upgrade", is_flag=True, help="Replace vendor/tidemark with the package of this release.")
+@click.option("--upgrade", is_flag=True, help="Replace vendor/tidemark with this release, and prove the models.")
 @click.option("--profiles-dir", type=click.Path(exists=True, file_okay=False, resolve_path=True), help="As in dbt.")
 @click.option("--target", "-t", help="As in dbt.")
 @click.option("--vars", "variables", metavar="YAML", help="As in dbt.")
@@ -58,7 +58,7 @@ def init(root: Path, adapter: str | None, database: Path | None, upgrade: bool, 
     """
     from tidemark._init.folder import Folder
     from tidemark._init.package import add_package
-    from tidemark._init.project import add_starter, create_project
+    from tidemark._init.project import add_starter, create_project, renew_proofs
     from tidemark._init.stream import Wanted, add_stream
 
     wanted = Wanted(**{option: given.pop(option) for option in ("origin", "name", "key", "cursor", "mode")})
@@ -94,6 +94,9 @@ def init(root: Path, adapter: str | None, database: Path | None, upgrade: bool, 
                 stream = add_stream(folder, Project(DbtOptions(project_dir=str(folder.root), **given)), wanted)
         elif is_new:
             add_starter(folder)
+        if upgrade and not caution:
+            with contextlib.chdir(folder.root):
+                renew_proofs(folder, Project(DbtOptions(project_dir=str(folder.root), **given)))
     finally:
         for path, action in folder.done.items() if not as_json else ():
             say(f"{action:8} {root / path}", "dim" if action == "kept" else "")

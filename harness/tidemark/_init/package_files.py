@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-PACKAGE_FILES = ("dbt_project.yml", ".dbtignore", "macros", "models", "seeds", "snapshots", "tests")
+PACKAGE_FILES = ("dbt_project.yml", ".dbtignore", "macros", "models", "proofs", "seeds", "snapshots", "tests")
 
 
 def package_root() -> Path:

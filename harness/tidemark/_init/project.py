@@ -4,11 +4,16 @@ import os
 import re
 from pathlib import Path
 
+from tidemark._dbt import Project
+from tidemark._errors import TidemarkError
 from tidemark._init.folder import Folder, as_yaml
 from tidemark._init.model import properties, snapshot_sql
+from tidemark._terminal import warn
 
 _STARTER = Path(__file__).parent / "starter"
 _IGNORED = "target/\nlogs/\ndbt_packages/\n.user.yml\n*.duckdb\n*.duckdb.*\ntidemark-report.html\n"
+_NOT_OWN = {"vendor", "dbt_packages", "target"}
+_FOLLOWS = re.compile(rb"tidemark\.(follow|in_changed_groups)\b")
 _POSTGRES = {
     "host": "{{ env_var('PGHOST', '127.0.0.1') }}",
     "port": "{{ env_var('PGPORT', '5432') | as_number }}",
@@ -38,6 +43,22 @@ def add_starter(folder: Folder) -> None:
         folder.create(file.relative_to(_STARTER).as_posix(), file.read_text(encoding="utf-8"))
     folder.create("models/customers.yml", properties("customers", []))
     folder.create("snapshots/customers_history.sql", snapshot_sql("customers"))
+
+
+def renew_proofs(folder: Folder, project: Project) -> None:
+    """A release may prove more than the last, or withdraw a proof. A project that follows nothing starts no dbt."""
+    from tidemark._prove.project import prove_project
+
+    own = (file for file in folder.root.rglob("*.sql") if _NOT_OWN.isdisjoint(file.relative_to(folder.root).parts))
+    if not any(_FOLLOWS.search(file.read_bytes()) for file in own):
+        return
+    try:
+        outcome = prove_project(project, writes=True)
+    except TidemarkError as error:
+        warn(f"the package is upgraded, but its models are not proved. Run `tidemark prove`. {error}")
+        return
+    if outcome.path.exists():
+        folder.done[os.path.relpath(outcome.path, folder.root)] = "updated" if outcome.outdated else "kept"
 
 
 def _project_name(root: Path) -> str:

@@ -1,1 +1,1 @@
-"""`tidemark prove`: what can be shown of a query from its text. docs/contributing.md gives the argument."""
+"""`tidemark prove`: what can be shown of a query from its text. Start at links.py."""

@@ -6,6 +6,7 @@ These are forecasts. A run uses a proof only if the inputs have the columns that
 import csv
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import sqlglot
 from sqlglot.errors import SqlglotError
@@ -15,6 +16,11 @@ from tidemark._dbt.compiling import Compiler
 from tidemark._dbt.sandbox.graph import Graph, Node, is_stream
 from tidemark._errors import MacroError
 from tidemark._prove.language import PLACEHOLDER
+
+_HISTORY_COLUMNS = [
+    *(f"_tidemark_{name}" for name in ("deleted", "batch", "valid_from", "valid_to", "belief", "known_from")),
+    *(f"dbt_{name}" for name in ("scd_id", "updated_at", "valid_from", "valid_to")),
+]
 
 
 class Columns:
@@ -26,7 +32,7 @@ class Columns:
         """Empty if they cannot be told."""
         if unique_id not in self._found:
             node = self._graph.nodes[unique_id]
-            names = self._of_seed(node) or self._of_model(node) or self._as_stored(node)
+            names = self._of_seed(node) or self._of_model(node) or self._as_stored(node) or self._of_history(node)
             key = listed(node.config.unique_key) if is_stream(node) else names
             self._found[unique_id] = [name for name in names if not name.startswith("_tidemark_") or name in key]
         return self._found[unique_id]
@@ -55,11 +61,17 @@ class Columns:
             return [] if "*" in names else names
         return []
 
-    def _selected(self, sql: str, tables: dict[str, object]) -> list[str]:
+    def _selected(self, sql: str, tables: dict[str, Any]) -> list[str]:
         tree = sqlglot.parse_one(sql, self._engine)
         if not isinstance(tree, sqlglot.exp.Query):
             return []
         return qualify(tree, self._engine, schema=tables, validate_qualify_columns=False).named_selects
+
+    def _of_history(self, node: Node) -> list[str]:
+        if node.resource_type != "snapshot" or not node.config.strategy.startswith("tidemark."):
+            return []
+        names = self.of(node.depends_on.nodes[0])
+        return names and names + _HISTORY_COLUMNS
 
     def _as_stored(self, node: Node) -> list[str]:
         with suppress(MacroError):

@@ -51,8 +51,8 @@ ROW_WISE = _words("""
     json_build_array json_build_object json_extract json_extract_path json_extract_path_text json_extract_scalar
     json_extract_string json_format json_object json_parse json_valid jsonb_build_array jsonb_build_object
     jsonb_extract_path jsonb_extract_path_text jsonb_typeof list_contains list_distinct list_extract list_sort
-    list_value range regexp_full_match regexp_match regexp_matches regexp_split_to_array row sequence split str_split
-    string_split string_to_array struct_extract struct_pack to_json to_jsonb try unnest
+    list_value pg_typeof range regexp_full_match regexp_match regexp_matches regexp_split_to_array row sequence split
+    str_split string_split string_to_array struct_extract struct_pack to_json to_jsonb try typeof unnest
 """)
 CONSTANTS = _words("Boolean DataType JSONPath Literal Null Var")
 
@@ -137,7 +137,7 @@ def parse(sql: str, engine: str) -> exp.Expr:
         raise Refusal(f"the prover does not know the SQL of {engine}")
     try:
         dialect = Dialect.get_or_raise(engine)
-        (tree,) = _parser(type(dialect))(dialect=dialect).parse(dialect.tokenize(sql), sql)
+        (tree,) = filter(None, _parser(engine)(dialect=dialect).parse(dialect.tokenize(sql), sql))
         return normalize_identifiers(tree, dialect=dialect)
     except ParseError as error:
         near = f" near `{error.errors[0]['highlight']}`" if error.errors else ""
@@ -147,8 +147,8 @@ def parse(sql: str, engine: str) -> exp.Expr:
 
 
 @cache
-def _parser(dialect: type[Dialect]) -> type[Parser]:
+def _parser(engine: str) -> type[Parser]:
     """One that leaves each function as it is written. sqlglot's own would rename some, and change their arguments."""
-    base = dialect.parser_class
+    base = Dialect.get_or_raise(engine).parser_class
     special = {name: base.FUNCTION_PARSERS[name] for name in _words("CAST EXTRACT POSITION SUBSTRING TRIM TRY_CAST")}
     return type("Literally", (base,), {"FUNCTIONS": {}, "FUNCTION_PARSERS": special})

@@ -84,7 +84,7 @@ class _Prover:
         if is_stream(node):
             return settings_of(node).get("mode") == "derived"
         # Through the ephemeral models and the user's macros that are compiled into it.
-        parts, seen = [node], set()
+        parts, seen = [node], set[str]()
         for part in parts:
             for each in {*part.depends_on.macros, *getattr(part.depends_on, "nodes", [])} - seen:
                 seen.add(each)

@@ -52,7 +52,7 @@ class Select(Scope):
         for window, partition in self.windows:
             advice = "Partition it by a column of that input" if partition else "Give it a `partition by`"
             self._keep(partition, f"{shown(window)} reads other rows. {advice}, or move it to a view over this model")
-        if on:
+        if distinct and on:
             self._keep(firsts, f"{shown(distinct)} compares it with other rows. Add one of its columns there")
         elif distinct:
             self._keep([term for _, term in items], "")
@@ -111,9 +111,9 @@ class Select(Scope):
             facts.label = f"{alias}.{column}" if alias else column
             for read, link in facts.links.items():
                 known[read][Value(this=facts)] = link
-        self.tables[alias] = columns = [(column, Value(this=facts)) for column, facts in rows.columns]
+        self.tables[alias] = [(column, Value(this=facts)) for column, facts in rows.columns]
         self.starred[alias] = self.starred.get(alias, set()) | rows.starred
-        return list(columns), known
+        return list(self.tables[alias]), known
 
     def _join(self, join: exp.Join) -> None:
         left_values, left_reads, left = set(self.own), list(self.known), self.columns
@@ -233,9 +233,9 @@ class Select(Scope):
     def _key(self, node: exp.Expr, items: Columns, starred: set[str], by_alias: bool = False) -> Term:
         """What a query groups or sorts by, which may be the number or the name of one of its own columns."""
         node = language.unwrapped(node)
-        if node.is_int and 0 < node.to_py() <= len(items):
+        if node.is_int and 0 < int(node.to_py()) <= len(items):
             self.walk.counted |= starred
-            return items[node.to_py() - 1][1]
+            return items[int(node.to_py()) - 1][1]
         if by_alias and isinstance(node, exp.Column) and not node.table and node.name in dict(items):
             return self.only(list(dict.fromkeys(items)), node)
         return self.term(node)

@@ -103,7 +103,9 @@ class Scope(ABC):
         function = kind_of(_function_in(node.this))
         if function not in language.AGGREGATES | language.RANKS | language.NEIGHBOURS:
             raise language.unknown(node.this)
-        partition, rest, window, unused = [], [], node, dict(self.named_windows)
+        partition: list[Term] = []
+        rest: list[Term] = []
+        window, unused = node, dict(self.named_windows)
         while True:
             language.require_only(window, "this partition_by order spec alias over")
             partition += map(self.term, window.args.get("partition_by") or [])
@@ -127,8 +129,9 @@ class Scope(ABC):
 
 def is_stamp(term: Term) -> bool:
     """Whether it is this run's time or id, in some type or zone. The run's day is no stamp: tomorrow it is wrong."""
-    if isinstance(term, exp.Cast) and not term.to.is_type("date"):
-        return is_stamp(term.this)
+    if isinstance(term, exp.Cast):
+        is_whole_text = term.to.is_type("text", "varchar", "uuid") and not term.to.expressions
+        return (is_whole_text or term.to.this.name.startswith(("TIMESTAMP", "DATETIME"))) and is_stamp(term.this)
     if isinstance(term, exp.AtTimeZone) or kind_of(term) in ("timezone", "at_timezone", "with_timezone"):
         parts = [part for part in term.iter_expressions() if values_in(part)]
         return len(parts) == 1 and is_stamp(parts[0])
