@@ -120,6 +120,7 @@ macros:
       | `rows_read` | The sum of the next four columns. A key that is gone from an extract counts as a row read |
       | `rows_applied`, `rows_stale`, `rows_duplicate`, `rows_quarantined` | Rows by verdict. All rows of a held batch count as quarantined |
       | `rows_corrected` | The applied rows that are corrections |
+      | `rows_late` | The rows that the audit found behind the checkpoint. They also count under their verdicts |
       | `rows_retracted` | The journal entries that were withdrawn |
       | `rows_erased` | The rows of erased keys. They also count as duplicates |
       | `rows_removed` | The rows that erasing or pruning deleted from the journal and the quarantine |

@@ -1,6 +1,6 @@
 {# By each stored format, the step that leads to it from the one before. Only this folder knows an earlier format. #}
 {% macro _formats() %}
-    {{ return({2: tidemark._to_format_2}) }}
+    {{ return({2: tidemark._to_format_2, 3: tidemark._complete_ledger}) }}
 {% endmacro %}
 
 
@@ -13,6 +13,15 @@
 {% macro _upgrade(stream, stored) %}
     {% for format, step in tidemark._formats().items() if format > (stored or 1) %}
         {% do step(stream) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{# Each format has had more columns in its ledger than the one before. #}
+{% macro _complete_ledger(stream) %}
+    {% set stored = tidemark._columns_of(stream.ledger) | map(attribute='name') | list %}
+    {% for name, type in tidemark._ledger_columns().items() if name not in stored %}
+        {% do tidemark._alter(stream.ledger, 'add column ' ~ name ~ ' ' ~ tidemark._type(type)) %}
     {% endfor %}
 {% endmacro %}
 

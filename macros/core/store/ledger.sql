@@ -74,6 +74,7 @@
         '_layout': 'text',
         'rows_removed': 'integer',
         '_logic': 'text',
+        'rows_late': 'integer',
     }, **dict(tidemark._declared('ledger_columns'), **tidemark._engine().commit.ledger_columns))) }}
 {% endmacro %}
 

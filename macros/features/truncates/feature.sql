@@ -7,6 +7,7 @@
             'not_in': {'extracts': 'a key that is absent is deleted', 'derived': 'a key that is absent is deleted'},
             'steps': {
                 'bind': tidemark._with_truncate_flag,
+                'before_fitting': tidemark._with_room_for_truncates,
                 'before_judging': tidemark._with_truncates_apart,
                 'after_judging': tidemark._with_truncated_keys,
                 'is_implied': tidemark._is_standing_truncate,
@@ -27,6 +28,14 @@
             },
         }},
     }) }}
+{% endmacro %}
+
+
+{# A run reads the ledger's truncates before its first write would add their column. #}
+{% macro _with_room_for_truncates(stream, query, stored) %}
+    {% do tidemark._complete_ledger(stream)
+        if stored.ledger and not tidemark._find_column(stored.ledger, '_truncates') %}
+    {{ return(stored) }}
 {% endmacro %}
 
 

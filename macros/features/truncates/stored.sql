@@ -40,9 +40,8 @@
         where _truncates is not null
         order by batch
     {% endset %}
-    {% set may_have_any = stream.truncates and (state.format_version or 0) > 1 %}
     {% set values, status, wanted = {}, {}, {} %}
-    {% for row in (tidemark._rows(query, 'Read the truncates.') if may_have_any else []) %}
+    {% for row in (tidemark._rows(query, 'Read the truncates.') if stream.truncates else []) %}
         {% set is_open = state.hold and row.reason == 'retracted' and row.incident == state.hold.incident %}
         {% set ending = 'ended' if row.outcome != 'retracted' else 'undecided' if is_open else 'retracted' %}
         {% for name, given in fromjson(row.changes).items() if row.outcome == 'renamed' %}
