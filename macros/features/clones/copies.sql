@@ -40,7 +40,8 @@
 
 {% macro _settle_clone(stream, origin) %}
     {% do tidemark._follow_own_inputs(stream) %}
-    {% set record, types = tidemark._table(stream, 'cloned_from'), {'database': 'text', 'schema': 'text', 'alias': 'text'} %}
+    {% set record = tidemark._table(stream, 'cloned_from') %}
+    {% set types = {'database': 'text', 'schema': 'text', 'alias': 'text'} %}
     {% do tidemark._execute('drop table if exists ' ~ record, 'Forget an earlier origin.') %}
     {% do tidemark._create_table(record, types) %}
     {% do tidemark._insert_rows(record, types, [
