@@ -154,6 +154,12 @@ def test_nothing_is_proved_of(sql, named):
     assert named in proved(sql)["whole"]
 
 
+def test_a_name_that_is_both_a_column_and_an_alias_is_taken_for_either():
+    first = "from <staff> s qualify row_number() over (partition by region) = 1"
+    assert ons(proved(f"select lower(region) as region {first}")) == ["region=lower(region)"]
+    assert ons(proved(f"select region as was, boss_id as region {first}")) == [None]
+
+
 def test_ctes_that_double_at_each_step_are_refused_quickly():
     steps = ", ".join(f"c{n + 1} as (select a.id from c{n} a join c{n} b on a.id = b.id)" for n in range(40))
     assert "over 2,000 selects" in proved(f"with c0 as (select id from <staff> s), {steps} select * from c40")["whole"]

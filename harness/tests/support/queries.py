@@ -31,13 +31,13 @@ class Relation:
     columns: dict
 
 
-def generate(seed, collations=True):
-    return Grammar(random.Random(seed), collations).whole()
+def generate(seed, on_duckdb=True):
+    return Grammar(random.Random(seed), on_duckdb).whole()
 
 
 class Grammar:
-    def __init__(self, chance, collations):
-        self.chance, self.collations, self.ctes = chance, collations, {}
+    def __init__(self, chance, on_duckdb):
+        self.chance, self.on_duckdb, self.ctes = chance, on_duckdb, {}
         self.numbers, self.compared = itertools.count(), []
 
     def one(self, *choices):
@@ -143,7 +143,7 @@ class Grammar:
             f"{one} = {other} is not true",
             f"{number} = cast(nullif(nullif({text}, 'a'), 'A') = '1' as integer)",
             f"cast({number} as text) = {text}",
-            f"{self.column(left, 'text')} = {text}{' collate nocase' * self.collations}",
+            f"{self.column(left, 'text')} = {text}{' collate nocase' * self.on_duckdb}",
         )
 
     def test(self, columns):
@@ -188,6 +188,8 @@ class Grammar:
 
     def select(self, depth, kinds=None):
         tables, columns = self.tables(depth)
+        if " join " not in tables and self.maybe(0.5):
+            columns = columns | {name.split(".")[1]: kind for name, kind in columns.items()}
         where = " and ".join(self.condition(columns) for _ in range(self.one(0, 0, 0, 1, 1, 2)))
         is_free, kinds = not kinds, kinds or [self.kind(columns) for _ in range(self.one(2, 3, 4, 5))]
         items, rest = [self.value(columns, kind) for kind in kinds], ""
@@ -204,6 +206,8 @@ class Grammar:
             rest = (f" group by {self.one(*forms)}" if keys else "") + " having count(*) < 3" * self.maybe(0.2)
             if keys and self.maybe(0.2):
                 items, kinds = [*items, f"max(count(*)) over (partition by {self.one(*keys)})"], [*kinds, "integer"]
+        elif shape == "window" and self.on_duckdb and self.maybe(0.4):
+            rest = f" qualify {self.window(columns)} = 1"
         elif shape == "window":
             for _ in range(self.one(1, 1, 2)):
                 items, kinds = [*items, self.window(columns)], [*kinds, "integer"]

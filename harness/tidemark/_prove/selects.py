@@ -36,9 +36,7 @@ class Select(Scope):
         )
         self._filter(operands(where and where.this))
         for condition in filter(None, (having, qualify)):
-            self._steady(self.term(condition.this))
-            # The engines differ on whether a name here means the column or the alias.
-            self._steady(*(self.aliases.get(name.name, exp.null()) for name in condition.find_all(exp.Column)))
+            self._steady(self.either_way(condition.this))
         for key in order.expressions if order else []:
             self._steady(self._key(key.this, items, starred, by_alias=True))
         keys = self._group_keys(group, items, starred) if group else []
@@ -238,7 +236,7 @@ class Select(Scope):
             return items[int(node.to_py()) - 1][1]
         if by_alias and isinstance(node, exp.Column) and not node.table and node.name in dict(items):
             return self.only(list(dict.fromkeys(items)), node)
-        return self.term(node)
+        return self.either_way(node) if by_alias else self.term(node)
 
     def _group_keys(self, group: exp.Group, items: Columns, starred: set[str]) -> list[Term]:
         require_only(group, "expressions all")

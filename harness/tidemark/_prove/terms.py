@@ -19,6 +19,7 @@ class Scope(ABC):
         self.own: set[Facts] = set()  # The columns of its own tables, and not of an enclosing query's.
         self.has_unnamed_columns = False
         self.aliases: dict[str, Term] = {}
+        self._prefers_aliases = False
         self.named_windows: dict[str, exp.Window] = {}
         self.aggregates: list[exp.Expr] = []
         self.windows: list[tuple[exp.Expr, list[Term]]] = []  # Each with its partition.
@@ -58,6 +59,16 @@ class Scope(ABC):
             raise language.unknown(node)
         return Value(this=self._merged(node))
 
+    def either_way(self, node: exp.Expr) -> Term:
+        """After the select list, engines and their versions differ on whether a name is the column or the alias."""
+        term = self.term(node)
+        if not any(name.name in self.aliases and not name.table for name in node.find_all(exp.Column)):
+            return term
+        self._prefers_aliases = True
+        other = self.term(node)
+        self._prefers_aliases = False
+        return term if other == term else Value(this=merged(term, other))
+
     def name(self, alias: str, term: Term) -> None:
         if alias in self.aliases:
             raise Refusal(f"it selects two columns as {alias}. Rename one")
@@ -81,6 +92,8 @@ class Scope(ABC):
             if node.table in self.tables:
                 return self.only(self.tables[node.table], node)
             return self.outer._find(node) if self.outer else None
+        if self._prefers_aliases and node.name in self.aliases:
+            return self.aliases[node.name]
         if any(name == node.name for name, _ in self.columns):
             return self.only(self.columns, node)
         outer = self.outer._find(node) if self.outer else None
