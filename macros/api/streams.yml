@@ -108,7 +108,8 @@ macros:
       The stream's checkpoint is the `cursor_to` of the newest row, and is NULL until something has been read. It is
       stored as text with no loss of precision. A time is ISO 8601 in UTC, a cursor of several columns is a JSON array,
       and a partitioned stream has a JSON object of positions. A stream of extracts without a cursor stores the
-      extract's digest. A derived stream stores a JSON object with each input's batch and that batch's `recorded_at`.
+      extract's digest. A derived stream stores a JSON object with each input stream's batch and that batch's
+      `recorded_at`, and the fingerprint of any other input that it scans.
 
       | Column | Holds |
       |---|---|
@@ -152,14 +153,15 @@ macros:
 
   - name: follow
     description: >
-      A subquery of an input's live rows, for a derived stream. When rows of the input change, the derived stream
-      recomputes its own rows that have their old or new value of `on`.
+      A subquery of an input's live rows, for a derived stream. With a proof, a run recomputes only the rows that
+      the input's changes can reach.
     arguments:
       - *stream_ref
       - name: "on"
         type: any
         description: >
-          The columns by which a change reaches the model. Give a name, a list of names, or a mapping from the model's
+          Optional. The columns by which a change reaches the model, which `tidemark prove` prefers if they are sound,
+          and `trust_on` uses without a proof. Give a name, a list of names, or a mapping from the model's
           column names to SQL over the input's columns, without a table name.
 
   - name: in_changed_groups

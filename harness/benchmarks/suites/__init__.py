@@ -6,7 +6,7 @@ from benchmarks.suites.harness import harness, keep_history, long_life
 from benchmarks.suites.installed import installed
 from benchmarks.suites.landing import landing, other_landings
 from benchmarks.suites.many_streams import many_streams
-from benchmarks.suites.pipelines import join, join_on_postgres, partitions
+from benchmarks.suites.pipelines import join, join_break_even, join_on_postgres, partitions, unproved_join
 from benchmarks.suites.postgres import postgres
 from benchmarks.suites.trino import trino
 
@@ -27,6 +27,8 @@ SUITES = {
         other_landings,
         postgres,
         join,
+        join_break_even,
+        unproved_join,
         join_on_postgres,
         partitions,
         growth,

@@ -14,8 +14,7 @@ from benchmarks.workload import Log, check, opened
 
 _CHANGED_ORDERS, _CHANGED_CUSTOMERS, _ORDERS_A_CUSTOMER = 1000, 100, 20
 _INPUT = """
-{{{{ config(materialized='incremental_versioned', unique_key='{key}', indexes={indexes},
-    meta={{'tidemark': {{'cursor': 'seq'}}}}) }}}}
+{{{{ config(materialized='incremental_versioned', unique_key='{key}', meta={{'tidemark': {{'cursor': 'seq'}}}}) }}}}
 select * from raw.{name} where {{{{ tidemark.in_window('seq') }}}}
 """
 _JOIN = """
@@ -26,8 +25,8 @@ left join {customers} as customers on orders.customer_id = customers.customer_id
 _DERIVED = """
 {{ config(materialized='incremental_versioned', unique_key='order_id', meta={'tidemark': {'mode': 'derived'}}) }}
 """ + _JOIN.format(
-    orders="{{ tidemark.follow(ref('orders'), on='order_id') }}",
-    customers="{{ tidemark.follow(ref('customers'), on='customer_id') }}",
+    orders="{{ tidemark.follow(ref('orders')) }}",
+    customers="{{ tidemark.follow(ref('customers')) }}",
 )
 _TABLE = "{{ config(materialized='table') }}" + _JOIN.format(
     orders="{{ tidemark.live(ref('orders')) }}", customers="{{ tidemark.live(ref('customers')) }}"
@@ -43,13 +42,14 @@ _CHECKSUM = "count(*), sum(amount * (order_id % 97)), sum(length(name || region 
 class _Mart:
     """Orders, their customers, and the join of the two. Changes are scattered over all keys."""
 
-    def __init__(self, project: DbtProject, cursor: Callable[[], AbstractContextManager[Any]], orders: int) -> None:
+    def __init__(
+        self, project: DbtProject, cursor: Callable[[], AbstractContextManager[Any]], orders: int, proved: bool = True
+    ) -> None:
         self.project, self.cursor = project, cursor
         self.keys = {"orders": orders, "customers": orders // _ORDERS_A_CUSTOMER}
         self.last_seq = dict.fromkeys(self.keys, 0)
-        indexes = "[{'columns': ['customer_id']}] if target.type == 'postgres' else []"
-        project.add_model("orders", _INPUT.format(name="orders", key="order_id", indexes=indexes))
-        project.add_model("customers", _INPUT.format(name="customers", key="customer_id", indexes=[]))
+        project.add_model("orders", _INPUT.format(name="orders", key="order_id"))
+        project.add_model("customers", _INPUT.format(name="customers", key="customer_id"))
         project.add_model("derived", _DERIVED)
         project.add_model("rebuilt", _TABLE)
         with cursor() as connection:
@@ -61,7 +61,11 @@ class _Mart:
                 create table raw.customers (seq bigint, customer_id bigint, name varchar, region varchar)
             """)
         self._append(self.keys, "seq")
-        project.dbt("run", "--exclude", "rebuilt")
+        project.dbt("run", "--select", "orders", "customers")
+        if proved:
+            project.tidemark("prove", "--select", "derived")
+        project.dbt("run", "--select", "derived")
+        self.way = "narrow" if proved else "whole"
 
     def _append(self, counts: dict[str, int], key: str) -> None:
         customer = f"seq * 69621 % 2147483647 % {self.keys['customers']} + 1"
@@ -77,8 +81,8 @@ class _Mart:
                     from generate_series(cast({first} as bigint), {self.last_seq[name]}) as positions (seq)
                 """)
 
-    def follow_changes(self) -> Cost:
-        self._append({"orders": _CHANGED_ORDERS, "customers": _CHANGED_CUSTOMERS}, "seq * 48271 % {keys} + 1")
+    def follow_changes(self, orders: int = _CHANGED_ORDERS, customers: int = _CHANGED_CUSTOMERS) -> Cost:
+        self._append({"orders": orders, "customers": customers}, "seq * 48271 % {keys} + 1")
         self.project.dbt("run", "--select", "orders", "customers")
         return self.project.model_time("derived")
 
@@ -91,15 +95,35 @@ class _Mart:
             connection.execute(f"select {_CHECKSUM} from main.derived where not _tidemark_deleted")
             if (actual := connection.fetchall()) != expected:
                 raise AssertionError(f"the join is wrong: {actual} where the logs give {expected}")
+            connection.execute("select explanation from main.derived__batches order by batch desc limit 1")
+            if not (way := connection.fetchone()[0]).startswith(self.way):
+                raise AssertionError(f"the last run was {way}")
+
+
+def _against_a_table(bench: Bench, size: int, proved: bool = True, **changes: int) -> tuple[Cost, Cost]:
+    project = bench.project(f"mart_{size}", None)
+    mart = _Mart(project, partial(opened, project.database), bench.scaled(size), proved)
+    turns = [(mart.follow_changes(**changes), project.model_time("rebuilt")) for _ in range(bench.repeats)]
+    mart.check()
+    ours, theirs = map(median, zip(*turns, strict=True))
+    return ours, theirs
 
 
 def join(bench: Bench) -> Iterator[Result]:
-    project = bench.project("mart", None)
-    mart = _Mart(project, partial(opened, project.database), bench.scaled(LARGE))
-    turns = [(mart.follow_changes(), project.model_time("rebuilt")) for _ in range(bench.repeats)]
-    mart.check()
-    ours, theirs = map(median, zip(*turns, strict=True))
-    yield Comparison("A derived join over 20M orders, own time", "Rebuilding it as a table", 0.15, ours, theirs)
+    costs = _against_a_table(bench, LARGE)
+    yield Comparison("A proved join over 20M orders, own time", "Rebuilding it as a table", 0.2, *costs)
+
+
+def join_break_even(bench: Bench) -> Iterator[Result]:
+    """The size at which the ratio passes 1 is where a proved run begins to beat a table."""
+    for orders in (SMALL // 4, SMALL, 2 * SMALL):
+        measure = f"A proved join over {orders / 1e6:g}M orders, own time"
+        yield Comparison(measure, "Rebuilding it as a table", None, *_against_a_table(bench, orders))
+
+
+def unproved_join(bench: Bench) -> Iterator[Result]:
+    costs = _against_a_table(bench, LARGE, proved=False, orders=bench.scaled(LARGE) // 100, customers=0)
+    yield Comparison("An unproved join over 20M orders, 1% changed, own time", "A table", 2.0, *costs)
 
 
 def join_on_postgres(bench: Bench) -> Iterator[Result]:

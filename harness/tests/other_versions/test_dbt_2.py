@@ -171,7 +171,7 @@ def test_operations_store_what_they_do_on_dbt_1(life):
     assert len(life.readings.ledger()) == 1
 
 
-def test_derived_streams_are_tried_erased_and_renamed(new_project):
+def test_derived_streams_are_recomputed_erased_and_renamed(new_project):
     project = new_project("dbt2", threads=2)
     log = Log(project, "people", {"cursor": "seq"}, {"seq": "bigint", "id": "varchar", "value": "integer"})
     people = "{{ tidemark.follow(ref('people'), on='id') }} as people"
@@ -181,11 +181,10 @@ def test_derived_streams_are_tried_erased_and_renamed(new_project):
     log.add((1, "ann", 10), (2, "bo", 20), (3, "secret", 5))
     project.dbt("run")
     log.add((4, "cyd", 1))
-    (warning,) = project.dbt("run").warnings
-    assert "model ranked: `on` for people" in warning
+    assert project.dbt("run").warnings == []
     assert project.live("ranked") == [("ann", 3), ("bo", 4), ("cyd", 1), ("secret", 2)]
     project.dbt_1("run")
-    assert [batch["rows_read"] for batch in project.ledger("stamped")] == [3, 1]
+    assert [batch["rows_applied"] for batch in project.ledger("stamped") if batch["rows_applied"]] == [3, 1]
 
     project.operate("erase", stream="people", where="value = 5", **SIGNED)
     assert "secret" not in repr(stored_state(project))

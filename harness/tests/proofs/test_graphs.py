@@ -79,6 +79,7 @@ def test_each_derived_stream_equals_its_whole_query(new_project, engine_name, fi
     graphs = [new_graph(project, dice, f"graph_{number}", inputs.streams) for number in numbers]
     nodes = [node for graph in graphs for node in graph]
     inputs.load()
+    project.prove(*(node.name for node in nodes if dice.random() < 0.75), nodes[0].name)
     run(project, inputs.streams + nodes)
     assert_equal_to_whole_queries(project, nodes, step=0)
 

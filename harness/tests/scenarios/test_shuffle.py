@@ -35,7 +35,7 @@ def shop(project):
     project.write("models/sources.yml", {"sources": [{"name": "shop", "schema": "raw", "tables": tables}]})
     project.write("models/staged.sql", f"select cast(substr(place, 2) as bigint) as seq, id, v, owner_ref from {LOG}")
     for name, (query, _, _) in FAULTY.items():
-        project.stream(name, query, {"mode": "derived"} if "follow(" in query else {"cursor": "seq"})
+        project.stream(name, query, {"mode": "derived", "trust_on": True} if "follow(" in query else {"cursor": "seq"})
     sound = {"cursor": "seq", "contiguous": True, "lookback": 10_000, "ignore_changes": "loaded_at"}
     project.stream("sound", f"select id, seq, v, current_timestamp as loaded_at {STAGED}", sound)
     project.stream("nothing", f"select id, seq {STAGED} and v < 0", {"cursor": "seq"})

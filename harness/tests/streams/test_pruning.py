@@ -75,7 +75,7 @@ def test_a_value_that_was_sent_long_ago_is_kept(project, name):
 def test_keep_history_prunes_as_far_as_its_followers_have_got(project, name):
     log = Log(project, name, CHANGE_SETTINGS | {"keep_history": NOW})
     query = f"select id, value from {{{{ tidemark.follow(ref('{name}'), on='id') }}}} as followed"
-    project.stream(f"{name}_copy", query, {"mode": "derived", "keep_history": NOW})
+    project.stream(f"{name}_copy", query, {"mode": "derived", "keep_history": NOW, "trust_on": True})
     log.add((1, "a", 1, False, 1), (2, "b", 1, False, 1))
     yield build(log)
     log.add((3, "a", 2, False, 2))

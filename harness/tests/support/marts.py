@@ -2,12 +2,12 @@
 
 import re
 
-from support.scenarios import attempt
+from support.scenarios import attempt, prove
 from support.sources import Log
 
 ORDERS = {"seq": "bigint", "id": "integer", "deleted": "boolean", "customer": "integer", "amount": "integer"}
 CUSTOMERS = {"seq": "bigint", "id": "integer", "deleted": "boolean", "region": "varchar"}
-# Each is a key and a query, in which <stream on> is a followed stream.
+# Each is a key and a query, in which <stream on> or <stream> is a followed stream.
 MODELS = {
     "joined": (
         "id",
@@ -35,7 +35,8 @@ MODELS = {
         from <orders 'id'> as o left join <orders {'previous': 'id'}> as p on o.id - 1 = p.id""",
     ),
 }
-FOLLOWED = re.compile(r"<(\w+) ([^>]+)>")
+FOLLOWED = re.compile(r"<(\w+)(?: ([^>]+))?>")
+PLAIN = re.compile(r"\[\[(\w+)]]")  # A source that `Mart.table` has made.
 
 
 class Mart:
@@ -51,8 +52,22 @@ class Mart:
 
     def derive(self, model, key, query, **settings):
         self.queries[model] = query
-        followed = FOLLOWED.sub(rf"{{{{ tidemark.follow(ref('{self.name}_\1'), on=\2) }}}}", query)
+        followed = FOLLOWED.sub(
+            lambda call: f"{{{{ tidemark.follow(ref('{self.name}_{call[1]}'), on={call[2] or 'none'}) }}}}",
+            PLAIN.sub(rf"{{{{ source('{self.name}_\1', '{self.name}_\1') }}}}", query),
+        )
         self.project.stream(f"{self.name}_{model}", followed, {"mode": "derived"} | settings, key)
+
+    def table(self, name, rows):
+        name = f"{self.name}_{name}"
+        self.project.sql(f"create table raw.{name} as {rows}")
+        self.project.write(
+            f"models/{name}.yml", {"sources": [{"name": name, "schema": "raw", "tables": [{"name": name}]}]}
+        )
+        return f"raw.{name}"
+
+    def prove(self):
+        return (yield prove(self, selector=f"{self.name}_*"))
 
     def rows(self, model):
         rows = self.project.sql(f"select * from analytics.{self.name}_{model} where not _tidemark_deleted")
@@ -69,8 +84,13 @@ class Mart:
         assert done.failures() == {}
         for model, query in self.queries.items():
             live = rf"(select * from analytics.{self.name}_\1 where not _tidemark_deleted)"
-            assert self.rows(model) == sorted(self.project.sql(FOLLOWED.sub(live, query)), key=repr), model
+            whole = FOLLOWED.sub(live, PLAIN.sub(rf"raw.{self.name}_\1", query))
+            assert self.rows(model) == sorted(self.project.sql(whole), key=repr), model
         return done
+
+    def ways(self, done):
+        """By model, the end of its result line, which says which way the run went."""
+        return {model: done.message(f"{self.name}_{model}").partition("; ")[2] for model in self.queries}
 
     def reconcile(self, model):
         return self.project.call("_reconciliation_report", name=f"{self.name}_{model}")

@@ -32,9 +32,9 @@ def attempt(stream, *flags, command="run", selector=None):
     return Step((command, *flags), selector or stream.name, may_fail=True)
 
 
-def prove(stream):
+def prove(stream, selector=None):
     """Proves all that depends on the stream. The reply has the `on` of each model's inputs."""
-    return Step(("prove",), f"{stream.name}+")
+    return Step(("prove",), selector or f"{stream.name}+")
 
 
 def scenario(generator):

@@ -284,6 +284,7 @@ status:
     held_rows, lag_rows, pending_rows: The rows that are held, the source's rows that are unread, and their sum.
     source_position, source_error: The source's highest position, or why the source cannot be read.
     followers: The stream's snapshots, derived streams and derived models, each with `batch` and `batches_behind`.
+    recomputed: Whether a derived stream's last batch was `whole` or `narrow`, and why.
     inputs, held_inputs: The streams that a derived stream follows, and all held streams upstream of it.
     unfiltered_readers: If the stream has tombstones, the models that read it without leaving them out.
     subscribers: The stream's subscribers, with the fields below.

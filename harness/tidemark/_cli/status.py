@@ -62,6 +62,8 @@ def print_status(streams: list[Report]) -> None:
             say(f"{name} is held as {stream['reason']}: {stream['explanation']}. {advice}", "yellow")
         if held := ", ".join(stream["held_inputs"]):
             say(f"{name} is behind the hold on {held}", "yellow")
+        if stream["recomputed"]:
+            say(f"{name}'s last batch was {stream['recomputed']}", "dim")
         for reader in stream["unfiltered_readers"]:
             say(f"{reader} reads the tombstones of {name} too. Have it select from tidemark.live(ref(...)).", "yellow")
         for follower in stream["followers"]:

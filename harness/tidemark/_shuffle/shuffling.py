@@ -164,7 +164,7 @@ class _Trial:
             )
         return (
             "the table depends on where the runs are cut. In a stream with a cursor, select the rows as they are, "
-            "and sum or rank them in a derived stream. In a derived stream, check each `on`."
+            "and sum or rank them in a derived stream. In a derived stream, remove trust_on."
         )
 
     def reproduction(self, play: Play) -> Scenario:

@@ -22,6 +22,7 @@
         )) %}
     {% endif %}
     {% do lines.append('  Behind the hold on ' ~ report.held_inputs | join(', ')) if report.held_inputs %}
+    {% do lines.append('  Its last batch was ' ~ report.recomputed) if report.recomputed %}
     {% for follower in report.followers if follower.batches_behind %}
         {% do lines.append('  ' ~ follower.name ~ ' has yet to cover ' ~ follower.batches_behind ~ ' of its batches') %}
     {% endfor %}

@@ -15,6 +15,7 @@
         'acknowledged': false, 'cursor': none, 'batch': none, 'held_batch': none, 'live_rows': 0, 'held_rows': 0,
         'quarantined_rows': 0, 'checkpoint_moved_at': none, 'idle_seconds': none, 'followers': [],
         'inputs': inputs, 'held_inputs': [], 'unfiltered_readers': [], 'opened': stream,
+        'recomputed': none,
     }) %}
     {% if not stream.is_built %}
         {{ return(report) }}
@@ -25,6 +26,8 @@
     {% for name in report if name in status %}
         {% do report.update({name: status[name]}) %}
     {% endfor %}
+    {% set logic = tidemark._last_derived(stream).logic if tidemark._mode_rules(stream.mode).follows else {} %}
+    {% do report.update({'recomputed': tidemark._way(logic)}) if 'whole' in logic %}
     {% if status.checkpoint_moved_at %}
         {% do report.update({
             'checkpoint_moved_at': tidemark._iso_text(status.checkpoint_moved_at),
@@ -34,7 +37,7 @@
     {{ return(dict(
         report,
         followers=tidemark._followers(stream),
-        held_inputs=tidemark._held_inputs(stream) if report.inputs else [],
+        held_inputs=tidemark._held_inputs(stream.node) if tidemark._mode_rules(stream.mode).follows else [],
         unfiltered_readers=tidemark._unfiltered_readers(stream)
     ) if downstream else report) }}
 {% endmacro %}
@@ -45,24 +48,12 @@
     {% if not tidemark._is_derived(node) %}
         {{ return([]) }}
     {% endif %}
-    {% set static, inputs = tidemark._settings(node)[0].static or [], [] %}
+    {% set settings, inputs = tidemark._settings(node)[0], [] %}
     {% for parent in tidemark._parents(node)
-        if parent.config.materialized == 'incremental_versioned'
-        and parent.name not in ([static] if static is string else static) %}
+        if parent.config.materialized == 'incremental_versioned' and not tidemark._is_static(settings, parent) %}
         {% do inputs.append(parent) %}
     {% endfor %}
     {{ return(inputs) }}
-{% endmacro %}
-
-
-{# The names of the held streams above a derived one, however far. #}
-{% macro _held_inputs(stream) %}
-    {% set held = [] %}
-    {% for node in tidemark._walk(stream.node, tidemark._followed) %}
-        {% set input = tidemark._through('locate', tidemark._stream(node, tidemark._relation_of(node))) %}
-        {% do held.append(input.name) if tidemark._columns_of(input.ledger) and tidemark._state(input).hold %}
-    {% endfor %}
-    {{ return(held | sort) }}
 {% endmacro %}
 
 

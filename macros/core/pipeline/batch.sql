@@ -7,7 +7,8 @@
       published_at     the newest of the publisher's times in them, or none
       extract          for an extract, its `digest`, how many `rows` it has, how many more were `unreadable`, and
                        when it was `taken_at`, if that is known; without a cursor, its `flaws` too; and if it is
-                       partial, the relation of the keys `in_scope`. Otherwise none
+                       partial, the relation of the keys `in_scope`. If only what differs is staged, it has no digest,
+                       but the relation of the keys that are `absent`. None for any other batch
     Judging:
       judged, counts   a work table with each row's verdict (see verdicts.sql), and how many there are of each
       dropped_rows     how many rows may be stored nowhere. They are counted, and left out of `staged`
@@ -15,6 +16,7 @@
       changed          the staged rows that are left to judge
       fields           what a feature adds to the ledger row, if the batch is published
       is_news          whether those fields are a change, even if no row is
+      is_repeat        whether it only finds again what the ledger's last batch did
       doubt            the `reason` and `figures` of a hold, if only a person can say what the rows mean; or none
       withdrawals      writes that take entries back out of the journal
     The gates:
@@ -39,6 +41,7 @@
         'changed': staged,
         'fields': {},
         'is_news': false,
+        'is_repeat': false,
         'doubt': none,
         'withdrawals': [],
         'reversals': none,

@@ -57,7 +57,7 @@
 {% macro _publish_or_hold(stream, state, judged) %}
     {% set is_only_overlap = judged.window.overlap and judged.window.to == state.checkpoint and not judged.window.gap
         and judged.counts.rows_read == judged.counts.rows_duplicate and not judged.is_news %}
-    {% if (tidemark._is_still_held(stream, state, judged) if state.hold else is_only_overlap) %}
+    {% if (tidemark._is_still_held(stream, state, judged) if state.hold else is_only_overlap or judged.is_repeat) %}
         {{ return([]) }}
     {% endif %}
 

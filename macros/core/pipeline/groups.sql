@@ -31,7 +31,9 @@
 {% macro _changed_groups(stream, groups, after, to, may_have_moved=false) -%}
     {%- set keys = tidemark._touched(stream, after, to) -%}
     {#- A key cannot leave a group that is made of its own columns, so neither state need be looked up. -#}
-    {%- if not groups.values() | reject('in', stream.key | map(attribute='name') | list) | list -%}
+    {%- set unkeyed = [] -%}
+    {%- do tidemark._named_columns('on', groups.values() | list, stream.key, unkeyed) -%}
+    {%- if not unkeyed -%}
         {{ return('select distinct ' ~ tidemark._as_groups(groups.values()) ~ ' from ' ~ keys ~ ' as touched') }}
     {%- endif -%}
     {%- set states = [

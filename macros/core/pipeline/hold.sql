@@ -3,8 +3,9 @@
     partial batch go the tombstones that it implies, so that a decision need not know its scopes.
 #}
 {% macro _hold(stream, state, batch, finding) %}
-    {% set content = batch.extract or tidemark._digest(stream, batch.staged) %}
-    {% set evidence, rows = [batch.staged], content.rows - (batch.dropped_rows if batch.extract else 0) %}
+    {% set is_staged_whole = batch.extract and batch.extract.digest %}
+    {% set content = batch.extract if is_staged_whole else tidemark._digest(stream, batch.staged) %}
+    {% set evidence, rows = [batch.staged], content.rows - (batch.dropped_rows if is_staged_whole else 0) %}
     {% if batch.extract and batch.extract.in_scope %}
         {% do evidence.append(batch.judged ~ " as judged where _tidemark_effect = 'delete' and not "
             ~ tidemark._is_among(stream.key, batch.staged, 'judged')) %}
@@ -85,7 +86,10 @@
         ) as news
         {%- else %}{{ batch.changed if stream.version else batch.staged }}{% endif -%}
     {%- endset %}
-    {% set is_digested = batch.extract and unstamped.content == stream.content %}
+    {% set is_digested = batch.extract and batch.extract.digest and unstamped.content == stream.content %}
+    {% set unstaged = [batch.unchanged_rows, tidemark._digest(
+        dict(stream, content=[]), batch.extract.absent ~ ' as absent_keys'
+    )] if batch.extract and batch.extract.absent else [] %}
     {% set judging = stream.settings.items() | selectattr(0, 'in', tidemark._settings_with('judges')) %}
     {{ return(local_md5(tidemark._json([
         (batch.extract if is_digested else tidemark._digest(unstamped, rows)).digest,
@@ -95,5 +99,5 @@
         window.expected_rows,
         window.unreadable_rows,
         tidemark._flaws(unstamped, rows),
-    ], sort_keys=true))) }}
+    ] + unstaged, sort_keys=true))) }}
 {% endmacro %}

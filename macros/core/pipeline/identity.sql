@@ -38,7 +38,7 @@
 
 {# Whether an extract without a cursor is the one at the checkpoint, with the same rows invalid in the same way. #}
 {% macro _was_judged(stream, state, extract) %}
-    {% if extract.digest != state.checkpoint %}
+    {% if not extract.digest or extract.digest != state.checkpoint %}
         {{ return(false) }}
     {% endif %}
     {% set newest %}

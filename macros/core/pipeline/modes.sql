@@ -45,7 +45,7 @@
             'next_window': tidemark._next_derivation,
             'read': tidemark._read_derivation,
             'stage': tidemark._stage_derivation,
-            'judge': tidemark._judge_extract,
+            'judge': tidemark._judge_derivation,
             'rebuild': tidemark._rebuild_derivation,
             'is_partial': true,
         },

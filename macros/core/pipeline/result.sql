@@ -5,12 +5,14 @@
     {% set show = 'See `tidemark show ' ~ stream.name ~ '`, or `' ~ tidemark._operation('show', stream.name) ~ '`.' %}
 
     {% set parts = [tidemark._summary(stored)] if stored else [] %}
+    {% set remark = tidemark._memory().pop('_tidemark_remark', {}) %}
     {% if state.hold %}
         {% do parts.insert(0, tidemark._summary([state.hold])) %}
-    {% elif not stored %}
+    {% elif not (stored or remark.code) %}
         {% set has_read = state.checkpoint and not tidemark._reads_a_sample() %}
         {% do parts.append('UP TO DATE at ' ~ tidemark._shown(state.checkpoint) if has_read else 'NOTHING READ') %}
     {% endif %}
+    {% do parts.append(remark.words) if remark %}
     {% set passed_over = batches | selectattr('outcome', 'equalto', 'held')
         | rejectattr('incident', 'equalto', state.hold.incident if state.hold else none) | list | length %}
     {% if passed_over %}
@@ -19,7 +21,7 @@
     {% do store_raw_result(
         'main',
         message=parts | join('; '),
-        code='HELD' if state.hold else 'PUBLISHED' if stored else 'UNCHANGED',
+        code='HELD' if state.hold else remark.code or ('PUBLISHED' if stored else 'UNCHANGED'),
         rows_affected=stored | map(attribute='rows_applied') | sum
     ) %}
     {# dbt 2 shows no result line. #}
@@ -34,6 +36,12 @@
     {% if state.hold and not state.is_decided %}
         {% do tidemark._warn(stream.subject, parts[0] ~ '. Readers keep the last good table. ' ~ show) %}
     {% endif %}
+{% endmacro %}
+
+
+{# Words for the result line that no ledger row need have. With a `code`, the run is not up to date. #}
+{% macro _remark(words, code=none) %}
+    {% do tidemark._memory().update({'_tidemark_remark': {'words': words, 'code': code}}) %}
 {% endmacro %}
 
 

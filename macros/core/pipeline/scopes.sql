@@ -1,13 +1,12 @@
 {#
-    A scope is the rows that have certain values in certain columns. An extract or a derived batch speaks for its
-    scopes alone: there an absent key is deleted, and elsewhere nothing is touched.
+    A scope is the rows that have certain values in certain columns. An extract speaks for its scopes alone:
+    there an absent key is deleted, and elsewhere nothing is touched.
       columns      the stream's
       table        a work table of the values, as _tidemark_group_1 and so on
       is_empty, has_nulls
-      input        for a derived stream, the call of `follow` that gave them, and its SQL for them `at_scan`
     `rows` is a query for the values, under those names.
 #}
-{% macro _scope(stream, name, columns, rows, input=none) %}
+{% macro _scope(stream, name, columns, rows) %}
     {% set values, known = [], [] %}
     {% for column in columns %}
         {% set group = '_tidemark_group_' ~ loop.index %}
@@ -26,7 +25,6 @@
     ) %}
     {{ return({
         'columns': columns, 'table': table, 'is_empty': not found.total, 'has_nulls': found.known < found.total,
-        'input': input,
     }) }}
 {% endmacro %}
 
@@ -49,26 +47,14 @@
 {% endmacro %}
 
 
-{#
-    A work table of the stream's live keys that lie in any of `scopes`; `or_set_aside`, also of those whose move there
-    went to quarantine.
-#}
-{% macro _keys_in_scope(stream, scopes, or_set_aside=false) %}
+{# A work table of the stream's live keys that lie in any of `scopes`. #}
+{% macro _keys_in_scope(stream, scopes) %}
     {% set query %}
         select {{ tidemark._list(stream.key) }} from {{ stream.table }} where false
         {%- for scope in scopes %}
         union
         select {{ tidemark._list(stream.key) }} from {{ stream.table }} as stored
         where not stored._tidemark_deleted and {{ tidemark._is_in_scope(scope) }}
-        {%- if or_set_aside and scope.columns | reject('in', stream.key) | list %}
-        union
-        select {{ tidemark._list(stream.key) }} from {{ stream.quarantine }} as aside
-        where
-            aside._tidemark_reason <> 'held' and {{ tidemark._is_in_scope(scope) }}
-            and {{ tidemark._is_among(
-                stream.key, '(select * from ' ~ stream.table ~ ' where not _tidemark_deleted)', 'aside'
-            ) }}
-        {%- endif %}
         {%- endfor %}
     {% endset %}
     {{ return(tidemark._work_table(stream.relation, 'in_scope', query, 'Find the live keys that have them.')) }}

@@ -9,7 +9,7 @@
     That of a batch also has:
       scopes       those that it speaks for (see scopes.sql). None is the whole table; with an empty list, it says
                    nothing of a key that it lacks
-      logic        of a derived stream (see derived/logic.sql). None until it has been tried
+      logic, basis       of a derived stream (see derived/logic.sql and derived/window.sql)
       gap          which positions are missing before or in it, in words; or none
       is_last      whether the run ends with it
       progress     words that follow its line in the log
@@ -17,11 +17,11 @@
 #}
 {% macro _window(
     after=none, overlap=false, floor=none, start=none, to=none, or_null=false, gap=none, is_last=true, progress='',
-    scopes=none, extracted_at=none, expected_rows=none, unreadable_rows=none, logic=none
+    scopes=none, extracted_at=none, expected_rows=none, unreadable_rows=none, logic=none, basis=none
 ) %}
     {{ return({
         'after': after, 'overlap': overlap, 'floor': floor, 'start': start, 'to': to, 'or_null': or_null,
-        'scopes': scopes, 'gap': gap, 'is_last': is_last, 'progress': progress, 'logic': logic,
+        'scopes': scopes, 'gap': gap, 'is_last': is_last, 'progress': progress, 'logic': logic, 'basis': basis,
         'extracted_at': extracted_at, 'expected_rows': expected_rows, 'unreadable_rows': unreadable_rows,
     }) }}
 {% endmacro %}

@@ -136,5 +136,6 @@
 {% macro _progress_of_derived(node, stream) %}
     {% set derived = tidemark._through('locate', tidemark._stream(node, tidemark._relation_of(node))) %}
     {% set checkpoint = tidemark._state(derived).checkpoint if tidemark._columns_of(derived.ledger) else none %}
-    {{ return({'batch': tidemark._covered_batch(checkpoint, stream), 'is_current': true}) }}
+    {% set batch = tidemark._covered_batch(stream, tidemark._position_in(checkpoint, stream)) %}
+    {{ return({'batch': batch, 'is_current': true}) }}
 {% endmacro %}

@@ -106,6 +106,13 @@
 {% endmacro %}
 
 
+{# The same for pairs of a table and its columns, which may have an index already. #}
+{% macro _index_lookups(lookups) %}
+    {% set step, wanted = tidemark._engine().add_indexes, lookups | selectattr(1) | list %}
+    {% do step(wanted) if step and wanted %}
+{% endmacro %}
+
+
 {# Whether a table can be given so many more columns. #}
 {% macro _has_room(relation, count) %}
     {% set most = tidemark._engine().most_stored_columns %}

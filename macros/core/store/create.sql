@@ -54,10 +54,8 @@
     ) if not is_empty %}
     {% do tidemark._index(relation, tidemark._list(stream.key), unique=true) %}
     {# A partial batch finds its stored rows by their scope. #}
-    {% for names in [stream.settings.scope] + stream.query.follows | map(attribute='groups') | map('list') | list %}
-        {% set columns = tidemark._named_columns('scope', names, stream.columns, []) %}
-        {% do tidemark._index(relation, tidemark._list(columns)) if columns != stream.key[:columns | length] %}
-    {% endfor %}
+    {% set scope = tidemark._named_columns('scope', stream.settings.scope, stream.columns, []) %}
+    {% do tidemark._index(relation, tidemark._list(scope)) if scope != stream.key[:scope | length] %}
 {% endmacro %}
 
 

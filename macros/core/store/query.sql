@@ -5,8 +5,9 @@
       scans               its calls of in_window, each with the `expressions` of the cursor, those for the stream's
                           whole `place`, and its own `marker`
       bounds, manifest    the relations given there, or none; and `listed`, the columns of the manifest
-      follows             its calls of `follow`, each with its `input` stream's id, its `groups` and its `marker`
+      follows             its calls of `follow`, each with its `input`'s id, its `groups` or none, and its `marker`
       problems            what does not fit the stream's settings
+      is_saved            whether it is that of an earlier run
 #}
 {% macro _query(stream, sql) %}
     {% set scans, returned = [], tidemark._query_columns(sql) %}
@@ -94,7 +95,7 @@
         {% do tidemark._review_casts_above(stream) %}
         {% do tidemark._review_log_query(stream) if stream.version %}
     {% endif %}
-    {% if is_changed and not (is_rebuilding or stream.query.follows) %}
+    {% if is_changed and not (is_rebuilding or tidemark._mode_rules(stream.mode).follows) %}
         {% do tidemark._warn(stream.subject, 'the model has changed. Rows already stored keep the old logic until '
             ~ '`dbt run --full-refresh --select ' ~ tidemark._selector(stream.node) ~ '`.'
             ~ tidemark._code('refresh')) %}
@@ -105,7 +106,7 @@
 {# An opened stream with the query that ran last. It has none if it has not read its source yet. #}
 {% macro _with_saved_query(stream) %}
     {% set saved = tidemark._saved_query(stream) %}
-    {{ return(dict(stream, query=tidemark._query(stream, saved.query) if saved else none)) }}
+    {{ return(dict(stream, query=dict(tidemark._query(stream, saved.query), is_saved=true) if saved else none)) }}
 {% endmacro %}
 
 

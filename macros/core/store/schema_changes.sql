@@ -7,17 +7,17 @@
     {# Without the table, only the journal is left to say what was stored, and it keeps removed columns too. #}
     {% set before = tidemark._stored_columns(stored if stored.table else dict(stored, table=stream.columns)) %}
     {% set changes = tidemark._column_changes(before, stream.columns) %}
-    {% set policy = 'sync_all_columns' if is_rebuilding
-        else stream.node.unrendered_config.get('on_schema_change') and config.get('on_schema_change') %}
+    {% set policy = 'sync_all_columns' if is_rebuilding else tidemark._on_schema_change(stream) %}
+    {% set is_recomputed = is_rebuilding or tidemark._mode_rules(stream.mode).follows %}
 
     {# A column that comes back still has its old values in the journal, and so its old type. #}
     {% set returning = tidemark._column_changes(stored.journal, [] if policy == 'ignore' else changes.added) %}
     {% do tidemark._require_alterable(
         stream, changes.widened + returning.widened, changes.retyped + returning.retyped
     ) %}
-    {% set retyped = tidemark._without_loss(stream, stored, changes.retyped, is_rebuilding) %}
+    {% set retyped = tidemark._without_loss(stream, stored, changes.retyped, is_recomputed) %}
     {% set refilled = returning.kept + returning.widened
-        + tidemark._without_loss(stream, stored, returning.retyped, is_rebuilding) %}
+        + tidemark._without_loss(stream, stored, returning.retyped, is_recomputed) %}
     {% do tidemark._require_allowed(stream, changes, policy) %}
 
     {% set added = returning.added + refilled %}
@@ -29,12 +29,12 @@
         {% do tidemark._warn(stream.subject, 'its query no longer returns '
             ~ changes.removed | map(attribute='name') | join(', ')
             ~ ", so new rows have NULL there. Set on_schema_change='sync_all_columns' to drop what is gone.") %}
-    {% elif changes.removed and added and not is_rebuilding %}
+    {% elif changes.removed and added and not is_recomputed %}
         {% do tidemark._warn(stream.subject, changes.removed | map(attribute='name') | join(', ') ~ ' went and '
             ~ added | map(attribute='name') | join(', ') ~ ' came, so stored rows have NULL there. '
             ~ 'A new name keeps its values only if renamed_columns declares it beforehand.') %}
     {% endif %}
-    {% for column in retyped if not is_rebuilding and column.is_time and column.was.is_time
+    {% for column in retyped if not is_recomputed and column.is_time and column.was.is_time
         and (column.kind == 'zoned') != (column.was.kind == 'zoned') %}
         {% do tidemark._warn(stream.subject, tidemark._change_of_type(column) ~ '. Stored times were converted in UTC. '
             ~ 'If the query converts them in another zone, run with --full-refresh.') %}
@@ -61,6 +61,13 @@
         {% do tidemark._alter_state_table(fitted, before, needed) %}
     {% endif %}
     {{ return((fitted, is_outdated, columns | selectattr('was') | list != [])) }}
+{% endmacro %}
+
+
+{# dbt's default would drop a new column in silence. A derived stream recomputes its rows, so it can take any change. #}
+{% macro _on_schema_change(stream) %}
+    {{ return(stream.node.config.on_schema_change if stream.node.unrendered_config.get('on_schema_change')
+        else 'sync_all_columns' if tidemark._mode_rules(stream.mode).follows else none) }}
 {% endmacro %}
 
 

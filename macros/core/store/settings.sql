@@ -10,6 +10,7 @@
 #}
 {% macro _declared_settings() %}
     {% set by_inputs, by_batch = "its inputs' batches say what is new", "a row's version is its batch" %}
+    {% set underived = {'changes': 'nothing is followed', 'extracts': 'nothing is followed'} %}
     {{ return(dict({
         'mode': {
             'about': '`changes` if each row is a change, `extracts` if the source sends the whole table each time, '
@@ -58,11 +59,19 @@
         'scope': {
             'about': 'The columns by which an extract covers only a part of the table.',
             'takes': 'columns', 'judges': true, 'is_payload': true,
-            'not_in': {'changes': 'no row is deleted for being absent', 'derived': '`on` gives the scope'},
+            'not_in': {'changes': 'no row is deleted for being absent', 'derived': 'its proof gives the scope'},
         },
         'static': {
-            'about': 'The inputs of a derived stream that it does not follow.',
-            'takes': 'names', 'not_in': {'changes': 'nothing is followed', 'extracts': 'nothing is followed'},
+            'about': 'The inputs of a derived stream that never change, so that a proved run need not scan them.',
+            'takes': 'names', 'not_in': underived,
+        },
+        'trust_on': {
+            'about': "Has a derived stream use each written `on` without a proof. A wrong one leaves rows out of date.",
+            'default': false, 'takes': 'flag', 'not_in': underived,
+        },
+        'on_hold': {
+            'about': 'By default a derived stream has to `wait` while a stream above it is held. `go_on` lifts that.',
+            'takes': 'on_hold', 'not_in': underived,
         },
         'gates': {
             'about': 'Gates, each with a threshold, true or false.', 'default': {}, 'takes': 'gates', 'judges': true,
@@ -97,7 +106,7 @@
 {#
     What a mode means for the settings. pipeline/modes.sql has what it does.
       has_versions     a row brings its own version, and may come late. Otherwise its batch is its version
-      follows          its query reads other streams through `follow`
+      follows          its rows are its query's over its inputs as they are now, which it may `follow`
 #}
 {% macro _mode_rules(mode) %}
     {{ return({
@@ -174,6 +183,7 @@
 
     {% set is_right, expected = {
         'mode': (value in ('changes', 'extracts', 'derived'), "'changes', 'extracts' or 'derived'"),
+        'on_hold': (value in ('wait', 'go_on'), "'wait' or 'go_on'"),
         'column': (is_text, 'one column name'),
         'columns': (is_text or (is_list and value), 'a column name, or a list of them'),
         'any_columns': (is_text or is_list, 'a column name, or a list of them'),

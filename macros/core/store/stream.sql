@@ -100,9 +100,6 @@
     {% for column in identity + place + roles.scope %}
         {% do tidemark._planned_names().update({column.name: true}) %}
     {% endfor %}
-    {% for call in (query.follows if query else []) %}
-        {% do tidemark._planned_names().update(call.groups) %}
-    {% endfor %}
 
     {% set bound = tidemark._through('bind', dict(
         dict(stream, **fields),

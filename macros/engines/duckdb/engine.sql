@@ -6,6 +6,14 @@
             cast(sum(cast(row_hash & cast(18446744073709551615 as uhugeint) as ubigint)) as varchar) as low
         from (select md5_number({0}) as row_hash from {1}) as hashed
     {% endset %}
+    {% set session -%}
+        (
+            select string_agg(value, ',' order by name) from duckdb_settings()
+            where name in (
+                'TimeZone', 'Calendar', 'default_collation', 'default_order', 'default_null_order', 'integer_division'
+            )
+        )
+    {%- endset %}
     {# Before DuckDB 2, what follows %n in a format is written over its last digits. #}
     {% set nanoseconds = "(strftime({0}, '%Y-%m-%dT%H:%M:%S.%n') || case when isfinite({0}) then 'Z' else '' end)" %}
 
@@ -20,6 +28,7 @@
         'probes_by_column': true,
 
         'clock': 'make_timestamp(epoch_us(now()))',
+        'session': session,
         'time_text': {
             'date': "strftime({0}, '%Y-%m-%d')",
             'timestamp': "strftime({0}, '%Y-%m-%dT%H:%M:%S.%fZ')",

@@ -13,6 +13,13 @@
     {%- endset %}
     {% set time_text = "coalesce(to_char(cast({0} as timestamp), "
         ~ "case when {0} < date '0001-01-01' then 'FORMAT BC' else 'FORMAT' end), cast({0} as text))" %}
+    {% set session -%}
+        concat_ws(
+            ',', current_setting('TimeZone'), current_setting('DateStyle'), current_setting('IntervalStyle'),
+            current_setting('extra_float_digits'), current_setting('bytea_output'), current_setting('lc_numeric'),
+            current_setting('lc_monetary'), current_setting('lc_time')
+        )
+    {%- endset %}
     {% set prefer_indexes %}
         select set_config('tidemark.random_page_cost', current_setting('random_page_cost'), true);
         select set_config('random_page_cost', current_setting('seq_page_cost'), true)
@@ -41,6 +48,7 @@
 
         'string': tidemark._postgres_string,
         'clock': "(clock_timestamp() at time zone 'UTC')",
+        'session': session,
         'time_text': {
             'date': time_text | replace('FORMAT', 'YYYY-MM-DD'),
             'timestamp': time_text | replace('FORMAT', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"'),
@@ -85,6 +93,7 @@
         'begin': tidemark._postgres_begin,
         'before_change': tidemark._postgres_before_change,
         'describe': tidemark._postgres_describe,
+        'add_indexes': tidemark._postgres_add_indexes,
         'drop_unique_index': tidemark._postgres_drop_unique_index,
     }) }}
 {% endmacro %}

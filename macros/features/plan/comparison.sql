@@ -26,7 +26,8 @@
     {% set renamed = ([former.table.identifier ~ ' to ' ~ node.alias] if former else [])
         + renames.items() | map('join', ' to ') | list %}
     {% set ran = stored.saved_query and tidemark._value('select transform_version from ' ~ stream.saved_query) %}
-    {% set keeps_old_logic = ran and ran != stream.settings.transform_version and not query.follows %}
+    {% set keeps_old_logic = ran and ran != stream.settings.transform_version
+        and not tidemark._mode_rules(stream.mode).follows %}
     {% set parts = tidemark._changes_in_words(renamed, columns) %}
     {% do parts.append('the model has changed, and stored rows would keep the old logic') if keeps_old_logic %}
     {% do parts.append('held already as ' ~ standing.state.hold.reason) if standing.state.hold %}
@@ -47,7 +48,7 @@
 
 {# The names of the columns that on_schema_change would have `added`, `removed` and `retyped`. #}
 {% macro _allowed_column_changes(stream, before) %}
-    {% set policy = stream.node.unrendered_config.get('on_schema_change') and stream.node.config.on_schema_change %}
+    {% set policy = tidemark._on_schema_change(stream) %}
     {% set changes = tidemark._column_changes(before, stream.columns) %}
     {% do tidemark._require_alterable(stream, changes.widened, changes.retyped) %}
     {% do tidemark._require_allowed(stream, changes, policy) %}

@@ -1,46 +1,55 @@
 {#
-    The streams that a derived stream follows, by id: each opened as `stream`, with the `batch` up to which it has
-    changed and when that was `recorded_at`. A time tells a batch from one of the same number after a reset.
+    The inputs of a derived stream, by id; those under `static` are left out. Each has a `name`, a `position`, which is
+    any JSON value or none if it is not recorded, and perhaps its `columns`. Its kind gives it these steps, which take
+    the input first. `since` is its position in the checkpoint, or none.
+      obstacle(since)              why its changes since then cannot be told, as a clause; or none
+      changed_groups(since, on)    a query for the values of `on` that its changed rows had then, and have now
+      position_as_read()           once the model has read it: the position to record, or none if that is not known
+      lag(since)                   SQL for how many of its rows are yet to be covered
+      rows_at(since)               a query for the rows of its `relation` as they were then, or none
+    A kind that cannot be followed needs no obstacle, changed_groups or rows_at.
 #}
 {% macro _inputs(stream, lock='shared') %}
-    {% set inputs = {} %}
-    {% for call in stream.query.follows | unique(attribute='input') %}
-        {% set input = tidemark._open_stream(tidemark._relation_of(call), lock=lock) %}
-        {% do inputs.update({call.input: dict(tidemark._last_change(input), stream=input)}) %}
+    {% set parents, inputs = tidemark._parents(stream.node), {} %}
+    {% for node in parents %}
+        {% set call = tidemark._first(stream.query.follows | selectattr('input', 'equalto', node.unique_id)) %}
+        {% if call or not tidemark._is_static(stream.settings, node) %}
+            {% set place = call or tidemark._place_read(node, stream.query.sql) %}
+            {% set input = tidemark._stream_input(stream, place, lock, optional=not call)
+                if node.config.get('materialized') == 'incremental_versioned'
+                else tidemark._table_input(tidemark._name_among(node, parents), place.relation_name) %}
+            {% do inputs.update({node.unique_id: input}) if input %}
+        {% endif %}
     {% endfor %}
     {{ return(inputs) }}
 {% endmacro %}
 
 
-{% macro _last_change(stream) %}
-    {% set query %}
-        select coalesce(max(batch), 0) as batch, {{ tidemark._time_text('max(recorded_at)') }} as recorded_at
-        from {{ stream.ledger }}
-        where {{ tidemark._entries_written() }} > 0 or {{ tidemark._outcome_that('changes_rows') }}
-    {% endset %}
-    {{ return(tidemark._row(query, 'See how far an input has got.')) }}
+{% macro _is_static(settings, node) %}
+    {% set name = node.source_name ~ '.' ~ node.name if node.get('source_name') else node.name %}
+    {{ return(name in ([settings.static] if settings.static is string else settings.static or [])) }}
 {% endmacro %}
 
 
-{# A derived stream's position: for the name of each input, its batch and that batch's time. #}
+{# A parent as `sql` reads it, which under --defer may be in production. #}
+{% macro _place_read(node, sql) %}
+    {% set deferred = node.get('defer_relation') %}
+    {{ return(deferred if deferred and deferred.relation_name and deferred.relation_name in sql else node) }}
+{% endmacro %}
+
+
+{# A derived stream's position: that of each input, by its name. #}
 {% macro _position_of_inputs(inputs) %}
     {% set position = {} %}
-    {% for input in inputs.values() %}
-        {% do position.update({input.stream.name: [input.batch, input.recorded_at]}) %}
+    {% for input in inputs.values() if input.position is not none %}
+        {% do position.update({input.name: input.position}) %}
     {% endfor %}
     {{ return(tidemark._json(position, sort_keys=true)) }}
 {% endmacro %}
 
 
-{#
-    The batch of the stream `input` that a position has covered. None if the journal cannot tell what has changed since:
-    the input has been reset, erased from, or pruned past it.
-#}
-{% macro _covered_batch(position, input) %}
-    {% set covered = fromjson(position or '{}') %}
-    {% set batch, recorded_at = covered.get(input.name) or covered.get(input.former_name) or [none, none] %}
-    {% set batch = batch if batch is integer else none %}
-    {% set rows = tidemark._ledger_rows(input, 'batch = ' ~ batch ~ ' or ' ~ tidemark._hides_changes_since(batch))
-        if batch else [] %}
-    {{ return(batch if batch == 0 or rows | map(attribute='recorded_at') | list == [recorded_at] else none) }}
+{# What a derived stream's `position` says of one input, or none. #}
+{% macro _position_in(position, input) %}
+    {% set positions = fromjson(position or '{}') %}
+    {{ return(positions.get(input.name, positions.get(input.get('former_name')))) }}
 {% endmacro %}

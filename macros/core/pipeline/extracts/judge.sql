@@ -129,7 +129,7 @@
         where
             not stored._tidemark_deleted and not {{ tidemark._is_among(stream.key, batch.staged, 'stored') }}
             {%- if batch.extract.in_scope %}
-            and {{ tidemark._is_among(stream.key, batch.extract.in_scope, 'stored') }}
+            and {{ tidemark._is_among(stream.key, batch.extract.absent or batch.extract.in_scope, 'stored') }}
             {%- endif %}
         {%- endif %}
     {% endset %}

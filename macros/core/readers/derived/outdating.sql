@@ -21,9 +21,8 @@
     {% if stored.ledger and tidemark._stored_layout(derived) %}
         {% do tidemark._finish_commit(derived, stored) %}
         {% set as_stored, state = dict(derived, layout=tidemark._stored_layout(derived)), tidemark._state(derived) %}
-        {% do tidemark._commit(as_stored, state, [tidemark._record(as_stored, state, dict(
-            tidemark._hold_fields(none), outcome='resynced', cursor_to=none,
-            explanation='stored values of ' ~ input.name ~ ' were converted'
-        ))]) %}
+        {% do tidemark._commit(as_stored, state, [
+            tidemark._starting_over(as_stored, state, 'stored values of ' ~ input.name ~ ' were converted'),
+        ]) %}
     {% endif %}
 {% endmacro %}

@@ -29,30 +29,8 @@
 {% endmacro %}
 
 
-{# A derived stream against its whole query, with each input as it was at the checkpoint. #}
-{% macro _against_query(stream, state) %}
-    {% set query = namespace(sql=stream.query.sql) %}
-    {% for id, input in tidemark._inputs(stream).items() %}
-        {% set batch = tidemark._covered_batch(state.checkpoint, input.stream) %}
-        {% if batch is none %}
-            {{ return(tidemark._uncovered(
-                stream, input.stream.name ~ ' has been reset or erased from since the last run'
-            )) }}
-        {% elif batch < input.batch %}
-            {% set query.sql = query.sql | replace(
-                ' from ' ~ (stream.query.follows | selectattr('input', 'equalto', id) | first).relation ~ ' where ',
-                ' from (' ~ tidemark._state_from_journal(input.stream, up_to=batch) ~ ') as followed where '
-            ) %}
-        {% endif %}
-    {% endfor %}
-    {{ return(tidemark._against_rows(
-        stream, tidemark._last_consumed(stream), '(' ~ tidemark._conformed(stream, query.sql) ~ ') as model_row', 'true'
-    )) }}
-{% endmacro %}
-
-
 {# The table against the conformed `rows` that the batch `last` left it with. They speak for a key that `is_covered`. #}
-{% macro _against_rows(stream, last, rows, is_covered) %}
+{% macro _against_rows(stream, last, rows, is_covered, may_lag=false) %}
     {% set key = tidemark._list(stream.key) %}
     {% set good_rows = 'select * from ' ~ rows ~ ' where _tidemark_problem is null and not _tidemark_deleted' %}
     {% set query %}
@@ -61,6 +39,9 @@
             case
                 when _tidemark_difference = 'duplicate' then null
                 when aside._tidemark_explains_any = 1 then 'set_aside'
+                {%- if may_lag %}
+                when true then 'lagging'
+                {%- endif %}
                 when _tidemark_difference <> 'extra' then null
                 when aside._tidemark_explains_any = 0 then 'set_aside'
                 when not {{ is_covered }} then 'uncovered'

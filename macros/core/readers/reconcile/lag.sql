@@ -6,15 +6,12 @@
         select
             {{ tidemark._cast('null', 'integer') }} as lag_rows,
             {{ tidemark._cast('null', 'text') }} as source_position
-    {%- elif stream.query.follows -%}
+    {%- elif tidemark._mode_rules(stream.mode).follows -%}
         {%- set inputs = tidemark._inputs(stream, lock=none) -%}
         select
             {%- for input in inputs.values() %}
-            (
-                select count(*) from {{ input.stream.journal }}
-                where _tidemark_batch > {{ tidemark._covered_batch(read_to, input.stream) or 0 }}
-            ){{ ' +' if not loop.last }}
-            {%- endfor %} as lag_rows,
+            {{ input.lag(input, tidemark._position_in(read_to, input)) }} +
+            {%- endfor %} 0 as lag_rows,
             {{ tidemark._literal(tidemark._position_of_inputs(inputs), tidemark._type('text')) }} as source_position
     {%- elif not stream.cursor -%}
         {%- set extract = tidemark._overwritten_extract(stream) -%}

@@ -48,6 +48,7 @@
         Fragments for values.
           string(text)                   a literal; by default its quotes are doubled
           clock()                        the time now, as a UTC timestamp without a zone
+          session()                      a text of the time zone, and of other settings that change what a query gives
           time_text                      by type, fragments for the ISO 8601 text of a date or a UTC timestamp
           parsable_time(text)            ISO 8601 text, respelled so that a cast reads it
           with_zone(time)                a UTC timestamp without a zone, as a zoned time
@@ -72,6 +73,7 @@
     {% set values = {
         'string': false,
         'clock': none,
+        'session': 'current_timezone()',
         'time_text': none,
         'parsable_time': '{0}',
         'with_zone': "({0} at time zone 'UTC')",
@@ -188,6 +190,7 @@
           can_alter(old, new, table)     returns whether a column can be given another type
           create_like(table, original)   makes an empty table with the same constraints, and returns whether it could
           before_rename(relation)
+          add_indexes(lookups)           for pairs of a table and columns, makes those that are missing
           drop_unique_index(table, columns)      the one that `index` made on them
           drop_work_tables(owner, sweep) where they do not go by themselves. `sweep` takes those of dead runs too
     #}
@@ -199,6 +202,7 @@
         'can_alter': false,
         'create_like': false,
         'before_rename': false,
+        'add_indexes': false,
         'drop_unique_index': false,
         'drop_work_tables': false,
     } %}

@@ -8,6 +8,7 @@
         scopes       each is the model's columns with their SQL over the input's. A change there reaches only rows
                      that have its old or new values in some scope. If there is no scope, `reason` says why
         cuts         whether the rows of the one scope come out the same when the call is cut down to it
+        joined       for each scope, the other inputs that are looked up by it: pairs of an id and its SQL
       unfollowed   the ids of the inputs that it reads besides
       reaches      by the id of each parent, where its values may be: for each read, a scope `by` and a `level`
         rows         those rows, which are the input row's own
@@ -75,15 +76,31 @@
 
 {# A part of a sound `on` is sound too, but in_changed_groups has all of its own in the query already. #}
 {% macro _usable_call(call, proved, inputs, ignored) %}
-    {% set scopes = [] %}
+    {% set scopes, joined = [], [] %}
     {% for scope in proved.scopes %}
         {% set usable = tidemark._usable_on(scope, inputs, ignored) %}
         {% if not usable.on or (usable.reason and call.kind == 'groups') %}
             {{ return(tidemark._no_scope(usable.reason)) }}
         {% endif %}
         {% do scopes.append(usable.on) %}
+        {% do joined.append(tidemark._joined_by(scope, usable.on)) %}
     {% endfor %}
-    {{ return(dict(proved, scopes=scopes)) }}
+    {{ return(dict(proved, scopes=scopes, joined=joined)) }}
+{% endmacro %}
+
+
+{# An input that is read twice, as in a self-join, may come once for each. #}
+{% macro _joined_by(scope, on) %}
+    {% set reads = {} %}
+    {% for name in on %}
+        {% set seen = [] %}
+        {% for id, sql in scope[name].alike | sum(start=[]) %}
+            {% set nth = seen | selectattr(0, 'equalto', id) | list | length %}
+            {% do reads.setdefault(id ~ ' ' ~ nth, (id, []))[1].append(sql) if (id, sql) not in seen %}
+            {% do seen.append((id, sql)) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(reads.values() | list) }}
 {% endmacro %}
 
 

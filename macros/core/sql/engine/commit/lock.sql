@@ -11,7 +11,12 @@
     {% do tidemark._begin() %}
     {% do tidemark._execute(tidemark._lock_statement(relation, shared), 'Keep other writers out.')
         if not engine.commit.sends_scripts %}
-    {{ return(engine.commit.holds_locks) }}
+    {{ return(tidemark._locks_hold()) }}
+{% endmacro %}
+
+
+{% macro _locks_hold() %}
+    {{ return(tidemark._engine().commit.holds_locks) }}
 {% endmacro %}
 
 

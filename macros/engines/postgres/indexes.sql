@@ -1,0 +1,50 @@
+{#
+    Indexes each of `lookups`, a table and its columns, unless an index serves already or the table is another role's.
+    Runs that share an input take turns, in one order. A value too long for an index only leaves the table without one.
+#}
+{% macro _postgres_add_indexes(lookups) %}
+    {% set steps = {} %}
+    {% for table, columns in lookups %}
+        {% set is_lacking = tidemark._postgres_lacks_index(table, columns[:4]) %}
+        {% set step %}
+            if {{ is_lacking }} then
+                perform pg_advisory_xact_lock(hashtextextended({{ tidemark._literal('index ' ~ table) }}, 0));
+                begin
+                    if {{ is_lacking }} then create index on {{ table }} ({{ tidemark._list(columns[:4]) }}); end if;
+                exception when program_limit_exceeded or undefined_object then null;
+                end;
+            end if;
+        {% endset %}
+        {% do steps.update({table ~ ' ' ~ tidemark._list(columns[:4]): step}) %}
+    {% endfor %}
+    {% do tidemark._execute(
+        'do ' ~ tidemark._literal('begin' ~ steps | dictsort | map('last') | join ~ 'end'),
+        'Make the indexes that are missing.'
+    ) %}
+{% endmacro %}
+
+
+{# An index serves if it begins with all of the columns, or is unique in some of them. #}
+{% macro _postgres_lacks_index(table, columns) -%}
+    {%- set names = [] -%}
+    {%- for column in columns -%}
+        {%- do names.append(tidemark._literal(column.name)) -%}
+    {%- endfor -%}
+    exists (
+        select 1 from pg_class as class
+        where
+            class.oid = to_regclass({{ tidemark._literal(table | string) }}) and relkind = 'r'
+            and pg_has_role(relowner, 'usage') and has_schema_privilege(relnamespace, 'create')
+            and not exists (
+                select 1 from pg_index
+                where
+                    indrelid = class.oid and indisvalid and indpred is null
+                    and least({{ names | length }}, case when indisunique then indnkeyatts end) = (
+                        select count(*) from pg_attribute
+                        where
+                            attrelid = indrelid and attname in ({{ names | join(', ') }})
+                            and attnum = any(indkey[0:{{ names | length - 1 }}])
+                    )
+            )
+    )
+{%- endmacro %}
