@@ -5,6 +5,6 @@ select
     payments.customer_id,
     payments.amount_paise,
     coalesce(customers.region, 'Unknown') as region
-from {{ tidemark.follow(ref('payments'), on='payment_id') }} as payments
-left join {{ tidemark.follow(ref('customers'), on='customer_id') }} as customers
+from {{ tidemark.follow(ref('payments')) }} as payments
+left join {{ tidemark.follow(ref('customers')) }} as customers
     on payments.customer_id = customers.customer_id

@@ -3,5 +3,5 @@
 select
     region,
     sum(amount_paise) as revenue_paise
-from {{ tidemark.follow(ref('regional_payments'), on='region') }} as regional_payments
+from {{ tidemark.follow(ref('regional_payments')) }} as regional_payments
 group by 1
