@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from support.environments import add_target, keep_state, on_target
 from support.marts import MODELS, Mart
 from support.scenarios import attempt, build, run, scenario
 from support.sources import SIGNED, Log
@@ -316,14 +317,14 @@ def stamped(project, name, is_proved):
     orders = f"{{{{ tidemark.follow(ref('{name}_orders')) }}}} as o"
     project.stream(f"{name}_stamped", f"select id, customer, {stamps} from {orders}", DERIVED)
     seen = mart.table(
-        "seen", "select 1 as id, cast(current_timestamp as timestamp) as seen_at union all select 2, null"
+        "seen", "select 1 as id, cast(current_timestamp as timestamp(6)) as seen_at union all select 2, null"
     )
     mart.derive("latest", "id", "select id, max(seen_at) over () as seen_at from [[seen]] as seen")
     if is_proved:
         yield from mart.prove()
     for change in [(5, 1, False, 1, 11), (6, 1, False, 1, 12), (7, 2, False, 3, 5)]:
         mart.orders.add(change)
-        project.sql(f"update {seen} set seen_at = cast(current_timestamp as timestamp)")
+        project.sql(f"update {seen} set seen_at = cast(current_timestamp as timestamp(6))")
         yield from mart.build()
     assert [row["rows_applied"] for row in mart.ledger("stamped")] == [4, 0, 1]
     assert mart.reconcile("stamped")["ok"]
@@ -388,20 +389,35 @@ def test_bad_rows_go_to_quarantine_once(project, name):
     yield from stray_keys(project, name, is_proved=False)
 
 
+@pytest.mark.slow
 @pytest.mark.not_trino
-@scenario
-def test_a_run_makes_the_indexes_that_its_proof_needs(project, name):
-    mart = Mart(project, name, "joined")
-    yield from mart.prove()
+@pytest.mark.parametrize("engine_name", ["postgres"], indirect=True, scope="module")
+def test_a_run_makes_the_indexes_that_its_proof_needs_but_none_in_production(new_project, engine_name):
+    def indexes(schema):
+        found = project.sql(f"select tablename, indexdef from pg_indexes where schemaname = '{schema}'")
+        return sorted(f"{table} {text[text.index('(') :]}" for table, text in found if "__" not in table)
+
+    project = new_project(engine_name)
+    mart = Mart(project, "m", "joined")
+    add_target(project, "dev", schema="dev")
+    project.prove("m_joined")
     for seq in (5, 6):
         mart.orders.add((seq, 1, False, 2, seq))
-        yield from mart.build()
-    if project.engine.profile()["type"] == "postgres":
-        tables = ", ".join(f"'{name}_{table}'" for table in ("orders", "customers", "joined"))
-        found = project.sql(f"select tablename, indexdef from pg_indexes where tablename in ({tables})")
-        assert sorted(f"{table[4:]} {text[text.index('(') :]}" for table, text in found) == [
-            "customers (id)", "joined (customer)", "joined (id)", "orders (customer)", "orders (id)",
-        ]  # fmt: skip
+        project.dbt("run")
+    needed = ["m_customers (id)", "m_joined (customer)", "m_joined (id)", "m_orders (customer)", "m_orders (id)"]
+    assert indexes("analytics") == needed
+
+    state = keep_state(project)
+    customers = "{{ ref('m_customers') }}"
+    query = f"select amount, count(*) as orders from <orders> as o, {customers} as c group by 1"
+    mart.derive("joined", "amount", query)
+    project.prove("m_joined")
+    deferred = ("run", "--select", "m_joined", "--defer", "--state", state)
+    on_target(project, "dev").dbt(*deferred)
+    assert (indexes("analytics"), indexes("dev")) == (needed, ["m_joined (amount)"])
+
+    mart.customers.feed((3, 3, False, "east"))
+    assert "m_customers has changed" in on_target(project, "dev").dbt(*deferred).message("m_joined")
 
 
 @scenario

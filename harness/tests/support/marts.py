@@ -70,8 +70,8 @@ class Mart:
         return (yield prove(self, selector=f"{self.name}_*"))
 
     def rows(self, model):
-        rows = self.project.sql(f"select * from analytics.{self.name}_{model} where not _tidemark_deleted")
-        return sorted((row[:-2] for row in rows), key=repr)
+        rows = self.project.records(f"select * from analytics.{self.name}_{model} where not _tidemark_deleted")
+        return sorted((tuple(row[name] for name in row if not name.startswith("_tidemark_")) for row in rows), key=repr)
 
     def ledger(self, model):
         return self.project.ledger(f"{self.name}_{model}")

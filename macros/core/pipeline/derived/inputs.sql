@@ -14,7 +14,7 @@
     {% for node in parents %}
         {% set call = tidemark._first(stream.query.follows | selectattr('input', 'equalto', node.unique_id)) %}
         {% if call or not tidemark._is_static(stream.settings, node) %}
-            {% set place = call or tidemark._place_read(node, stream.query.sql) %}
+            {% set place = call or tidemark._place_read(stream.node, stream.query.sql, node) %}
             {% set input = tidemark._stream_input(stream, place, lock, optional=not call)
                 if node.config.get('materialized') == 'incremental_versioned'
                 else tidemark._table_input(tidemark._name_among(node, parents), place.relation_name) %}
@@ -31,10 +31,11 @@
 {% endmacro %}
 
 
-{# A parent as `sql` reads it, which under --defer may be in production. #}
-{% macro _place_read(node, sql) %}
-    {% set deferred = node.get('defer_relation') %}
-    {{ return(deferred if deferred and deferred.relation_name and deferred.relation_name in sql else node) }}
+{# A `parent` as the `sql` of a node reads it, which under --defer may be in production. #}
+{% macro _place_read(node, sql, parent) %}
+    {% set deferred = parent.get('defer_relation') %}
+    {% set read = tidemark._plain_query(node, sql).relations.get(parent.unique_id) if deferred else none %}
+    {{ return(deferred if read and not parent.relation_name.endswith(read) else parent) }}
 {% endmacro %}
 
 
