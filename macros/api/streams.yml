@@ -156,21 +156,29 @@ macros:
       A subquery of an input's live rows, for a derived stream. With a proof, a run recomputes only the rows that
       the input's changes can reach.
     arguments:
-      - *stream_ref
+      - &followed
+        name: stream
+        type: relation
+        description: The `ref()` of a stream. With a `cursor`, the `ref()` or `source()` of a table or view.
       - name: "on"
         type: any
         description: >
           Optional. The columns by which a change reaches the model, which `tidemark prove` prefers if they are sound,
           and `trust_on` uses without a proof. Give a name, a list of names, or a mapping from the model's
           column names to SQL over the input's columns, without a table name.
+      - &cursor
+        name: cursor
+        type: string
+        description: Only for an input that is not a stream. The column that rises as its rows are loaded.
 
   - name: in_changed_groups
     description: >
-      The `where` condition of an ordinary incremental model. It makes the model recompute only the groups that a
-      stream's changes have touched since the model last ran. On a first build, it is true. To follow two streams that
-      share the grouping columns, join two conditions with `or`. A microbatch model cannot use it.
+      The `where` condition of an ordinary incremental model. With a proof, the model recomputes only the groups that
+      an input's changes have touched since it last ran. Without one, and on a first build, the condition is true. To
+      follow two inputs that share the grouping columns, join two conditions with `or`. A microbatch model cannot use it.
     arguments:
-      - *stream_ref
+      - *followed
       - name: groups
         type: any
-        description: A column, a list of columns, or a mapping from the model's column names to SQL over the stream's.
+        description: A column, a list of columns, or a mapping from the model's column names to SQL over the input's.
+      - *cursor

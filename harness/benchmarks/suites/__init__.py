@@ -7,6 +7,7 @@ from benchmarks.suites.installed import installed
 from benchmarks.suites.landing import landing, other_landings
 from benchmarks.suites.many_streams import many_streams
 from benchmarks.suites.pipelines import join, join_break_even, join_on_postgres, partitions, unproved_join
+from benchmarks.suites.plain_tables import plain_tables
 from benchmarks.suites.postgres import postgres
 from benchmarks.suites.trino import trino
 
@@ -30,6 +31,7 @@ SUITES = {
         join_break_even,
         unproved_join,
         join_on_postgres,
+        plain_tables,
         partitions,
         growth,
         growth_on_postgres,

@@ -31,7 +31,7 @@ def cloned(project):
     )
     add_target(project, "ci", schema="ci")
     add_target(project, "dev", schema="dev")
-    project.prove("m_joined")
+    project.prove("m_joined", "sums")
     project.dbt("build")
     project.call("_subscribe", stream="m_orders", name="billing")
     state, before = keep_state(project), contents(project)

@@ -23,7 +23,7 @@ SUMS = """
 """
 # Its groups are not in the order of their names, into which dbt 2 sorts a marker's.
 GROUPED = """
-    {{ config(materialized='incremental') }}
+    {{ config(materialized='incremental', meta={'tidemark': {'trust_on': true}}) }}
     select version as z, value % 2 as a, count(*) as n
     from {{ tidemark.active(ref('readings')) }} as readings
     where {{ tidemark.in_changed_groups(ref('readings'), {'z': 'version', 'a': 'value % 2'}) }}

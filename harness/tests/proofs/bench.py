@@ -39,7 +39,7 @@ WINDOWS = {
 }
 SNAPSHOT = "{% snapshot STREAM_history %}{{ tidemark.bitemporal(ref('STREAM')) }}{% endsnapshot %}"
 TOTALS = """
-{{ config(materialized='incremental') }}
+{{ config(materialized='incremental', meta={'tidemark': {'trust_on': true}}) }}
 select colour, count(*) as items, sum(amount) as amount
 from {{ tidemark.active(ref('STREAM')) }} as live
 where {{ tidemark.in_changed_groups(ref('STREAM'), 'colour') }}

@@ -26,7 +26,7 @@ CHANGES = [
     [(10, "d", 2, True, None), (11, "e", 1, False, 50), (12, "e", 1, False, 51)],
 ]
 TOTALS = """
-    {{ config(materialized='incremental') }}
+    {{ config(materialized='incremental', meta={'tidemark': {'trust_on': true}}) }}
     select value % 2 as parity, sum(value) as total
     from {{ tidemark.active(ref('readings')) }} as readings
     where {{ tidemark.in_changed_groups(ref('readings'), {'parity': 'value % 2'}) }}

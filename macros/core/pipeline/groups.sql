@@ -12,15 +12,55 @@
 {% endmacro %}
 
 
+{# What the marker of a call says of the `relation` that it follows. One with a `cursor` follows a plain table. #}
+{% macro _facts_of_followed(called, relation, cursor) %}
+    {% set subject = 'model ' ~ model.name %}
+    {% if relation is string %}
+        {% do tidemark._fail(subject, called ~ " takes a ref() or source(), not the text '" ~ relation ~ "'.") %}
+    {% elif cursor is not none and (cursor is not string or not cursor | trim) %}
+        {% do tidemark._fail(subject, called ~ " takes one column as its cursor, as in cursor='loaded_at'.") %}
+    {% elif not tidemark._is_stored(relation) %}
+        {{ return({'input': none, 'relation': relation | string}) }}
+    {% endif %}
+
+    {% set id = tidemark._input_ids(model).get(relation.render()) if cursor else none %}
+    {% set node = graph.nodes.get(id) if cursor else tidemark._node_behind(relation) %}
+    {% set is_stream = node and node.config.materialized == 'incremental_versioned' %}
+    {% if is_stream and not cursor %}
+        {{ return({'input': node.unique_id, 'relation': relation | string}) }}
+    {% elif id and not is_stream %}
+        {{ return({'input': id, 'relation': relation.render(), 'name': relation.identifier, 'cursor': cursor}) }}
+    {% endif %}
+    {% do tidemark._fail(subject, "'" ~ relation.identifier ~ "' " ~ (
+        'is a stream, whose journal tells what has changed. Remove the cursor from ' ~ called ~ '.' if is_stream
+        else 'is no ref() or source() of this model. Declare it as a source.' if cursor
+        else "is not a model with materialized='incremental_versioned'. To follow it, give " ~ called
+            ~ " the column that rises as its rows are loaded, as in cursor='loaded_at'."
+    )) %}
+{% endmacro %}
+
+
 {# Refuses groups that the followed `stream` cannot give, which otherwise only a second run would find. #}
 {% macro _require_groups_of(stream, groups, subject) %}
-    {% set names = stream.columns | map(attribute='name') | list %}
-    {% for sql in groups.values()
-        if tidemark._full_match('[A-Za-z_]\\w*', sql) and not tidemark._find_column(stream.columns, sql) %}
-        {% do tidemark._fail(subject, 'it follows ' ~ stream.name ~ " by '" ~ sql ~ "', which is no column of that "
-            ~ 'stream.' ~ tidemark._suggestion(sql, names) ~ ' Columns: ' ~ names | join(', ') ~ '.') %}
+    {% do tidemark._typed_groups(subject, stream, stream.table, groups.values() | list) %}
+{% endmacro %}
+
+
+{# The columns that `expressions` give over the `relation` of an `input`, which has a `name` and `columns`. #}
+{% macro _typed_groups(subject, input, relation, expressions) %}
+    {% for sql in expressions if tidemark._full_match('[A-Za-z_]\\w*', sql) %}
+        {% do tidemark._followed_column(subject, input, sql) %}
     {% endfor %}
-    {% do tidemark._query_columns('select ' ~ tidemark._as_groups(groups.values()) ~ ' from ' ~ stream.table) %}
+    {{ return(tidemark._query_columns('select ' ~ tidemark._as_groups(expressions) ~ ' from ' ~ relation)) }}
+{% endmacro %}
+
+
+{% macro _followed_column(subject, input, name) %}
+    {% set column, names = tidemark._find_column(input.columns, name), input.columns | map(attribute='name') | list %}
+    {% do tidemark._fail(subject, 'it follows ' ~ input.name ~ " by '" ~ name ~ "', which is no column of that "
+        ~ ('stream.' if 'journal' in input else 'table.') ~ tidemark._suggestion(name, names)
+        ~ ' Columns: ' ~ names | join(', ') ~ '.') if not column %}
+    {{ return(column) }}
 {% endmacro %}
 
 

@@ -3,12 +3,14 @@
     each stream that it has covered, lies beside it and commits with its data.
 #}
 
-{% macro _progress_table(follower) %}
-    {% set name = follower.identifier %}
-    {% set room = tidemark._engine().longest_name - '___progress' | length %}
-    {{ return(tidemark._beside(
-        follower.incorporate(path={'identifier': tidemark._shortened(name, room)}), '__progress', prefix='_'
-    )) }}
+{% macro _progress_table(follower, suffix='__progress') %}
+    {% set name = tidemark._shortened(follower.identifier, tidemark._engine().longest_name - '___progress' | length) %}
+    {{ return(tidemark._beside(follower.incorporate(path={'identifier': name}), suffix, prefix='_')) }}
+{% endmacro %}
+
+
+{% macro _tallies_of(follower) %}
+    {{ return(tidemark._progress_table(follower, tidemark._declared_tables().tallies.suffix)) }}
 {% endmacro %}
 
 
@@ -33,7 +35,8 @@
 
 
 {#
-    What a follower's pre-hook hands to its post-hook: for each stream's id, the stream and the batch it is taken `to`.
+    What a follower's last post-hook records. For each input's id: the `stream`, unless it is a plain table, the batch
+    that it is taken `to`, and for a derived model its `logic`.
 #}
 {% macro _following() %}
     {{ return(tidemark._memory().setdefault('_tidemark_following', {})) }}
@@ -56,24 +59,38 @@
 {% endmacro %}
 
 
-{# The post-hook. It forgets any other input, and one whose `to` is none, so that the next run covers everything. #}
+{# The post-hook. It forgets any other input. #}
 {% macro _record_progress() %}
     {% do tidemark._copy_follower(this, defer_relation) if execute and flags.WHICH == 'clone' %}
     {% if not execute or not tidemark._following() %}
         {{ return('') }}
     {% endif %}
-    {% set table = tidemark._progress_table(this) %}
+    {% set table, followed = tidemark._progress_table(this), tidemark._following().values() | list %}
+    {% set existing = tidemark._columns_of(table) %}
     {% set types = {'stream': 'text', 'batch': 'integer', 'recorded_at': 'timestamp'} %}
-    {% set followed = tidemark._following().items() | rejectattr('1.to', 'none') | list %}
+    {% do types.update({'logic': 'text'}) if 'logic' in followed[0] %}
     {% call tidemark._together() %}
-        {% do tidemark._execute('delete from ' ~ table) if tidemark._columns_of(table)
-            else tidemark._create_table(table, types) %}
-        {% for id, following in followed %}
-            {% do tidemark._execute('insert into ' ~ table ~ ' select ' ~ tidemark._literal(id) ~ ', ' ~ following.to
-                ~ ', max(recorded_at) from ' ~ following.stream.ledger ~ ' where batch = ' ~ following.to) %}
+        {% if existing | length == types | length %}
+            {% do tidemark._execute('delete from ' ~ table ~ ' where true') %}
+        {% else %}
+            {% do tidemark._execute('drop table if exists ' ~ table) if existing %}
+            {% do tidemark._create_table(table, types) %}
+        {% endif %}
+        {% for id, following in tidemark._following().items() %}
+            {% set row %}
+                select
+                    {{ tidemark._literal(id) }}, {{ following.to }},
+                    {{ 'max(recorded_at)' if following.stream else 'null' }}
+                    {{- ', ' ~ tidemark._literal(following.logic) if 'logic' in types }}
+                {{ 'from ' ~ following.stream.ledger ~ ' where batch = ' ~ following.to if following.stream }}
+            {% endset %}
+            {% do tidemark._execute('insert into ' ~ table ~ ' ' ~ row | trim) %}
         {% endfor %}
     {% endcall %}
-    {% do tidemark._grant_reading(table, followed | map('last') | map(attribute='stream.node.config.grants') | list) %}
+    {% do tidemark._grant_reading(
+        table, followed | selectattr('stream') | map(attribute='stream.node.config.grants') | list
+            or [config.get('grants')]
+    ) %}
     {% do tidemark._drop_work_tables(this, sweep=true) %}
     {% do tidemark._following().clear() %}
 {% endmacro %}
@@ -84,24 +101,20 @@
     where that is older than the rows, a run only covers some batches again.
 #}
 {% macro _copy_follower(follower, original) %}
-    {% set progress, copy = tidemark._progress_table(follower), tidemark._beside(follower, '__dbt_tmp') %}
+    {% set copy = tidemark._beside(follower, '__dbt_tmp') %}
     {% do tidemark._lock(original, shared=true) %}
-    {% do tidemark._copy_table(progress, tidemark._progress_table(original))
-        if tidemark._columns_of(tidemark._progress_table(original))
-        else tidemark._execute('drop table if exists ' ~ progress) %}
+    {% for table_of in [tidemark._progress_table, tidemark._tallies_of] %}
+        {% do tidemark._copy_table(table_of(follower), table_of(original)) if tidemark._columns_of(table_of(original))
+            else tidemark._execute('drop table if exists ' ~ table_of(follower)) %}
+    {% endfor %}
     {% do tidemark._copy_table(copy, original) %}
     {% do tidemark._swap_in(follower.incorporate(type='view'), copy) %}
 {% endmacro %}
 
 
-{# Whether the follower's last run had just these inputs. Its progress counts for no others. #}
-{% macro _last_followed(follower, streams) %}
+{% macro _forget_progress(follower) %}
     {% set table = tidemark._progress_table(follower) %}
-    {{ return(
-        tidemark._columns_of(table)
-        and tidemark._rows('select stream from ' ~ table) | map(attribute='stream') | sort
-            == streams | map(attribute='node.unique_id') | unique | sort
-    ) }}
+    {% do tidemark._execute('delete from ' ~ table ~ ' where true') if tidemark._columns_of(table) %}
 {% endmacro %}
 
 

@@ -232,6 +232,7 @@
     {% for column in changes.widened %}
         {% do tidemark._alter(relation, 'alter column ' ~ column.sql ~ ' set data type ' ~ column.type) %}
     {% endfor %}
+    {% do tidemark._engine().before_retype(relation) if changes.retyped and tidemark._engine().before_retype %}
     {% for column in changes.retyped %}
         {% set old = column.was %}
         {% if keep_old_values %}

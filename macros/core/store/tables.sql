@@ -12,6 +12,7 @@
         'table': {'suffix': '', 'is_cloned': true},
         'quarantine': {'suffix': '__quarantine', 'is_cloned': true},
         'saved_query': {'prefix': '_', 'suffix': '__query', 'is_cloned': true},
+        'tallies': {'prefix': '_', 'suffix': '__tally', 'is_cloned': true},
         'audits': {'prefix': '_', 'suffix': '__audit', 'is_cloned': true},
     }, **dict(tidemark._declared('tables'), ledger={'suffix': '__batches', 'is_cloned': true}))) }}
 {% endmacro %}

@@ -47,6 +47,8 @@
         'lock': tidemark._duckdb_lock,
         'catalog': tidemark._duckdb_catalog,
         'work_table': 'create or replace temporary table {0} as\n{1}',
+        'late_condition': tidemark._duckdb_late_condition,
+        'define_condition': tidemark._duckdb_define_condition,
         'view_query': tidemark._duckdb_view_query,
         'create_like': tidemark._duckdb_create_like,
         'purge': tidemark._duckdb_purge,

@@ -45,6 +45,7 @@
         'most_digits': 1000,
         'most_columns': 1000,
         'most_stored_columns': 1580,
+        'counts_quickly': false,
 
         'string': tidemark._postgres_string,
         'clock': "(clock_timestamp() at time zone 'UTC')",
@@ -82,6 +83,9 @@
         'blocking_views': tidemark._postgres_blocking_views,
         'used_columns': tidemark._postgres_used_columns,
         'work_table': tidemark._postgres_work_table,
+        'late_condition': tidemark._postgres_late_condition,
+        'define_condition': tidemark._postgres_define_condition,
+        'before_retype': tidemark._postgres_drop_computed_indexes,
         'analyze': 'analyze {0}',
         'create_like': tidemark._postgres_create_like,
         'index': 'create {2}index on {0} ({1})',

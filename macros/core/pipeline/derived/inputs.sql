@@ -17,6 +17,7 @@
             {% set place = call or tidemark._place_read(stream.node, stream.query.sql, node) %}
             {% set input = tidemark._stream_input(stream, place, lock, optional=not call)
                 if node.config.get('materialized') == 'incremental_versioned'
+                else tidemark._tallied_input(stream, tidemark._name_among(node, parents), call) if call
                 else tidemark._table_input(tidemark._name_among(node, parents), place.relation_name) %}
             {% do inputs.update({node.unique_id: input}) if input %}
         {% endif %}

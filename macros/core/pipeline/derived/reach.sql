@@ -10,7 +10,7 @@
 {# The `scopes` of all that has changed since the checkpoint, or why the run must be `whole`. #}
 {% macro _reach(stream, state, inputs, proof) %}
     {% set changed = {} %}
-    {% for id, input in inputs.items() if input.position is not none %}
+    {% for id, input in inputs.items() if input.position is not none and not input.get('is_unchanged') %}
         {% set since = tidemark._position_in(state.checkpoint, input) %}
         {% set calls = proof.calls | selectattr('input', 'equalto', id) | list %}
         {% if since != input.position and (calls or id in proof.unfollowed) %}

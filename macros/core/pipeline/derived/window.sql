@@ -22,10 +22,11 @@
     {% for id in ([] if proof.whole else proof.unfollowed) %}
         {% do inputs.update({id: tidemark._fingerprinted(inputs[id])}) %}
     {% endfor %}
-    {% set to = tidemark._position_of_inputs(inputs) %}
 
     {% set whole = proof.whole or cause or tidemark._change_of_logic(stream, last, logic)
         or ('an operation has changed it or an input' if state.checkpoint is none else none) %}
+    {% set inputs = tidemark._with_looks(stream, state, inputs, proof, whole, cause and should_full_refresh()) %}
+    {% set to = tidemark._position_of_inputs(inputs) %}
     {% set is_just_rebuilt = last.outcome == 'rebuilt' and last.run_id == invocation_id and should_full_refresh() %}
     {% if to == state.checkpoint and not (state.hold or cause) and (is_just_rebuilt or not whole) %}
         {{ return(none) }}
@@ -33,6 +34,8 @@
 
     {% do tidemark._index_for_proof(stream, inputs, proof) %}
     {% set reach = {'whole': whole} if whole else tidemark._reach(stream, state, inputs, proof) %}
+    {% set inputs = tidemark._with_looks(stream, state, inputs, proof, true) if reach.whole and not whole else inputs %}
+    {% do tidemark._require_unpurged_reach(stream, inputs, proof, reach) %}
     {% set logic = dict(logic, whole=reach.whole) %}
     {% do tidemark._remark(tidemark._way(logic)) %}
     {{ return(tidemark._window(

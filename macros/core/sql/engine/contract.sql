@@ -23,6 +23,7 @@
           hashes_null_safe_joins    whether `null_safe_equal` is as quick as `=`
           repeats_ctes              whether a common table expression is worked out anew for each use
           probes_by_column          whether it pays to match a table on a few columns before reading the rest
+          counts_quickly            whether counting a large table's rows costs far less than a query over them
           has_infinite_times        whether 'infinity' and '-infinity' are dates and timestamps
     #}
     {% set facts = {
@@ -41,6 +42,7 @@
         'hashes_null_safe_joins': true,
         'repeats_ctes': false,
         'probes_by_column': false,
+        'counts_quickly': true,
         'has_infinite_times': true,
     } %}
 
@@ -145,6 +147,7 @@
           used_columns(table)            a query for how many count towards `most_stored_columns`, dropped ones too
           work_table_name(owner, name)   where a run keeps rows while it works on the relation `owner`
           work_table(table, query)       makes or replaces such a table
+          late_condition(table, expressions)     holds for the groups in that work table, once define_condition has run
           primary_key(column, table)     follows the last column of a new table
           table_properties(subject)      follows the columns of a stream's table, journal and quarantine
           repartition(table)             for _claims(): has new rows partitioned as the model now says
@@ -167,6 +170,7 @@
         'used_columns': '',
         'work_table_name': '_tidemark_{1}',
         'work_table': none,
+        'late_condition': '',
         'primary_key': ', primary key ({0})',
         'table_properties': '',
         'repartition': '',
@@ -189,7 +193,9 @@
           storable(columns, table)       returns a query's columns in the types that a table can have
           can_alter(old, new, table)     returns whether a column can be given another type
           create_like(table, original)   makes an empty table with the same constraints, and returns whether it could
+          define_condition(table, width, way)    `way` is 'all' rows, or groups that are 'equal', or those with 'nulls'
           before_rename(relation)
+          before_retype(table)
           add_indexes(lookups)           for pairs of a table and columns, makes those that are missing
           drop_unique_index(table, columns)      the one that `index` made on them
           drop_work_tables(owner, sweep) where they do not go by themselves. `sweep` takes those of dead runs too
@@ -201,7 +207,9 @@
         'storable': false,
         'can_alter': false,
         'create_like': false,
+        'define_condition': false,
         'before_rename': false,
+        'before_retype': false,
         'add_indexes': false,
         'drop_unique_index': false,
         'drop_work_tables': false,
