@@ -101,6 +101,17 @@ def test_macro_inside_is_incremental_is_refused(project, name):
 
 
 @scenario
+def test_a_filter_that_only_later_runs_have_is_refused(project, name):
+    log = Log(project, name)
+    later = "CHANGED {% if is_incremental() %} and value > (select max(value) from {{ this }}) {% endif %}"
+    derive(log, "counts", COUNTS.replace("CHANGED", later))
+    log.add((1, "A", 1, False, 11))
+    yield build(log)
+    assert "depends on is_incremental()" in (yield attempt(log, selector=f"{name}_counts")).message(f"{name}_counts")
+    assert stored(log, "counts") == [(11, 1)]
+
+
+@scenario
 def test_progress_counts_only_for_the_inputs_of_the_last_run(project, name):
     first, second = Log(project, name), Log(project, f"{name}_second")
     first.add((1, "A", 1, False, 11))

@@ -59,6 +59,7 @@
             {% do tidemark._fail_on(follower.subject, problems) %}
         {% endfor %}
     {% elif way.whole %}
+        {% do tidemark._require_whole_query() %}
         {% do tidemark._require_fitting_table() %}
     {% endif %}
 
@@ -82,9 +83,10 @@
     {% endif %}
 
     {% set purges = way.looks.values() | map('last') | map(attribute='purges') | sum %}
+    {% set narrow = tidemark._way(dict(way.logic, whole=none)) %}
     {% set message = 'RECOMPUTED all groups; whole, since ' ~ way.whole if way.whole
         else 'UP TO DATE' if not counts | sum
-        else 'RECOMPUTED ' ~ tidemark._count(counts | sum, 'group') ~ '; ' ~ tidemark._way(dict(way.logic, whole=none)) %}
+        else 'RECOMPUTED ' ~ tidemark._count(counts | sum, 'group') ~ '; ' ~ narrow %}
     {{ return({
         'follower': follower, 'way': way, 'code': 'RECOMPUTED' if way.whole or counts | sum else 'UNCHANGED',
         'message': message ~ ('; kept ' ~ tidemark._count(purges, 'purged group') if purges else ''),
@@ -139,6 +141,16 @@
         ) %}
         {# dbt 2 shows no result line. #}
         {% do log('tidemark: ' ~ model.name ~ ': ' ~ run.message, info=true) if dbt_version >= '2' %}
+    {% endif %}
+{% endmacro %}
+
+
+{# Every row is about to be deleted, and a filter that only later runs have would put just some back. #}
+{% macro _require_whole_query() %}
+    {% set code = modules.re.sub('(?s)[{][#].*?[#][}]', '', model.raw_code) %}
+    {% if modules.re.search('[{][{%][^}]*\\bis_incremental\\s*[(]', code) %}
+        {% do tidemark._fail('model ' ~ model.name, 'its query depends on is_incremental(), so it may not give all of '
+            ~ 'its groups again. Nothing was changed. Remove that, since in_changed_groups selects the rows.') %}
     {% endif %}
 {% endmacro %}
 
