@@ -102,5 +102,6 @@ class DbtProject:
     def model_time(self, name: str = "accounts") -> Cost:
         """Runs the model, and gives the time that dbt itself reports for it."""
         whole = self.dbt("run", "--select", name)
-        (result,) = json.loads((self.folder / "target" / "run_results.json").read_text())["results"]
+        results = json.loads((self.folder / "target" / "run_results.json").read_text())["results"]
+        (result,) = (result for result in results if result["unique_id"].startswith("model."))
         return replace(whole, wall=result["execution_time"], cpu=0, megabytes=0)

@@ -109,7 +109,7 @@ def test_every_point_that_a_feature_uses_is_reached_and_described(new_project):
 
 
 def test_every_macro_that_is_named_exists_and_every_private_one_is_used():
-    code = "".join(CODE.values())
+    code = "".join(CODE.values()) + (ROOT / "dbt_project.yml").read_text()
     defined, named = set(DEFINITION.findall(code)), set(NAMED.findall(code))
     assert named - defined == set()
     assert set(typing.get_args(Macro)) - defined == set()

@@ -20,7 +20,7 @@ macros:
         description: The batch to explain. By default, the held batch, or else the newest batch.
 
   - name: resolve
-    description: An operation that records a decision on a held stream, and carries it out.
+    description: An operation that records a decision on a held stream, or acknowledges a waiting or incomplete one.
     arguments:
       - &stream_name
         name: stream
@@ -97,7 +97,9 @@ macros:
       - *dry_run
 
   - name: resync
-    description: An operation that replaces the stream's state with an extract, and reads on from its position.
+    description: >-
+      An operation that replaces the stream's state with an extract, and reads on from its position. With `delete_gone`,
+      it takes no extract, and deletes the keys that the source no longer has.
     arguments:
       - *stream_name
       - &relation
@@ -111,6 +113,15 @@ macros:
         description: >-
           The position at which the extract was taken. Give a list for a cursor of several columns, a mapping for
           partitions, and nothing for a stream without a cursor.
+      - name: delete_gone
+        type: bool
+        description: Instead of a relation. Deletes the live keys that a polled source no longer has.
+      - name: including_oldest
+        type: bool
+        description: With `delete_gone`, also deletes the keys from before the source's start, a resync or a backfill.
+      - name: force
+        type: bool
+        description: With `delete_gone`, deletes more keys than the gate `max_delete_ratio` allows.
 
   - name: backfill
     description: An operation that merges old changes into a stream by version, and leaves the checkpoint where it is.

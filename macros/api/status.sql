@@ -1,6 +1,7 @@
 {% macro status(stream=none) %}
     {% if stream is not none and stream is not string %}
-        {% set query = tidemark._status(tidemark._beside(stream), tidemark._ledger_behind(stream)) %}
+        {% do tidemark._skip_static_analysis() %}
+        {% set query = tidemark._status(tidemark._stream_behind(stream)) %}
         {% set is_empty = invocation_args_dict.get('empty') %}
         {{ return('(select * from (' ~ query ~ ') as status limit 0)' if is_empty else '(' ~ query ~ ')') }}
     {% elif model and model.resource_type in ('model', 'snapshot', 'test') %}

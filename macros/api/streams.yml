@@ -89,9 +89,10 @@ macros:
 
   - name: status
     description: |
-      A subquery with one row about the stream, so that a reader can flag held data. Its columns are `state`, `reason`,
-      `explanation`, `cursor`, `batch`, `held_batch`, `acknowledged`, `live_rows`, `held_rows`, `quarantined_rows`,
-      `checkpoint_moved_at` and `recorded_at`.
+      A subquery with one row about the stream, so that a reader can flag doubtful data. Its `state` is `ok`,
+      `failing`, `held`, `waiting`, `incomplete` or `not_started`. Its other columns are `reason`, `explanation`,
+      `cursor`, `batch`, `held_batch`, `acknowledged`, `live_rows`, `held_rows`, `quarantined_rows`,
+      `checkpoint_moved_at`, `recorded_at`, `audited_at`, `audit_is_off`, `incident` and `found_at`.
 
       Under `dbt run-operation`, it prints the same figures. Unlike the command, it does not read the sources to find
       the lag.

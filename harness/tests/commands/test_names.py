@@ -63,7 +63,7 @@ def test_metrics_and_alerts_tell_namesakes_apart(project):
     metrics = project.tidemark("status", "--prometheus").stdout
     assert re.findall(r'needs_decision{stream="(.*orders)"} (\d)', metrics) == [("eu.orders", "1"), ("us.orders", "0")]
     assert sorted(re.findall(r'follower="(.*?)"', metrics)) == ["eu.totals", "us.totals"]
-    alert = project.call("_due_alert", stream="eu.orders")
+    (alert,) = project.call("_due_alerts", stream="eu.orders")
     assert (alert["data"]["stream"], alert["source"]) == ("eu.orders", "/tidemark/eu/orders")
 
 

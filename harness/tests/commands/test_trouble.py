@@ -41,7 +41,7 @@ def test_a_broken_stream_hides_no_other(project):
         "Checked nothing in newer",
         "Checked nothing in rekeyed",
         "Checked 1 of 1 key in fine",
-        "Checked 20 of 20 keys in waiting",
+        "Checked 20 of 20 keys in waiting, which is HELD",
     ]
     assert project.value("select count(*) from analytics.tidemark_receipts where status = 'error'") == 2
 
@@ -81,6 +81,7 @@ def test_a_streams_grants_are_enough_to_inspect_it(new_project):
     assert project.report("show", "orders")["quarantine"]["open"] == 1
     assert len(project.report("trace", "orders", "A")["revisions"]) == 1
     assert len(project.dbt("test").results) == 4
+    assert list(project.dbt("run", "--select", "orders", check=False).results) == ["orders"]  # And no failed hook.
 
     project.sql(f"revoke select on analytics.orders__subscribers from {reader}")
     (status,) = project.report("status")["streams"]

@@ -70,7 +70,7 @@ def test_a_subscriber_gets_what_it_was_owed_and_no_alert_is_repeated(project, tm
     assert held(events) == READINGS
     deleted = next(event for event in events if event["type"] == "tidemark.delete")
     assert project.sql("select superseded_by from analytics.readings__dead_letters") == [(deleted["id"],)]
-    assert project.call("_due_alert", stream="readings") is None
+    assert project.call("_due_alerts", stream="readings") == []
 
 
 @pytest.mark.slow

@@ -221,7 +221,32 @@ def test_run_alerts_once_for_each_incident(project, logs, webhook, monkeypatch):
     copies.add({"1-5": "good"})
     run()
     assert webhook.events[2:] == [{"text": webhook.events[2]["text"]}]
-    assert project.call("_due_alert", stream="copies") is None
+    assert project.call("_due_alerts", stream="copies") == []
+
+
+def test_an_incomplete_or_failing_stream_alerts_once_for_each_finding(project, webhook):
+    log = Log(project, "doubted", {"cursor": "seq", "checks": {"positive": "value > 0"}})
+
+    def run(exit_code, *rows):
+        log.add(*rows)
+        return project.tidemark("run", "--select", log.name, "--alert-to", webhook.url, exit_code=exit_code).stdout
+
+    said = run(3, (1, "a", 1, False, 1), (2, "b", 1, False, 1), (3, "a", 1, False, -1))
+    assert "doubted is incomplete. 1 key is out of date" in said
+    run(3, (4, "c", 1, False, 1))
+    assert "in doubted, which is INCOMPLETE: " in project.tidemark("reconcile", log.name).stdout.splitlines()[0]
+    metrics = project.tidemark("status", "--select", log.name, "--prometheus").stdout
+    assert 'stream_state{state="incomplete",stream="doubted"} 1' in metrics
+    project.tidemark("report", "--select", log.name, "--output", project.folder / "page.html")
+    assert "It is incomplete." in (project.folder / "page.html").read_text()
+    project.tidemark("resolve", log.name, "wait", "--by", "asha", "--note", "known")
+    assert "Acknowledged." in project.tidemark("status", "--select", log.name).stdout
+    run(3, (5, "b", 1, False, -1))
+
+    project.sql(f"drop table {log.source}")
+    run(1), run(1)
+    assert "doubted is failing" in project.tidemark("status", "--select", log.name, exit_code=1).stdout
+    assert [event["data"]["state"] for event in webhook.events] == ["incomplete", "incomplete", "failing"]
 
 
 @pytest.mark.slow

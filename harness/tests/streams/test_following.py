@@ -257,7 +257,7 @@ def test_status_and_the_report_say_what_is_behind_a_hold_and_who_reads_tombstone
     yield from mart.build()
     mart.customers.call("retract", batch=1)
     said = project.tidemark("status", "--select", f"{name}_*", exit_code=3).stdout
-    assert f"{name}_totals is behind the hold on {name}_customers" in said
+    assert f"{name}_totals is waiting. It waits for the hold on {name}_customers" in said
     careless = [line.split()[0] for line in said.splitlines() if "reads the tombstones" in line]
     assert sorted(careless) == [f"{name}_careless", f"{name}_half"]
     project.tidemark("report", "--select", f"{name}_*", "--output", project.folder / "mart.html")

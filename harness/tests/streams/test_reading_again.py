@@ -68,7 +68,8 @@ def test_a_column_that_the_source_gains_is_no_conflict(project, name):
     project.sql(f"alter table {log.source} add column tier varchar default 'basic'")
     project.sql(f"update {log.source} set value = 0 where seq = 1")
     yield run(log)
-    assert (log.count(where="tier = 'basic'"), log.count("__quarantine"), log.status()["state"]) == (11, 1, "ok")
+    assert (log.count(where="tier = 'basic'"), log.count("__quarantine")) == (11, 1)
+    assert log.status()["explanation"].startswith("1 key is out of date, as its row was read again")
 
 
 def stamped(project, name, count):
@@ -76,7 +77,7 @@ def stamped(project, name, count):
     log.define("*, current_timestamp as built_at, cast('{{ invocation_id }}' as varchar) as built_by")
     log.add(*rows(count))
     yield run(log)
-    advice = "Conflicts differ in built_at, built_by; if such a column changes by itself, list it under ignore_changes"
+    advice = "changes by itself, list it under ignore_changes"
     assert advice in (yield run(log)).warnings[-1]
     yield run(log)
     assert (log.count("__quarantine"), len(log.ledger())) == (count, 2)
@@ -141,4 +142,4 @@ def test_under_warn_error_a_batch_is_committed_first(project, name):
     assert "1 row went to quarantine" in (yield attempt(log, "--warn-error")).failures()[name]
     log.add(*((seq, None, 1, False, seq) for seq in range(3, 15)))
     assert "HELD bad_rows" in (yield attempt(log, "--warn-error")).failures()[name]
-    assert (log.live(), log.status()["state"]) == ([("A", 1)], "held")
+    assert (log.live(), log.status()["state"], log.newest("outcome")) == ([("A", 1)], "failing", "held")

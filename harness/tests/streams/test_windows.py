@@ -72,7 +72,8 @@ def test_overlap_stores_nothing_twice(project, name):
     log = Log(project, name, CHANGE_SETTINGS | {"lookback": 10})
     log.add((1, "A", 1, False, 1), (2, "A", 1, False, 2), (3, None, 1, False, 3), (5, "B", 1, False, 1))
     assert "2 rows went to quarantine" in (yield run(log)).warnings[0]
-    assert (yield run(log)).warnings == []
+    (warning,) = (yield run(log)).warnings
+    assert (": 1 key is out of date" in warning, "went to quarantine" in warning) == (True, False)
     assert len(log.ledger()) == 1
     log.add((4, "C", 1, False, 1))
     yield run(log)

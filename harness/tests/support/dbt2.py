@@ -35,6 +35,7 @@ class OnDbt2(UserProject):
         results = {
             result["unique_id"].split(".")[2]: SimpleNamespace(**result)
             for result in json.loads(artifact.read_text())["results"]
+            if not result["unique_id"].startswith("operation.tidemark.") or result["status"] != "success"
         }
         run = Run(results, [text for level, text in said if level == "warn"])
         assert results, said

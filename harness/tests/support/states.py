@@ -12,12 +12,12 @@ TIME_IN_DERIVED_POSITION = re.compile(r'(?<=\d), "\d{4}-\d\d-\d\dT[\d:.]+Z"\]')
 TABLES = """
     select table_schema || '.' || table_name from information_schema.tables
     where table_schema in ('analytics', 'landed') and table_name <> 'tidemark_receipts'
-        and strpos(table_name, '__audit') = 0
+        and strpos(table_name, '__audit') = 0 and strpos(table_name, '__failing') = 0
 """
 
 
 def read_tables(cursor):
-    """The columns and rows of each table that Tidemark writes, but for its receipts and audits."""
+    """The columns and rows of each table that Tidemark writes, but for its receipts, audits and marks of failure."""
     cursor.execute(TABLES)
     tables = {}
     for (table,) in cursor.fetchall():

@@ -88,5 +88,5 @@ def main() -> None:
       0  done
       1  failed, a stream is in error, or reconciliation found a difference
       2  wrong usage
-      3  a stream is held and nobody has decided: alert a person, do not retry
+      3  a stream is held, waiting or incomplete: alert a person, do not retry
     """

@@ -20,9 +20,6 @@ junit_option = click.option(
 )
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 defer_option = click.option("--defer/--no-defer", default=None, envvar="DBT_DEFER", help="As in dbt.")
-from_option = click.option(
-    "--from", "relation", required=True, metavar="RELATION", help="SCHEMA.TABLE, or a model or seed."
-)
 
 
 def with_project(command: Command) -> Command:

@@ -1,13 +1,13 @@
 import click
 
-from tidemark._cli._options import dry_run_option, from_option, json_option, print_outcome, signed, with_project
+from tidemark._cli._options import dry_run_option, json_option, print_outcome, signed, with_project
 from tidemark._dbt import Project
 from tidemark._running.preparing import ensure_built
 
 
 @click.command()
 @click.argument("stream")
-@from_option
+@click.option("--from", "relation", required=True, metavar="RELATION", help="SCHEMA.TABLE, or a model or seed.")
 @click.option("--id", required=True, metavar="NAME", help="Names the backfill, so that a repeat changes nothing.")
 @signed
 @dry_run_option

@@ -225,6 +225,7 @@ pull:
 reconcile:
   JSON, for each of streams:
     name, ok, against: The stream, whether it passed, and what it was compared with.
+    state, explanation: The stream's state, as in `status`. It does not decide whether the stream passed.
     cursor, batch: The checkpoint and the batch as of which it was compared.
     keys: The number of keys that are live or missing.
     checked: The number of those keys that were compared. Keys that differ for a known reason are left out.
@@ -248,6 +249,11 @@ report:
     output: The file that was written.
     streams: Each stream's `name`, and its `state` as `tidemark status` gives it, or `unreadable`.
 
+resync:
+  JSON, with --delete-gone:
+    deletes, kept: The numbers of keys that were deleted, and that are gone but may only have been purged.
+    batch: The new batch, or null if nothing was written.
+
 run:
   JSON:
     run_id, ok: dbt's invocation id, and whether the run succeeded.
@@ -264,7 +270,7 @@ run:
     status, message, failures: How it ended.
     cursor_before, cursor_after, batch: A stream's checkpoints, and its newest batch.
   An alert: >
-    The body is a CloudEvent of type `tidemark.incident`, sent as `application/json`. Its `data` has `stream`,
+    The body is a CloudEvent of type `tidemark.incident`, sent as `application/json`. Its `data` has `stream`, `state`,
     `incident`, `batch`, `reason`, `explanation`, `held_rows` and `cursor`. It also has a sentence in `text`, for chat
     tools. A webhook that refuses the event, as Google Chat does, is sent `text` alone. An alert is signed if
     `TIDEMARK_ALERT_SECRET` is set.
@@ -275,9 +281,13 @@ status:
     failed_loads: The failed loads that are still open. With `--select`, only those that feed the selected streams.
   Fields of a stream:
     name, mode, is_built: The stream's name and mode, and whether its tables exist.
-    state, error: "`ok`, `held`, `not_started`, or `error` with its message. Figures that an error hides are null."
-    reason, explanation, held_batch: Why the stream is held, and at which batch. A stream in error may be held too.
-    acknowledged: Whether somebody has made a decision about the hold.
+    state, error: >
+      `ok`, `failing`, `held`, `waiting`, `incomplete`, `not_started`, or `error` with its message if the stream cannot
+      be read. Figures that an error hides are null.
+    explanation: Why the stream is in that state.
+    reason, held_batch: Why the stream is held, and at which batch. A stream that is failing or in error may be held too.
+    acknowledged: Whether somebody has answered a stream that is held, waiting or incomplete.
+    audited_at, audit_is_off: When the whole source was last audited, and whether the setting `audit` is false.
     cursor, batch: The checkpoint, and the newest batch.
     checkpoint_moved_at, idle_seconds: When the checkpoint last moved, and how long ago that was.
     live_rows, quarantined_rows: The numbers of rows. Held rows and replayed rows do not count as quarantined.

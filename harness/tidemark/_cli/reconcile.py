@@ -65,6 +65,8 @@ def _verdict(report: Report) -> str:
         return f"DIFFERS from {against}: {found}"
     if report["books"]:
         return "its BOOKS do not balance"
+    if report["state"] == "incomplete" and report["against"] == "source":
+        return f"no other difference from {against} was found"
     if not report["checked"]:
         return f"nothing was compared with {against}"
     if report["checked"] < report["keys"] or report["unchecked_columns"]:
@@ -77,8 +79,11 @@ def print_reconciliation(report: Report) -> None:
     if report["error"]:
         say(f"Checked nothing in {name}: ERROR: {report['error'].removeprefix(f'model {name}: ')}", "red")
         return
-    style = "red" if not report["ok"] else "yellow" if report["checked"] < report["keys"] else ""
-    say(f"Checked {coverage(report)} in {name}: {_verdict(report)}", style)
+    state = f", which is {report['state'].upper()}" if report["explanation"] else ""
+    style = "red" if not report["ok"] else "yellow" if state or report["checked"] < report["keys"] else ""
+    say(f"Checked {coverage(report)} in {name}{state}: {_verdict(report)}", style)
+    if report["state"] == "incomplete":
+        say(f"  {report['explanation']}")
 
     for sample in report["samples"]:
         columns = f" in {', '.join(sample['columns'])}" if sample["columns"] else ""

@@ -1,3 +1,4 @@
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -5,6 +6,8 @@ import click
 from tidemark._cli._options import json_option, with_project
 from tidemark._dbt import Project
 from tidemark._terminal import count, print_json, say, warn
+
+_OTHER_STATES = ("failing", "waiting", "incomplete")
 
 
 @click.command()
@@ -40,5 +43,6 @@ def report(project: Project, output: Path, no_samples: bool, as_json: bool) -> N
             {"output": output, "streams": [{key: stream[key] for key in ("name", "state")} for stream in streams]}
         )
     else:
-        held = sum(stream["state"] == "held" for stream in streams)
-        say(f"Wrote {output}: {count(len(streams), 'stream')}, {held:,} held.")
+        states = Counter(stream["state"] for stream in streams)
+        others = "".join(f", {states[state]:,} {state}" for state in _OTHER_STATES if states[state])
+        say(f"Wrote {output}: {count(len(streams), 'stream')}, {states['held']:,} held{others}.")

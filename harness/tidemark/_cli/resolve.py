@@ -17,7 +17,7 @@ def resolve(project: Project, as_json: bool, **arguments: object) -> None:
     """Record a decision on a held stream, and carry it out.
 
     \b
-      wait     stay held, and stop alerting
+      wait     stop alerting about a held, waiting or incomplete stream, until something new is found
       accept   publish the newest held batch; if the source was rewound, read it from its start
       partial  publish what is not a reversal, and keep the rest held; after a truncate, leave late rows deleted
       reject   publish nothing, and move on

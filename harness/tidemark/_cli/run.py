@@ -12,7 +12,7 @@ from tidemark._dbt import EventHandler, Project, Report
 from tidemark._errors import Exit, TidemarkError
 from tidemark._running.resident import rounds
 from tidemark._running.round import Round, run_round
-from tidemark._status.checkpoints import needs_a_person
+from tidemark._status.checkpoints import in_words, needs_a_person
 from tidemark._terminal import console, count, position, print_json, printable, say, warn
 
 Alerter = Callable[[Project, list[Report]], None]
@@ -146,6 +146,9 @@ def _print_round(
             say(f"{stream['name']}: {stream['result'].upper()}, checkpoint {place}{hold}", "red")
         elif stream["error"]:
             say(f"{stream['name']}: ERROR: {stream['error']}", "red")
+        elif needs_a_person(stream) and not stream["reason"]:
+            say(f"{stream['name']}: {stream['message']}", "yellow")
+            say(in_words(stream), "yellow")
         elif needs_a_person(stream):
             say(f"{stream['name']}: {stream['message']}. Decide with `tidemark show {stream['name']}`.", "yellow")
         else:

@@ -37,6 +37,9 @@ def print_batch(report: Report) -> None:
     _print_events(report["events"])
     _print_quarantine(report["quarantine"])
     _print_decisions(report)
+    if report["explanation"] and not report["decisions"] and report["state"] != "held":
+        _section(report["state"].upper())
+        say(report["explanation"])
 
 
 def _print_heading(report: Report) -> None:
@@ -120,8 +123,8 @@ def _print_quarantine(quarantine: Report) -> None:
             for sample in quarantine["samples"]
         ]
         print_table(["batch", "sample", "reason", "row"], rows)
-    if differing := ", ".join(quarantine["conflicting_columns"]):
-        say(f"Conflicts differ in {differing}; if such a column changes by itself, list it under ignore_changes.")
+    if quarantine["advice"]:
+        say(quarantine["advice"])
 
 
 def _print_decisions(report: Report) -> None:

@@ -2,7 +2,7 @@ import click
 
 from tidemark._cli._options import json_option, with_project
 from tidemark._dbt import Project, Report
-from tidemark._status.checkpoints import exit_code_of
+from tidemark._status.checkpoints import exit_code_of, in_words
 from tidemark._status.prometheus import exposition
 from tidemark._status.streams import failed_loads, failure_line, stream_statuses
 from tidemark._terminal import count, duration, position, print_json, print_table, say, warn
@@ -10,12 +10,10 @@ from tidemark._terminal import count, duration, position, print_json, print_tabl
 
 @click.command()
 @json_option
-@click.option(
-    "--prometheus", is_flag=True, help="Print Prometheus text. A hold or an error is then a metric, and exits 0."
-)
+@click.option("--prometheus", is_flag=True, help="Print Prometheus text. Any state is then a metric, and exits 0.")
 @with_project
 def status(project: Project, as_json: bool, prometheus: bool) -> None:
-    """Show each stream's state, checkpoint and lag, and failed loads. Exits 3 while a hold waits for a decision.
+    """Show each stream's state and lag, and failed loads. Exits 1 on a failure, and 3 if a person is needed.
 
     \b
     Example:
@@ -57,10 +55,11 @@ def print_status(streams: list[Report]) -> None:
         name = stream["name"]
         if stream["error"]:
             say(f"{name} is in error: {stream['error'].removeprefix(f'model {name}: ')}", "red")
-        if stream["reason"]:
-            advice = "Acknowledged." if stream["acknowledged"] else f"Decide with `tidemark show {name}`."
-            say(f"{name} is held as {stream['reason']}: {stream['explanation']}. {advice}", "yellow")
-        if held := ", ".join(stream["held_inputs"]):
+        if stream["reason"] or (stream["explanation"] and not stream["error"]):
+            say(in_words(stream), "red" if stream["state"] == "failing" else "yellow")
+        if stream["audit_is_off"]:
+            say(f"{name} does not audit its source", "dim")
+        if (held := ", ".join(stream["held_inputs"])) and stream["state"] != "waiting":
             say(f"{name} is behind the hold on {held}", "yellow")
         if stream["recomputed"]:
             say(f"{name}'s last batch was {stream['recomputed']}", "dim")

@@ -54,7 +54,10 @@ class Project:
             # dbt compiles in place, and would not put ephemeral models into the same node twice.
             if getattr(node, "extra_ctes_injected", False):
                 node.extra_ctes, node.extra_ctes_injected, node.compiled = [], False, False
-        return self._invoke(arguments, self.manifest, on_event).result
+        outcome = self._invoke(arguments, self.manifest, on_event).result
+        if hasattr(outcome, "results"):
+            outcome.results = [result for result in outcome.results if not _is_own_hook(result)]
+        return outcome
 
     def run(self, arguments: Sequence[str]) -> dict[str, str]:
         """Runs models, and gives the error of each that did not succeed, by its name."""
@@ -255,6 +258,12 @@ class Project:
         if outcome.exception is not None:
             raise TidemarkError(plain_message(outcome.exception)) from outcome.exception
         return outcome
+
+
+def _is_own_hook(result: Any) -> bool:
+    """The package's on-run-end hook is none of the user's nodes, and is news only if it fails."""
+    node = getattr(result, "node", None)
+    return getattr(node, "unique_id", "").startswith("operation.tidemark.") and result.status == "success"
 
 
 @cache

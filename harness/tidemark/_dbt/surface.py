@@ -56,7 +56,7 @@ _Delivery = Literal[
     "_next_page",
     "_settle",
     "_replay_dead_letters",
-    "_due_alert",
+    "_due_alerts",
     "_record_alert",
 ]
 _Testing = Literal[

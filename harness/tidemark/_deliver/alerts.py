@@ -6,7 +6,7 @@ import json
 from tidemark._dbt import Project, Report
 from tidemark._deliver.signing import signing_keys
 from tidemark._deliver.webhook import Webhook
-from tidemark._status.checkpoints import needs_a_person
+from tidemark._status.checkpoints import in_words, needs_a_person
 from tidemark._terminal import warn
 
 
@@ -17,8 +17,8 @@ def alert_webhook(url: str) -> Webhook:
 
 def send_alerts(webhook: Webhook, project: Project, streams: list[Report]) -> None:
     """An alert that does not arrive stays due, and the next round tries again."""
-    for name in (stream["name"] for stream in streams if needs_a_person(stream)):
-        if alert := project.call("_due_alert", stream=name):
+    for name in (stream["name"] for stream in streams if needs_a_person(stream) or stream["state"] == "failing"):
+        for alert in project.call("_due_alerts", stream=name):
             sentence = {"text": _chat_text(alert["data"])}
             receipt = webhook.send_one(alert["id"], json.dumps(alert | sentence))
             if receipt.refusal:  # Google Chat refuses a body with any field that it does not know.
@@ -33,5 +33,4 @@ def send_alerts(webhook: Webhook, project: Project, streams: list[Report]) -> No
 
 def _chat_text(incident: Report) -> str:
     """What a chat tool shows. There, angle brackets would make links and mentions."""
-    text = "{stream} is held as {reason}: {explanation}. Decide with `tidemark show {stream}`.".format_map(incident)
-    return html.escape(text, quote=False)
+    return html.escape(in_words(incident | {"name": incident["stream"], "acknowledged": False}), quote=False)

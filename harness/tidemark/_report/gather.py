@@ -60,6 +60,8 @@ def troubles(stream: Report) -> list[str]:
     reconciliation = (stream["activity"] or {}).get("reconciliation")
     found = {
         "cannot be read": stream["error"],
+        "failing": stream["state"] == "failing",
+        "incomplete": stream["state"] == "incomplete",
         "source unreadable": stream["source_error"],
         "downstream unreadable": stream["downstream_error"],
         "delivery failing": any(map(is_cut_off, stream["subscribers"])),

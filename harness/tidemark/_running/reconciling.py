@@ -18,7 +18,7 @@ def reconciled(project: Project, names: list[str], against: str | None = None) -
             figures = [*DIFFERENCES, "lagging", "set_aside", "uncovered", "keys", "quarantined_rows"]
             reports.append(
                 {"name": name, "ok": False, "error": str(error), "against": against or "source", "checked": 0}
-                | dict.fromkeys([*figures, "cursor", "batch", "not_covered"])
+                | dict.fromkeys([*figures, "state", "explanation", "cursor", "batch", "not_covered"])
                 | {"samples": [], "books": [], "unchecked_columns": []}
             )
     return sorted(reports, key=lambda report: (report["ok"], report["checked"] == report["keys"]))

@@ -5,20 +5,38 @@ from tidemark._errors import Exit, MacroError
 
 
 def exit_code_of(streams: list[Report]) -> Exit:
-    if any(stream["error"] for stream in streams):
+    if any(map(has_failed, streams)):
         return Exit.FAILED
     return Exit.HELD if any(needs_a_person(stream) for stream in streams) else Exit.DONE
 
 
+def has_failed(stream: Report) -> bool:
+    return bool(stream["error"]) or stream["state"] == "failing"
+
+
+def is_in_doubt(stream: Report) -> bool:
+    """Whether it is held, waiting or incomplete. A stream that has failed may be held too."""
+    return bool(stream["reason"]) or stream["state"] in ("waiting", "incomplete")
+
+
 def needs_a_person(stream: Report) -> bool:
-    """Whether it has a hold that nobody has decided. A stream that is in error may have one too."""
-    return bool(stream["reason"]) and not stream["acknowledged"]
+    return is_in_doubt(stream) and not stream["acknowledged"]
+
+
+def in_words(stream: Report) -> str:
+    """Why a stream is not ok, and what to do about it."""
+    name = stream["name"]
+    if stream["reason"]:
+        told = f"{name} is {'failing, and ' * (stream['state'] == 'failing')}held as {stream['reason']}"
+        advice = "Acknowledged." if stream["acknowledged"] else f"Decide with `tidemark show {name}`."
+        return f"{told}: {stream['explanation']}. {advice}"
+    return f"{name} is {stream['state']}. {stream['explanation']}{' Acknowledged.' * stream['acknowledged']}"
 
 
 def problems_first(streams: list[Report]) -> list[Report]:
     def urgency(stream: Report) -> tuple[bool, ...]:
-        has_failed = stream["error"] or stream.get("result", "success") != "success"
-        return not needs_a_person(stream), not has_failed, not stream["reason"], not stream.get("source_error")
+        is_broken = has_failed(stream) or stream.get("result", "success") != "success"
+        return not needs_a_person(stream), not is_broken, not is_in_doubt(stream), not stream.get("source_error")
 
     return sorted(streams, key=urgency)
 

@@ -11,9 +11,10 @@ from tidemark._dbt import Report
 from tidemark._status.checkpoints import needs_a_person
 from tidemark._status.streams import is_cut_off
 
+STATES = ("ok", "failing", "held", "waiting", "incomplete", "not_started", "error")
 METRICS = {
-    "stream_state": "1 for the stream's `state` (ok, held, not_started or error), and 0 for the others.",
-    "stream_needs_decision": "1 while the stream is held and nobody has decided.",
+    "stream_state": f"1 for the stream's `state` ({', '.join(STATES)}), and 0 for the others.",
+    "stream_needs_decision": "1 while the stream is held, waiting or incomplete, and nobody has answered.",
     "stream_hold_info": "1 while the stream is held. The label `reason` says why.",
     "stream_batch": "The number of the newest batch.",
     "stream_live_rows": "Rows that are not tombstones.",
@@ -22,6 +23,7 @@ METRICS = {
     "stream_quarantined_rows": "Invalid and conflicting rows in quarantine.",
     "stream_source_up": "0 if the source cannot be read.",
     "stream_checkpoint_moved_timestamp_seconds": "When the checkpoint last moved.",
+    "stream_audited_timestamp_seconds": "When the whole source was last audited.",
     "follower_batches_behind": "Batches that the `follower`, a snapshot or derived model, has yet to cover.",
     "subscriber_up": "0 if delivery to the `subscriber` fails, or it has lost its place.",
     "subscriber_waiting_events": "Events that have not been delivered to the `subscriber`.",
@@ -50,7 +52,7 @@ def exposition(streams: list[Report], failed_loads: Sequence[Report] = ()) -> st
 
 
 def _samples(stream: Report) -> Iterator[Sample]:
-    for state in ("ok", "held", "not_started", "error"):
+    for state in STATES:
         yield "stream_state", {"state": state}, int(stream["state"] == state)
     yield "stream_needs_decision", {}, int(needs_a_person(stream))
     if stream["reason"]:
@@ -59,8 +61,9 @@ def _samples(stream: Report) -> Iterator[Sample]:
         yield f"stream_{figure}", {}, stream[figure]
     if stream["is_built"] and stream["state"] != "error":
         yield "stream_source_up", {}, int(not stream["source_error"])
-    if moved_at := stream["checkpoint_moved_at"]:
-        yield "stream_checkpoint_moved_timestamp_seconds", {}, datetime.fromisoformat(moved_at).timestamp()
+    for event in ("checkpoint_moved", "audited"):
+        if time := stream[f"{event}_at"]:
+            yield f"stream_{event}_timestamp_seconds", {}, datetime.fromisoformat(time).timestamp()
 
     for follower in stream["followers"]:
         yield "follower_batches_behind", {"follower": follower["name"]}, follower["batches_behind"]

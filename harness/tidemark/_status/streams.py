@@ -8,6 +8,7 @@ from tidemark._terminal import warn
 _UNKNOWN_IN_ERROR = (
     *("mode", "held_batch", "checkpoint_moved_at", "idle_seconds", "source_position", "source_error", "recomputed"),
     *("live_rows", "held_rows", "quarantined_rows", "lag_rows", "pending_rows", "downstream_error"),
+    *("audited_at", "audit_is_off"),
 )
 _EMPTY_IN_ERROR = ("followers", "subscribers", "inputs", "held_inputs", "unfiltered_readers")
 

@@ -15,13 +15,18 @@
         ~ tidemark._count(report.live_rows, 'live row') ~ ', ' ~ tidemark._count(report.held_rows) ~ ' held, '
         ~ tidemark._count(report.quarantined_rows) ~ ' quarantined'
         ~ (', last moved ' ~ report.checkpoint_moved_at if report.checkpoint_moved_at else '')
+        ~ (', audited ' ~ report.audited_at if report.audited_at else '')
     ] %}
     {% if report.reason %}
         {% do lines.append('  Held as ' ~ report.reason ~ ': ' ~ report.explanation ~ '. ' ~ (
             'Acknowledged.' if report.acknowledged else 'See `' ~ tidemark._operation('show', report.name) ~ '`.'
         )) %}
+    {% elif report.explanation %}
+        {% do lines.append('  ' ~ report.explanation ~ (' Acknowledged.' if report.acknowledged else '')) %}
     {% endif %}
-    {% do lines.append('  Behind the hold on ' ~ report.held_inputs | join(', ')) if report.held_inputs %}
+    {% do lines.append('  Behind the hold on ' ~ report.held_inputs | join(', '))
+        if report.held_inputs and report.state != 'waiting' %}
+    {% do lines.append('  Its audit is off') if report.audit_is_off %}
     {% do lines.append('  Its last batch was ' ~ report.recomputed) if report.recomputed %}
     {% for follower in report.followers if follower.batches_behind %}
         {% do lines.append('  ' ~ follower.name ~ ' has yet to cover ' ~ follower.batches_behind ~ ' of its batches') %}
@@ -55,6 +60,9 @@
     {% for sample in report.quarantine.samples %}
         {% do lines.append('  batch ' ~ sample.batch ~ ', ' ~ sample.reason ~ ': ' ~ tidemark._pairs(sample.row)) %}
     {% endfor %}
+
+    {% do lines.append(report.quarantine.advice) if report.quarantine.advice %}
+    {% do lines.append('It is incomplete. ' ~ report.explanation) if report.state == 'incomplete' %}
 
     {% for decision in report.decisions %}
         {% do lines.extend([

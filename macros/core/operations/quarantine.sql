@@ -35,7 +35,9 @@
         limit 20
     {% endset %}
     {% set reasons = tidemark._rows(by_reason) %}
-    {% set report = {'open': 0, 'superseded': 0, 'reasons': [], 'samples': [], 'conflicting_columns': []} %}
+    {% set report = {
+        'open': 0, 'superseded': 0, 'reasons': [], 'samples': [], 'conflicting_columns': [], 'advice': none,
+    } %}
     {% if not reasons %}
         {{ return(report) }}
     {% endif %}
@@ -43,9 +45,13 @@
     {% for row in reasons %}
         {% do report.reasons.append({'reason': row.reason, 'open': row.still_open, 'superseded': row.superseded}) %}
     {% endfor %}
-    {% do report.conflicting_columns.extend(
-        tidemark._conflicting_columns(stream, rows ~ " and aside._tidemark_reason = 'conflict'") | map(attribute='name')
-    ) if 'conflict' in reasons | map(attribute='reason') %}
+    {% set conflicts = rows ~ " and aside._tidemark_reason = 'conflict'" %}
+    {% do report.update({
+        'conflicting_columns': tidemark._conflicting_columns(stream, conflicts) | map(attribute='name') | list,
+        'advice': tidemark._conflict_advice(
+            stream, 'select * from (' ~ conflicts ~ ') as conflicting where _tidemark_is_open'
+        ),
+    }) if 'conflict' in reasons | map(attribute='reason') %}
 
     {% set sample %}
         select

@@ -101,19 +101,7 @@
             and _tidemark_batch not in (select batch from {{ stream.ledger }} where outcome = 'backfilled')
             {{- ' and _tidemark_batch = ' ~ batch if batch is not none }}
     {% endset %}
-    {% set query %}
-        select * {{ open }}
-            and _tidemark_batch not in (
-                select retraction.refers_to
-                from {{ stream.ledger }} as retraction
-                inner join {{ stream.ledger }} as retracted on retraction.refers_to = retracted.batch
-                where
-                    retraction.outcome = 'retracted' and retracted.outcome = 'published'
-                    and coalesce(retraction.incident, 0) not in (
-                        select incident from {{ stream.ledger }} where decision = 'accept' and reason = 'retracted'
-                    )
-            )
-    {% endset %}
+    {% set query = 'select * ' ~ open ~ ' and not ' ~ tidemark._was_retracted(stream.ledger, '_tidemark_batch') %}
     {{ return({
         'rows': tidemark._value('select count(*) ' ~ open),
         'table': tidemark._work_table(stream.relation, 'aside', query),

@@ -27,7 +27,7 @@
         else 'batch = ' ~ tidemark._ledger_row(stream, batch).batch %}
     {% set state, batches = tidemark._state(stream), [] %}
     {% for row in tidemark._ledger_rows(stream, wanted ~ ' and ' ~ tidemark._still_stands(stream))
-        if row.outcome in ('published', 'backfilled', 'replayed')
+        if row.outcome in ('published', 'backfilled', 'replayed', 'swept')
         and (row.rows_applied + row.rows_stale or tidemark._at('rows_outside_journal', stream, state, row.batch)) %}
         {% do batches.append(row) %}
     {% endfor %}

@@ -3,9 +3,11 @@
     {% set stream = tidemark._open_stream(name) %}
     {% set state = tidemark._state(stream) %}
     {% set number = batch if batch is not none else state.held_batch or state.batch %}
+    {% set standing = tidemark._status_row(stream) %}
     {% set report = {
         'name': stream.name,
-        'state': state.status,
+        'state': standing.state,
+        'explanation': standing.explanation,
         'cursor': state.checkpoint,
         'batch': none,
         'changes': none,

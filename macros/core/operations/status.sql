@@ -11,29 +11,22 @@
     {% endfor %}
     {% set report = tidemark._through('status', stream, downstream, {
         'name': stream.name, 'mode': stream.mode, 'is_built': true if stream.is_built else false,
-        'state': 'not_started', 'reason': none, 'explanation': none,
+        'state': none, 'reason': none, 'explanation': none, 'audited_at': none, 'audit_is_off': false,
         'acknowledged': false, 'cursor': none, 'batch': none, 'held_batch': none, 'live_rows': 0, 'held_rows': 0,
         'quarantined_rows': 0, 'checkpoint_moved_at': none, 'idle_seconds': none, 'followers': [],
         'inputs': inputs, 'held_inputs': [], 'unfiltered_readers': [], 'opened': stream,
         'recomputed': none,
     }) %}
+    {% set standing = tidemark._status_row(stream, counts_rows=true) %}
+    {% for name in report if name in standing %}
+        {% do report.update({name: standing[name]}) %}
+    {% endfor %}
     {% if not stream.is_built %}
         {{ return(report) }}
     {% endif %}
 
-    {% set status = tidemark._row('select status.*, ' ~ tidemark._sql('clock') ~ ' as now from ('
-        ~ tidemark._status(stream.table, stream.ledger) ~ ') as status') %}
-    {% for name in report if name in status %}
-        {% do report.update({name: status[name]}) %}
-    {% endfor %}
     {% set logic = tidemark._last_derived(stream).logic if tidemark._mode_rules(stream.mode).follows else {} %}
     {% do report.update({'recomputed': tidemark._way(logic)}) if 'whole' in logic %}
-    {% if status.checkpoint_moved_at %}
-        {% do report.update({
-            'checkpoint_moved_at': tidemark._iso_text(status.checkpoint_moved_at),
-            'idle_seconds': [(status.now - status.checkpoint_moved_at).total_seconds() | int, 0] | max,
-        }) %}
-    {% endif %}
     {{ return(dict(
         report,
         followers=tidemark._followers(stream),

@@ -74,13 +74,13 @@
     {% set bad = batch.counts.newly_quarantined + unreadable %}
     {% set rows = (batch.extract.rows if batch.extract else batch.counts.rows_read) + unreadable %}
     {% set fired = bad >= 10 and bad / rows > ratio %}
-    {% set advice = tidemark._conflict_advice(tidemark._conflicting_columns(
+    {% set advice = tidemark._conflict_advice(
         stream, 'select * from ' ~ batch.judged ~ " where _tidemark_verdict = 'conflict'"
-    )) if fired else '' %}
+    ) if fired else none %}
     {{ return((
         fired,
         tidemark._count(bad) ~ ' of ' ~ tidemark._count(rows, 'row') ~ ' are invalid, conflicting or unreadable'
-        ~ ('.' ~ advice[:-1] if advice else '')
+        ~ ('. ' ~ advice[:-1] if advice else '')
     )) }}
 {% endmacro %}
 

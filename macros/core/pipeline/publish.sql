@@ -36,7 +36,7 @@
         rows_retracted=retracted,
         **tidemark._hold_fields(none)
     ) %}
-    {{ return(writes + [tidemark._record(stream, state, dict(row, **fields))]) }}
+    {{ return(writes + [dict(tidemark._record(stream, state, dict(row, **fields)), judged=batch)]) }}
 {% endmacro %}
 
 

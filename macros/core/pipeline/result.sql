@@ -1,4 +1,4 @@
-{# Sets dbt's result line, and raises the warnings that go with it. `state` is that after the `batches`. #}
+{# Ends a good run: sets dbt's result line, and raises its warnings. `state` is that after the `batches`. #}
 {% macro _store_result(stream, state, batches) %}
     {% set stored = batches | rejectattr('outcome', 'equalto', 'held') | list %}
     {% set quarantined = stored | map(attribute='rows_quarantined') | sum %}
@@ -18,24 +18,32 @@
     {% if passed_over %}
         {% do parts.append(tidemark._count(passed_over, 'held extract') ~ ' passed over for a later one') %}
     {% endif %}
+    {% set doubt = tidemark._status_row(dict(stream, is_built=true), sees_failure=false)
+        if not state.hold and (state.outdated or (state.audit or {}).finding) else {} %}
+    {% set is_incomplete = doubt.state == 'incomplete' %}
+    {% do parts.append('INCOMPLETE: ' ~ doubt.explanation.split('. ')[0]) if is_incomplete %}
     {% do store_raw_result(
         'main',
         message=parts | join('; '),
-        code='HELD' if state.hold else remark.code or ('PUBLISHED' if stored else 'UNCHANGED'),
+        code='HELD' if state.hold else 'INCOMPLETE' if is_incomplete
+            else remark.code or ('PUBLISHED' if stored else 'UNCHANGED'),
         rows_affected=stored | map(attribute='rows_applied') | sum
     ) %}
     {# dbt 2 shows no result line. #}
     {% do log('tidemark: ' ~ stream.name ~ ': ' ~ parts | join('; '), info=true) if dbt_version >= '2' %}
 
-    {% if quarantined %}
-        {% set conflicts = 'select * from ' ~ stream.quarantine
-            ~ " where _tidemark_reason = 'conflict' and _tidemark_batch >= " ~ stored[0].batch %}
-        {% do tidemark._warn(stream.subject, tidemark._count(quarantined, 'row') ~ ' went to quarantine.'
-            ~ tidemark._conflict_advice(tidemark._conflicting_columns(stream, conflicts)) ~ ' ' ~ show) %}
+    {% set sentences = [tidemark._count(quarantined, 'row') ~ ' went to quarantine.'] if quarantined else [] %}
+    {% if is_incomplete and (quarantined or not doubt.acknowledged) %}
+        {% do sentences.append(doubt.explanation) %}
+    {% elif quarantined %}
+        {% do sentences.append(tidemark._conflict_advice(stream, 'select * from ' ~ stream.quarantine
+            ~ " where _tidemark_reason = 'conflict' and _tidemark_batch >= " ~ stored[0].batch)) %}
     {% endif %}
+    {% do tidemark._warn(stream.subject, (sentences + [show]) | select | join(' ')) if sentences %}
     {% if state.hold and not state.is_decided %}
         {% do tidemark._warn(stream.subject, parts[0] ~ '. Readers keep the last good table. ' ~ show) %}
     {% endif %}
+    {% do tidemark._forget_failure(stream) if not tidemark._reads_a_sample() %}
 {% endmacro %}
 
 

@@ -9,11 +9,11 @@
 #}
 {% macro _with_verdicts(stream, batch, verdicts, name='judged') %}
     {% set judged = tidemark._work_table(stream.relation, name, verdicts, 'Give each row a verdict.') %}
-    {{ return(tidemark._counted(dict(batch, judged=judged))) }}
+    {{ return(tidemark._counted(stream, dict(batch, judged=judged))) }}
 {% endmacro %}
 
 
-{% macro _counted(batch) %}
+{% macro _counted(stream, batch) %}
     {% set left_out = batch.unchanged_rows + batch.dropped_rows %}
     {% set query %}
         select
@@ -26,6 +26,9 @@
             count(
                 case when _tidemark_verdict in ('invalid', 'conflict') and not _tidemark_is_known then 1 end
             ) as newly_quarantined,
+            {%- if batch.has_versions and tidemark._can_come_back(stream) %}
+            ({{ tidemark._count_after_deletes(stream, batch.judged) }}) as after_deletes,
+            {%- endif %}
             count(case when _tidemark_effect = 'insert' then 1 end) as inserts,
             count(case when _tidemark_effect = 'update' then 1 end) as updates,
             count(case when _tidemark_effect = 'delete' then 1 end) as deletes
@@ -33,6 +36,23 @@
     {% endset %}
     {{ return(dict(batch, counts=tidemark._row(query, 'Count the verdicts.'))) }}
 {% endmacro %}
+
+
+{# A query for how many `judged` rows lost to a delete that was read before them. Their key may have come back. #}
+{% macro _count_after_deletes(stream, judged) -%}
+    {%- set columns = tidemark._list(stream.identity + stream.cursor | reject('in', stream.identity) | list) -%}
+    select count(*)
+    from {{ judged }} as late
+    inner join (
+        select {{ columns }} from {{ judged }} where _tidemark_deleted and _tidemark_effect is not null
+        union all
+        select {{ columns }} from {{ stream.table }} where _tidemark_deleted
+    ) as gone on {{ tidemark._match(stream.key, 'late', 'gone') }}
+    where
+        late.{{ tidemark._is_accepted() }} and late._tidemark_effect is null
+        and {{ tidemark._version_is(stream, 'late', '<', 'gone') }}
+        and {{ tidemark._was_read(stream, 'late', '>', 'gone') }}
+{%- endmacro %}
 
 
 {% macro _changes(batch) %}

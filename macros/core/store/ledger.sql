@@ -14,6 +14,7 @@
         'unchanged': window,
         'rebuilt': window,
         'resynced': dict(window, forgives=true),
+        'swept': {'takes_rows': true},
         'backfilled': {'takes_rows': true},
         'replayed': {'takes_rows': true, 'rewrites_rows': true},
         'held': {},
@@ -74,6 +75,9 @@
         '_layout': 'text',
         'rows_removed': 'integer',
         '_logic': 'text',
+        '_outdated': 'text',
+        '_outdated_at': 'timestamp',
+        '_doubts': 'text',
         'rows_late': 'integer',
     }, **dict(tidemark._declared('ledger_columns'), **tidemark._engine().commit.ledger_columns))) }}
 {% endmacro %}

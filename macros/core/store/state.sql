@@ -1,9 +1,9 @@
 {#
     Where the stream stands, by its ledger. Read it under the lock.
-      status              'not_started', 'ok' or 'held'
       batch, next_batch   the newest row's number, and that of the next
       checkpoint
       hold, is_decided    the ledger row of the batch that is held, or none; and whether a person has answered it
+      outdated, outdated_at, doubts       see outdated/finding.sql
       now                 the time of the next row
       resync_batch, resync_position       of the last resync
       old_logic_to        the last batch that another version of the model made
@@ -16,7 +16,7 @@
     {% set query %}
         with totals as (
             select
-                max(batch) as batch,
+                max(batch) as newest_batch,
                 max(case when outcome = 'resynced' then batch end) as resync_batch,
                 max(case when outcome = 'decided' then incident end) as decided_incident,
                 max(
@@ -29,15 +29,15 @@
                 {%- for name, aggregate in tidemark._declared('state').items() %}
                 {{ aggregate }} as {{ name }},
                 {%- endfor %}
-                max(format_version) as format_version
+                max(format_version) as newest_format
             from {{ stream.ledger }}
         )
 
         select
             totals.*,
-            {{ tidemark._status_after('newest') }} as status,
+            -- All of it, since the ledger of an earlier format lacks some columns.
+            newest.*,
             newest.cursor_to as checkpoint,
-            newest.held_batch,
             resync.cursor_to as resync_position,
             {# Strictly rising, whatever the clock does. -#}
             {{ tidemark._time_text(
@@ -45,10 +45,19 @@
                 ~ clock ~ '))'
             ) }} as now
         from totals
-        left join {{ stream.ledger }} as newest on totals.batch = newest.batch
+        left join {{ stream.ledger }} as newest on totals.newest_batch = newest.batch
         left join {{ stream.ledger }} as resync on totals.resync_batch = resync.batch
     {% endset %}
-    {% set state = tidemark._row(query, 'Read where the stream stands.') %}
+    {% set row = tidemark._row(query, 'Read where the stream stands.') %}
+    {% set state = dict(
+        dict(row.items() | rejectattr(0, 'in', tidemark._ledger_columns()) | list),
+        batch=row.batch,
+        held_batch=row.held_batch,
+        format_version=row.newest_format,
+        outdated=row.get('_outdated'),
+        outdated_at=tidemark._iso_text(row['_outdated_at']) if row.get('_outdated_at') else none,
+        doubts=fromjson(row.get('_doubts') or '{}')
+    ) %}
     {% set hold = tidemark._ledger_row(stream, state.held_batch) if state.held_batch else none %}
     {{ return(dict(
         state,
@@ -70,42 +79,3 @@
         now=tidemark._later(row.recorded_at, tidemark._engine().commit.tick)
     )) }}
 {% endmacro %}
-
-
-{% macro _status_after(ledger_row) -%}
-    case
-        when {{ ledger_row }}.batch is null then 'not_started'
-        when {{ ledger_row }}.held_batch is null then 'ok'
-        else 'held'
-    end
-{%- endmacro %}
-
-
-{# The query behind tidemark.status. #}
-{% macro _status(table, ledger) -%}
-    select
-        {{ tidemark._status_after('newest') }} as state,
-        hold.reason,
-        hold.explanation,
-        newest.cursor_to as {{ tidemark._quote('cursor') }},
-        newest.batch,
-        newest.held_batch,
-        coalesce(hold.incident = totals.decided_incident, false) as acknowledged,
-        (select count(*) from {{ table }} where not _tidemark_deleted) as live_rows,
-        coalesce(hold.rows_read, 0) as held_rows,
-        (
-            select {{ tidemark._cast('coalesce(sum(rows_quarantined), 0)', 'integer') }} from {{ ledger }} as counted
-            where outcome <> 'held' and not {{ tidemark._was_replayed(ledger, 'counted.batch') }}
-        ) as quarantined_rows,
-        totals.checkpoint_moved_at,
-        newest.recorded_at
-    from (
-        select
-            max(batch) as batch,
-            max(case when outcome = 'decided' then incident end) as decided_incident,
-            max(case when cursor_to is distinct from cursor_from then recorded_at end) as checkpoint_moved_at
-        from {{ ledger }}
-    ) as totals
-    left join {{ ledger }} as newest on totals.batch = newest.batch
-    left join {{ ledger }} as hold on newest.held_batch = hold.batch
-{%- endmacro %}

@@ -2,7 +2,9 @@
 
 {# The columns of each of the stream's tables, by role; an empty list for one that does not exist. #}
 {% macro _stored(stream) %}
-    {% set catalog = tidemark._catalog(stream.relations + [stream.saved_query, stream.audits]) %}
+    {% set mark = tidemark._failure_mark(stream.table) %}
+    {% set catalog = tidemark._catalog(stream.relations + [stream.saved_query, stream.audits, mark]) %}
+    {% do tidemark._memory().update({'_tidemark_failed_' ~ stream.table: mark}) if mark.identifier in catalog %}
     {% set stored = {} %}
     {% for role in ['table', 'journal', 'quarantine', 'ledger', 'saved_query', 'audits'] %}
         {% do stored.update({role: catalog.get(stream[role].identifier, [])}) %}

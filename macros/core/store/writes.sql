@@ -8,7 +8,7 @@
       replace    gives the keys in the relation `replaced` the states in `rows`; a key without one leaves the table.
                  If `is_from_journal`, `rows` reads the journal up to `batch`, with what the commit appends to it.
                  Two states of a `key` are the same if they agree in the columns `telling`
-      record     adds `row` to the ledger
+      record     adds `row` to the ledger. If that publishes a batch, it is the write's `judged`
 #}
 
 {# `role` is 'journal' or 'quarantine'. #}
@@ -56,7 +56,10 @@
         transform_version=stream.settings.transform_version,
         recorded_at=state.now,
         format_version=tidemark._format_version(),
-        _layout=stream.layout
+        _layout=stream.layout,
+        _outdated=state.outdated,
+        _outdated_at=state.outdated_at,
+        _doubts=tidemark._json(state.doubts) if state.doubts else none
     ) %}
     {% for name in tidemark._ledger_columns() if name.startswith('rows_') %}
         {% do row.update({name: 0}) %}
@@ -72,6 +75,8 @@
         {{ return(none) }}
     {% endif %}
     {% do tidemark._upgrade(stream, state.format_version) if state.format_version != tidemark._format_version() %}
+    {% set writes = tidemark._with_outdated(stream, state, writes)
+        if tidemark._may_outdate(state, writes) else writes %}
     {% set rows = writes | selectattr('kind', 'equalto', 'record') | map(attribute='row') | list %}
     {% for write in writes if write.kind == 'replace' and (stream.node.config.get('contract') or {}).enforced %}
         {% set narrowed = tidemark._narrowed_by_contract(stream) %}
@@ -90,6 +95,32 @@
         tidemark._foreseen(stream, writes) if strategy.finish else writes
     ) %}
     {{ return(rows[-1]) }}
+{% endmacro %}
+
+
+{# Whether `writes` can change which rows are out of date. A usual batch cannot, and is spared the search. #}
+{% macro _may_outdate(state, writes) %}
+    {% set published = writes | selectattr('judged') | list %}
+    {% for write in published if write.row.rows_quarantined or write.row.after_deletes or write.row.copy_unreadable %}
+        {{ return(true) }}
+    {% endfor %}
+    {% set outcome = writes[-1].row.outcome %}
+    {% set is_usual = outcome in ('published', 'unchanged') and state.format_version == tidemark._format_version() %}
+    {# An undoing goes back to what was known then. A script has yet to add the columns of a migration. #}
+    {{ return(
+        (state.doubts.is_open or (state.last_set_aside and not is_usual))
+        and (published or writes | selectattr('kind', 'in', ['remove', 'replace']) | list)
+        and outcome != 'undone' and '_tidemark_script' not in tidemark._memory()
+    ) }}
+{% endmacro %}
+
+
+{% macro _with_outdated(stream, state, writes) %}
+    {% set fields, told = tidemark._outdated_fields(stream, state, tidemark._foreseen(stream, writes)), [] %}
+    {% for write in writes %}
+        {% do told.append(dict(write, row=dict(write.row, **fields)) if write.kind == 'record' else write) %}
+    {% endfor %}
+    {{ return(told) }}
 {% endmacro %}
 
 

@@ -46,6 +46,7 @@
 
         'lock': tidemark._duckdb_lock,
         'catalog': tidemark._duckdb_catalog,
+        'may_create': tidemark._duckdb_may_create,
         'work_table': 'create or replace temporary table {0} as\n{1}',
         'late_condition': tidemark._duckdb_late_condition,
         'define_condition': tidemark._duckdb_define_condition,
@@ -96,6 +97,16 @@
         and lower(columns.schema_name) = lower({{ tidemark._literal(relations[0].schema) }})
     order by columns.column_index
 {% endmacro %}
+
+
+{% macro _duckdb_may_create(table, beside) -%}
+    select count(*) > 0 as may_create
+    from duckdb_schemas() as schemas
+    inner join duckdb_databases() as databases on schemas.database_oid = databases.database_oid
+    where
+        lower(schemas.database_name) = lower({{ tidemark._literal(table.database) }})
+        and lower(schemas.schema_name) = lower({{ tidemark._literal(table.schema) }}) and not databases.readonly
+{%- endmacro %}
 
 
 {% macro _duckdb_describe(sql) %}

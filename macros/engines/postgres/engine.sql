@@ -79,6 +79,7 @@
 
         'lock': 'select pg_advisory_xact_lock{1}(hashtextextended({0}, 0))',
         'catalog': tidemark._postgres_catalog,
+        'may_create': tidemark._postgres_may_create,
         'view_query': tidemark._postgres_view_query,
         'blocking_views': tidemark._postgres_blocking_views,
         'used_columns': tidemark._postgres_used_columns,
@@ -205,6 +206,21 @@
     where attribute.attnum > 0 and not attribute.attisdropped
     order by attribute.attnum
 {% endmacro %}
+
+
+{% macro _postgres_may_create(table, beside) -%}
+    select count(*) > 0 as may_create
+    from pg_namespace as namespace
+    where
+        nspname = (parse_ident({{ tidemark._literal(table.include(database=false).render()) }}))[1]
+        and has_schema_privilege(namespace.oid, 'create') and current_setting('transaction_read_only') = 'off'
+        and not exists (
+            select 1 from pg_class
+            where
+                relnamespace = namespace.oid and relname = {{ tidemark._literal(beside) }}
+                and not pg_has_role(relowner, current_user, 'usage') and not pg_has_role(relowner, nspowner, 'usage')
+        )
+{%- endmacro %}
 
 
 {% macro _postgres_describe(sql) %}

@@ -1,20 +1,12 @@
-{# A stream's checkpoint and hold. It reads only the ledger, so it is quick, and works when the model is broken. #}
+{# A stream's checkpoint and state. It reads none of its rows, so it is quick, and works when the model is broken. #}
 {% macro _checkpoint_report(name) %}
-    {% set stream = tidemark._through_clone(tidemark._find_stream(name)) %}
-    {% set is_built = tidemark._columns_of(stream.ledger) %}
-    {% do tidemark._require_known_format(stream) if is_built %}
-    {% set state = tidemark._state(stream) if is_built else {} %}
-    {{ return({
-        'name': stream.name,
-        'is_built': true if is_built else false,
-        'state': state.get('status', 'not_started'),
-        'cursor': state.get('checkpoint'),
-        'batch': state.get('batch'),
-        'reason': state.hold.reason if state.hold else none,
-        'explanation': state.hold.explanation if state.hold else none,
-        'incident': state.hold.incident if state.hold else none,
-        'acknowledged': state.get('is_decided', false),
-    }) }}
+    {% set stream = tidemark._located(name) %}
+    {% do tidemark._require_known_format(stream) if stream.is_built %}
+    {% set standing, report = tidemark._status_row(stream), {'name': stream.name, 'is_built': stream.is_built} %}
+    {% for field in ['state', 'cursor', 'batch', 'reason', 'explanation', 'incident', 'acknowledged'] %}
+        {% do report.update({field: standing[field]}) %}
+    {% endfor %}
+    {{ return(report) }}
 {% endmacro %}
 
 

@@ -25,9 +25,7 @@
         {% do counts.update({row.kind: row.found}) %}
     {% endfor %}
 
-    {% set status = tidemark._row(
-        'select live_rows, quarantined_rows from ' ~ tidemark.status(stream.table) ~ ' as status'
-    ) %}
+    {% set status = tidemark._status_row(stream, counts_rows=true) %}
     {% set keys = status.live_rows
         + tidemark._value('select count(*) from ' ~ differences ~ " where _tidemark_difference = 'missing'") %}
 
@@ -56,6 +54,8 @@
         counts,
         name=stream.name,
         ok=not samples and not books,
+        state=status.state,
+        explanation=status.explanation,
         against=against or 'source',
         cursor=state.checkpoint,
         batch=state.batch,

@@ -133,7 +133,7 @@
     {# Times tie, and a loader's delete repeats the version of the row that it deletes. #}
     {% set is_loaders_delete = marker and (marker.is_operation or tidemark._is_loader_column(marker.column)) %}
     {% set may_tie = version and version.role != 'log_position'
-        and (is_loaders_delete or (version.role == 'changed_at' and arrival)) %}
+        and (is_loaders_delete or version.role == 'changed_at') %}
     {% set tie_break = ([arrival] if arrival else cursor) | rejectattr('name', 'equalto', version.name) | list
         if may_tie else [] %}
     {% set columns = [version] + tie_break if version else [arrival] if arrival else cursor %}

@@ -33,12 +33,41 @@
 {% endmacro %}
 
 
-{# Words to follow a count of such rows; none at all if no column is to blame. #}
-{% macro _conflict_advice(columns) %}
-    {{ return(
-        ' Conflicts differ in ' ~ columns | map(attribute='name') | join(', ')
-        ~ '; if such a column changes by itself, list it under ignore_changes.' if columns else ''
-    ) }}
+{# Sentences on what would end the conflicts among `rows`, a query; or none. #}
+{% macro _conflict_advice(stream, rows) %}
+    {% if not stream.version %}
+        {{ return(none) }}
+    {% endif %}
+    {% set place = stream.identity + stream.place | reject('in', stream.identity) | list %}
+    {% set query %}
+        select
+            count(*) as places,
+            count(case when _tidemark_is_read_again then 1 end) as read_again,
+            count(case when _tidemark_rivals > 1 then 1 end) as shared,
+            {{ 'min(' ~ tidemark._position_text(stream.home) ~ ')' if stream.home else 'null' }} as part
+        from (
+            select placed.*, {{ tidemark._is_among(place, stream.journal, 'placed') }} as _tidemark_is_read_again
+            from (
+                select {{ tidemark._list(place) }}, count(*) as _tidemark_rivals
+                from ({{ rows }}) as conflicts
+                group by {{ tidemark._list(place) }}
+            ) as placed
+        ) as told
+    {% endset %}
+    {% set found = tidemark._row(query, 'See where the conflicts are.') %}
+    {% if not found.places or (found.shared and not found.read_again) %}
+        {{ return(none) }}
+    {% elif stream.home and not found.read_again %}
+        {{ return('A key came in a second partition. ' ~ tidemark._cure(stream, 'moved', found.part)) }}
+    {% endif %}
+
+    {% set names = tidemark._conflicting_columns(stream, rows) | map(attribute='name') | join(', ') %}
+    {% if found.read_again %}
+        {{ return('Conflicts differ in ' ~ names ~ '; if such a column changes by itself, list it under ignore_changes.'
+            if names else none) }}
+    {% endif %}
+    {{ return('Changes at different positions have the same version' ~ (', and differ in ' ~ names if names else '')
+        ~ '. ' ~ tidemark._cure(stream, 'tied') if stream.cursor | reject('in', stream.version) | list else none) }}
 {% endmacro %}
 
 

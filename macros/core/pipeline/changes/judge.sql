@@ -41,7 +41,7 @@
         if stream.version | selectattr('kind', 'equalto', 'text') | list %}
     {% set verdicts = tidemark._change_verdicts(stream, state, batch, rules) %}
     {{ return(tidemark._through(
-        'after_judging', stream, state, rules, tidemark._with_verdicts(stream, batch, verdicts)
+        'after_judging', stream, state, rules, tidemark._with_verdicts(stream, dict(batch, has_versions=true), verdicts)
     )) }}
 {% endmacro %}
 

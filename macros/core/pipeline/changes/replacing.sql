@@ -21,5 +21,5 @@
         where not entry._tidemark_deleted and {{ condition }}
     {% endset %}
     {% do tidemark._execute(insert, 'Add a tombstone for each key that is gone.') %}
-    {{ return(tidemark._counted(batch)) }}
+    {{ return(tidemark._counted(stream, batch)) }}
 {% endmacro %}

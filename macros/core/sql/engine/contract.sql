@@ -141,6 +141,8 @@
           fail_unless(condition, text)   for _scripts(): raises an error with that text
           catalog(relations)             a query for `table_name`, `column_name` and `data_type`, in column order.
                                          A table that exists and cannot be read has a row whose `column_name` is NULL
+          may_create(table, beside)      a query for whether this user can make the table, so that whoever owns the one
+                                         named `beside` can drop it. Without one, that is tried
           view_query(relation)           a query for the text of a view; no row if it is none, and no clone is seen
           blocking_views(table)          a query for each `view_name` that keeps columns of the table from being dropped
                                          or retyped, with those `columns` as a select list
@@ -165,6 +167,7 @@
         'script': 'begin;\n{0}\n;\ncommit',
         'fail_unless': 'select error({1}) where not ({0})',
         'catalog': none,
+        'may_create': '',
         'view_query': '',
         'blocking_views': '',
         'used_columns': '',
@@ -230,7 +233,7 @@
     {% if '_tidemark_engine' not in memory %}
         {% set engine = dict(tidemark._contract(), **adapter.dispatch('_engine', 'tidemark')()) %}
         {# An error while dbt parses would stop every model of the project. This way only what uses Tidemark fails. #}
-        {% if execute and (engine.name != adapter.type() or engine.unfit_service) %}
+        {% if execute and not tidemark._fits(engine) %}
             {% do tidemark._fail(none, (engine.unfit_service or "the adapter '" ~ adapter.type() ~ "'")
                 ~ ' is not supported. Use one of: duckdb on a local file or a DuckLake, postgres, trino. '
                 ~ "To add another, see docs/engines/adding.md in Tidemark's package.") %}
@@ -241,6 +244,18 @@
         {% do memory.update({'_tidemark_engine': engine}) %}
     {% endif %}
     {{ return(memory['_tidemark_engine']) }}
+{% endmacro %}
+
+
+{% macro _fits(engine) %}
+    {{ return(engine.name == adapter.type() and not engine.unfit_service) }}
+{% endmacro %}
+
+
+{# Whether _engine would give a table, and no error. #}
+{% macro _has_engine() %}
+    {% set engine = adapter.dispatch('_engine', 'tidemark')() %}
+    {{ return(tidemark._fits(engine) and not (dbt_version >= '2' and engine.commit.holds_locks)) }}
 {% endmacro %}
 
 

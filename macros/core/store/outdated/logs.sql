@@ -1,0 +1,128 @@
+{#
+    A query for the keys of a log that are out of date, by `cause`: how many were `found`, `since` which batch, whether
+    one `is_new` in the batch `number`, and a `part` of the source that one is in. A `latent` row harms no live row yet.
+#}
+{% macro _outdated_by_log(stream, batch, number, since) -%}
+    {%- set dividers = stream.place | reject('in', stream.cursor) | list -%}
+    {%- set told = tidemark._list(stream.key + stream.place | reject('in', stream.key) | list, 'aside')
+        ~ ', aside._tidemark_batch, aside._tidemark_deleted, stored._tidemark_deleted as _tidemark_was_deleted' -%}
+    {%- set quarantined -%}
+        select {{ told }}, {{ tidemark._harm_of_quarantined(stream, dividers) }} as _tidemark_cause
+        from (
+            select
+                kept.*,
+                kept._tidemark_batch in (select batch from {{ stream.ledger }} where outcome = 'backfilled')
+                    as _tidemark_is_backfilled,
+                (
+                    select coalesce(max(batch), 0) from {{ stream.ledger }}
+                    where outcome = 'resynced' or decision = 'new_cursor'
+                ) as _tidemark_restart
+            from {{ stream.quarantine }} as kept
+            where
+                {{ tidemark._is_awaiting(stream, 'kept') }} and {{ tidemark._none_null(stream.key, 'kept') }}
+                and kept._tidemark_batch >= (
+                    select coalesce(max(batch), 0) from {{ stream.ledger }}
+                    where outcome = 'resynced' and decision is null
+                )
+        ) as aside
+        left join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'stored', 'aside') }}
+    {%- endset -%}
+    select
+        _tidemark_cause as cause,
+        count(*) as found,
+        min(_tidemark_batch) as since,
+        max(_tidemark_batch) = {{ number }} as is_new,
+        {{ 'min(' ~ tidemark._position_text(dividers) ~ ')' if dividers else tidemark._cast('null', 'text') }} as part
+    from (
+        select
+            suspect.*,
+            row_number() over (
+                partition by {{ tidemark._list(stream.key) }}
+                order by
+                    _tidemark_cause = 'latent', _tidemark_batch desc,
+                    {{ tidemark._list(stream.cursor, suffix=' desc') }}
+            ) as _tidemark_age
+        from (
+            select * from {{ tidemark._apart(quarantined) }} as quarantined
+            {%- if tidemark._can_come_back(stream) %}
+            union all
+            select {{ told }}, 'came_back' {{ tidemark._after_their_delete(stream, dividers, since or number) }}
+            {%- endif %}
+        ) as suspect
+        where _tidemark_cause is not null
+    ) as aged
+    -- A key that came back and went again is rightly deleted.
+    where _tidemark_age = 1 and not coalesce(_tidemark_deleted and _tidemark_was_deleted, false)
+    group by _tidemark_cause
+    order by _tidemark_cause
+{%- endmacro %}
+
+
+{# What the quarantined row `aside` says of its key's `stored` row. NULL if it is older, or only repeats it. #}
+{% macro _harm_of_quarantined(stream, dividers) -%}
+    {%- set is_home = tidemark._same(stream.home, 'aside', 'stored') -%}
+    {%- set in_part = tidemark._same(dividers, 'aside', 'stored') -%}
+    {%- set is_newer = is_home ~ ' and ' ~ tidemark._version_is(stream, 'aside', '>', 'stored') -%}
+    {%- set is_older = is_home ~ ' and ' ~ tidemark._version_is(stream, 'aside', '<', 'stored') -%}
+    {%- set is_ordered = in_part ~ ' and stored._tidemark_batch > aside._tidemark_restart' -%}
+    case
+        when stored._tidemark_batch is null then 'latent'
+        when {{ is_newer }} then
+            case
+                when stored._tidemark_deleted then 'latent'
+                when aside._tidemark_problem is null then 'unranked'
+                else 'invalid'
+            end
+        when
+            aside._tidemark_is_backfilled
+            or case
+                when {{ is_ordered }} and {{ tidemark._was_read(stream, 'aside', '<', 'stored') }} then true
+                when {{ is_ordered }} and {{ tidemark._was_read(stream, 'aside', '>', 'stored') }} then false
+                else aside._tidemark_batch < stored._tidemark_batch
+            end
+            or {{ tidemark._only_repeats(stream) }}
+            then null
+        when {{ is_older }} then
+            case when stored._tidemark_deleted and aside._tidemark_problem is null then 'came_back' end
+        when aside._tidemark_problem is not null then case when not stored._tidemark_deleted then 'invalid' end
+        when not {{ is_home }} then 'moved'
+        when not {{ in_part }} then 'unranked'
+        when {{ tidemark._same(stream.cursor, 'aside', 'stored') }} then 'rewritten'
+        else 'tied'
+    end
+{%- endmacro %}
+
+
+{# Where the version is the cursor, a later row is never a lower one. #}
+{% macro _can_come_back(stream) %}
+    {{ return(stream.version and stream.flags and stream.version != stream.cursor) }}
+{% endmacro %}
+
+
+{#
+    FROM and WHERE for the entries `aside` that were read after their key's `stored` delete, and are below every version
+    that it had before: its versions have started over. One above the lowest is an ordinary late row.
+#}
+{% macro _after_their_delete(stream, dividers, since) -%}
+    {%- set earlier = 'select 1 from ' ~ stream.journal ~ ' as earlier where '
+        ~ tidemark._match(stream.key, 'earlier', 'stored') ~ ' and earlier._tidemark_batch <= stored._tidemark_batch'
+        ~ ' and not coalesce(' ~ tidemark._was_read(stream, 'earlier', '>', 'stored') ~ ', false)' -%}
+    from ({{ tidemark._entries(stream) }} and entry._tidemark_batch >= {{ since }}) as aside
+    inner join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'stored', 'aside') }}
+    where
+        stored._tidemark_deleted and not {{ tidemark._any('is_implied', stream, 'stored') or 'false' }}
+        and aside._tidemark_batch >= stored._tidemark_batch
+        and aside._tidemark_batch not in (select batch from {{ stream.ledger }} where outcome = 'backfilled')
+        and {{ tidemark._same(dividers, 'aside', 'stored') }}
+        and {{ tidemark._was_read(stream, 'aside', '>', 'stored') }}
+        and exists ({{ earlier }} and not earlier._tidemark_deleted)
+        and not exists ({{ earlier }} and {{ tidemark._version_is(stream, 'earlier', '<=', 'aside') }})
+{%- endmacro %}
+
+
+{# A condition: the cursor of the row `one` against that of the row `other`. #}
+{% macro _was_read(stream, one, operator, other) %}
+    {{ return(tidemark._compare(
+        tidemark._expressions(stream.cursor, one), operator, tidemark._expressions(stream.cursor, other)
+    )) }}
+{% endmacro %}
