@@ -8,8 +8,8 @@
     {% endset %}
     {% set session -%}
         (
-            select string_agg(value, ',' order by name) from duckdb_settings()
-            where name in (
+            select string_agg(setting.value, ',' order by setting.name) from duckdb_settings() as setting
+            where setting.name in (
                 'TimeZone', 'Calendar', 'default_collation', 'default_order', 'default_null_order', 'integer_division'
             )
         )
