@@ -1,14 +1,8 @@
-{% macro erase(stream, by, note, keys=none, where=none, readmit=false, dry_run=false) %}
-    {% set keys = [] if keys is none else [keys] if keys is string or keys is number else keys %}
-    {% set landed = tidemark._landed_table(stream) if stream is string else none %}
-    {% set declared = {'subject': stream} if landed else tidemark._find_stream(stream) %}
-    {% set signature = tidemark._signature(declared, by, note) %}
-    {% if (keys and where) or not (keys or (where and not readmit)) %}
-        {% do tidemark._fail(declared.subject, 'give ' ~ ('the keys to readmit.' if readmit else 'keys or where.')) %}
+{% macro erase(stream, by, note, keys=none, where=none, readmit=false, dry_run=false, drop_history=false) %}
+    {% set facts = tidemark._erase_or_readmit(stream, by, note, keys, where, readmit, dry_run, drop_history) %}
+    {% if facts.get('left') and not dry_run %}
+        {% do tidemark._fail(facts.stream, 'the rows are erased, but these may still have them:\n  '
+            ~ facts.left | join('\n  ')) %}
     {% endif %}
-    {{ return(
-        tidemark._erase_landed(landed, signature, where, dry_run) if landed
-        else tidemark._readmit(tidemark._open_stream(stream, lock='exclusive'), signature, keys, dry_run) if readmit
-        else tidemark._erase(declared, signature, keys, where, dry_run)
-    ) }}
+    {{ return(facts) }}
 {% endmacro %}

@@ -80,6 +80,9 @@ macros:
         type: bool
         description: Lets the keys in again.
       - *dry_run
+      - name: drop_history
+        type: bool
+        description: Lets a derived stream lose all its history where no proof narrows that.
 
   - name: prune
     description: >

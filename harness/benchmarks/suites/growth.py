@@ -83,6 +83,7 @@ def _life(project: DbtProject, cursor: Cursor, keys: int) -> Iterator[tuple[str,
         with (project.folder / "copy.csv").open("w", newline="") as file:
             csv.writer(file).writerows([("id", "name", "amount"), *connection.fetchall()])
     yield command("land", "copy.csv", "--into", "raw.landed")
+    command("prove")
     yield command("run", name="run, the first")
     with cursor() as connection:
         log.add_batch(connection, keys // 10)

@@ -30,6 +30,7 @@ def changed(project):
     project.write("snapshots/fixed.sql", fixed)
     mart = Mart(project, "m", "joined")
     add_target(project, "ci", schema="ci")
+    project.prove("m_joined")
     project.dbt("build")
     logs["people"].call("erase", keys=["A"])
     state = keep_state(project)

@@ -56,5 +56,5 @@ def test_ephemeral_models_are_walked_once_and_in_the_order_of_a_stored_digest(wa
 def test_derived_streams_come_after_their_inputs(walk):
     settings = {"mode": "derived", "transform_version": "1"}
     graph = ladder("incremental_versioned", unique_key="id", meta={"tidemark": settings})
-    below = walk(graph, "_derived_below", node=graph["nodes"]["top"])
+    below = walk(graph, "_derived_in_order", ids=sorted(graph["nodes"].keys() - {"top", "end"}))
     assert below == [f"{side}{n:03}" for n in range(LAYERS) for side in "ab"]

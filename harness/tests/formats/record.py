@@ -62,7 +62,7 @@ def grow_old(project):
     ):
         project.insert("raw.topic", rows)
         project.dbt("run", "--select", "topic+")
-    project.call("erase", stream="topic", keys=["c"], **SIGNED)
+    project.call("erase", stream="topic", keys=["c"], drop_history=True, **SIGNED)
     project.call("prune", stream="topic", before="0 seconds", **SIGNED)
 
 

@@ -1,6 +1,10 @@
 """What format 2 added is opened as it was left, and goes on from there."""
 
+import pytest
+
 from formats.dumps import load
+from support.sources import SIGNED
+from tidemark._errors import TidemarkError
 
 
 def test_partitions_truncates_erasures_and_the_horizon_still_hold(project):
@@ -18,3 +22,8 @@ def test_partitions_truncates_erasures_and_the_horizon_still_hold(project):
     assert project.ledger("parities")[-1]["explanation"].startswith("whole, since it has no proof")
     assert [project.call("_reconciliation_report", name=name)["ok"] for name in ("topic", "parities")] == [True, True]
     assert project.call("_status_report", name="readings")["reason"] == "gap"
+
+    with pytest.raises(TidemarkError, match="parities, since it"):
+        project.call("erase", stream="topic", keys=["b"], **SIGNED)
+    project.call("erase", stream="topic", keys=["b"], drop_history=True, **SIGNED)
+    assert project.sql("select parity, total from analytics.parities__journal") == [(1, 12)]

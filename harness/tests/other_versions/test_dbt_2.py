@@ -186,7 +186,7 @@ def test_derived_streams_are_recomputed_erased_and_renamed(new_project):
     project.dbt_1("run")
     assert [batch["rows_applied"] for batch in project.ledger("stamped") if batch["rows_applied"]] == [3, 1]
 
-    project.operate("erase", stream="people", where="value = 5", **SIGNED)
+    project.operate("erase", stream="people", where="value = 5", drop_history=True, **SIGNED)
     assert "secret" not in repr(stored_state(project))
     assert project.live("ranked") == [("ann", 2), ("bo", 3), ("cyd", 1)]
 

@@ -119,6 +119,24 @@ def test_a_change_of_a_stream_is_whole(changing_scene, name):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("last", ["doubled", "aged"])
+def test_an_erasure_that_has_committed_only_some_streams_is_finished_by_a_repeat(changing_scene, last):
+    """As on Trino and under dbt 2, where each stream commits alone."""
+    trial, project = changing_scene.trial("erase"), changing_scene.project
+    recorded = next(
+        number for number in trial.writes if re.match(rf"insert into \S+{last}__batches", trial.statements[number])
+    )
+    with intercepted(at_statement(recorded + 1, lambda connection: f"commit; {FAILING_SQL}")):
+        assert error_of(trial.act)
+    assert project.ledger(last)[-1]["outcome"] == "erased"
+
+    trial.act()
+    for table in ("aged", "aged__journal", "aged_history", "doubled", "doubled__journal"):
+        assert project.sql(f"select * from analytics.{table} where id = 'a'") == []
+    assert project.live("doubled") == project.live("aged", "id, value * 2") != []
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CHANGING)
 def test_kill_9_during_a_change_of_a_stream(changing_scene, engine_name, name):
     kill_at_random(changing_scene, [name], max(1, KILLS // 12), f"{name} on {engine_name}")

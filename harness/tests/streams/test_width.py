@@ -3,7 +3,7 @@
 import pytest
 
 from support.operations import write_snapshot
-from support.scenarios import attempt, build, run, scenario
+from support.scenarios import attempt, build, prove, run, scenario
 from support.sources import CHANGE_SETTINGS, Extracts, Log
 from support.subscribers import events_of, held
 
@@ -42,6 +42,7 @@ def test_a_log_with_its_history_and_a_derived_stream(project, name):
     query = f"select * from {{{{ tidemark.follow(ref('{name}'), on='id') }}}} as followed"
     project.stream(f"{name}_copy", query, {"mode": "derived"})
     log.add((1, "a", 1, False, 1), (2, "b", 1, False, 2), (3, "c", 1, False, 3))
+    yield prove(log)
     yield build(log)
     log.add((4, "a", 2, False, 4), (5, "a", 2, False, 4), (6, "b", 1, False, 9), (7, "c", 2, True, 3))
     yield build(log)

@@ -39,6 +39,7 @@ class ChangingScene(Scene):
         project.stream("doubled", DOUBLED, {"mode": "derived"})
         for stream in ("rekeyed", "relabelled", "aged"):
             write_snapshot(project, stream)
+        project.prove("doubled")
         project.dbt("build")
 
         checked.define(settings={"checks": {"small": "value < 25"}})

@@ -5,7 +5,7 @@ import click
 
 from tidemark._cli._options import dry_run_option, json_option, print_outcome, signed, with_project
 from tidemark._dbt import Project
-from tidemark._errors import MacroError, TidemarkError, engine_words
+from tidemark._errors import Exit, MacroError, TidemarkError, engine_words
 
 
 @click.command()
@@ -19,6 +19,9 @@ from tidemark._errors import MacroError, TidemarkError, engine_words
 )
 @click.option("--where", metavar="SQL", help="Erase each key of which any version meets this predicate.")
 @click.option("--readmit", is_flag=True, help="Let erased keys in again.")
+@click.option(
+    "--drop-history", is_flag=True, help="Let a derived stream lose all its history where no proof narrows that."
+)
 @signed
 @dry_run_option
 @json_option
@@ -36,7 +39,7 @@ def erase(project: Project, keys: tuple[str, ...], keys_from: Path | None, as_js
         raise click.UsageError("Give either keys or --where.")
     given = [*keys, *(_lines(keys_from) if keys_from else [])]
     try:
-        outcome = project.call("erase", keys=given, **arguments)
+        outcome = project.call("_erase_or_readmit", keys=given, **arguments)
     except MacroError as error:
         if arguments["where"] and engine_words(error):
             _blame_predicate(project, arguments["stream"], arguments["where"])
@@ -44,6 +47,8 @@ def erase(project: Project, keys: tuple[str, ...], keys_from: Path | None, as_js
     if outcome.get("to_run") and not outcome["dry_run"]:
         outcome = _after_running(project, outcome)
     print_outcome(outcome, as_json)
+    if outcome.get("left") and not outcome["dry_run"]:
+        click.get_current_context().exit(Exit.FAILED)
 
 
 def _blame_predicate(project: Project, stream: str, where: str) -> None:

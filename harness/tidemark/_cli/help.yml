@@ -63,7 +63,8 @@ erase:
   JSON:
     keys: The number of keys.
     removed: The number of rows removed from each table.
-    not_reached: The places where the data may remain.
+    left: Tidemark's own tables that may still have the rows, each with what to do. If there are any, it exits 1.
+    not_reached: The other places where the data may remain.
     purge: The statements that purge the engine's old files.
     to_run: The derived models that have to run again.
 

@@ -28,6 +28,7 @@ _Inspection = Literal[
     "_activity_report",
     "_store_receipt",
     "_try_predicate",
+    "_erase_or_readmit",
 ]
 _Landing = Literal[
     "_begin_load",

@@ -79,8 +79,9 @@
 
 {# dbt compiles a model only to run it, so tests and operations read the source by the query that ran last. #}
 {% macro _save_query(stream, is_rebuilding) %}
+    {% set stamps = tidemark._stamps_marker(stream.query.sql) if tidemark._mode_rules(stream.mode).follows else '' %}
     {% set current = {
-        'query': tidemark._code_marker(stream.node) ~ tidemark._file_marker(stream.node) ~ stream.query.sql,
+        'query': tidemark._code_marker(stream.node) ~ stamps ~ tidemark._file_marker(stream.node) ~ stream.query.sql,
         'transform_version': stream.settings.transform_version,
     } %}
     {% set rows = tidemark._saved_query_rows(stream) %}

@@ -50,6 +50,8 @@
         'work_table': 'create or replace temporary table {0} as\n{1}',
         'late_condition': tidemark._duckdb_late_condition,
         'define_condition': tidemark._duckdb_define_condition,
+        'tables': 'select schema_name as table_schema, table_name from duckdb_tables() '
+            ~ 'where lower(database_name) = lower({1})',
         'view_query': tidemark._duckdb_view_query,
         'create_like': tidemark._duckdb_create_like,
         'purge': tidemark._duckdb_purge,

@@ -80,6 +80,9 @@
         'lock': 'select pg_advisory_xact_lock{1}(hashtextextended({0}, 0))',
         'catalog': tidemark._postgres_catalog,
         'may_create': tidemark._postgres_may_create,
+        'tables': 'select nspname as table_schema, relname as table_name from pg_class as class '
+            ~ "inner join pg_namespace as namespace on relnamespace = namespace.oid where relkind in ('r', 'p') "
+            ~ "and has_schema_privilege(namespace.oid, 'usage') and has_table_privilege(class.oid, 'select')",
         'view_query': tidemark._postgres_view_query,
         'blocking_views': tidemark._postgres_blocking_views,
         'used_columns': tidemark._postgres_used_columns,

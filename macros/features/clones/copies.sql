@@ -51,20 +51,27 @@
 {% endmacro %}
 
 
-{# Until it runs, a derived clone has the query of its origin, by which an erasure would derive it again. #}
+{#
+    Until it runs, a derived clone has the query of its origin, by which an erasure would derive it again. Only the
+    streams that it follows can be told in that, so one with other inputs is marked.
+#}
 {% macro _follow_own_inputs(stream) %}
     {% set saved = tidemark._saved_query(stream) or {'query': ''} %}
     {% set query = namespace(sql=saved.query) %}
     {% for call in tidemark._markers('follow', saved.query) if call.input in graph.nodes %}
         {% set own = tidemark._relation_of(graph.nodes[call.input]) %}
         {% if tidemark._columns_of(own) %}
-            {% set marker = tidemark._following_marker(
-                'follow', own, {'groups': call.groups, 'input': call.input, 'relation': own | string}
-            ) %}
+            {% set marker = tidemark._following_marker('follow', own, dict(call, marker=none, relation=own | string)) %}
             {% set query.sql = query.sql | replace(call.marker, marker)
-                | replace(' from ' ~ call.relation ~ ' where ', ' from ' ~ own ~ ' where ') %}
+                | replace(call.relation, own | string)
+                | replace(tidemark._json(call.relation), tidemark._json(own | string)) %}
         {% endif %}
     {% endfor %}
+    {% set followed = tidemark._markers('follow', saved.query) | map(attribute='input') | list %}
+    {% if query.sql and tidemark._is_derived(stream.node) and tidemark._parents(stream.node)
+        | rejectattr('resource_type', 'equalto', 'source') | rejectattr('unique_id', 'in', followed) | list %}
+        {% set query.sql = tidemark._marker('code', {'reads_origin': true}) ~ query.sql %}
+    {% endif %}
     {% do tidemark._write_saved_query(stream, dict(saved, query=query.sql)) if query.sql != saved.query %}
 {% endmacro %}
 

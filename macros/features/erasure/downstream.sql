@@ -1,54 +1,51 @@
-{#
-    How an erasure passes to derived streams. An `erasure` is a `stream`, the same `whole` with its past columns, its
-    `places`, and three work tables: the `keys` that go, their `rows`, and the texts in those that no other key has,
-    `own_texts`. `pruned` names the streams above it that can no longer say all that they gave it.
-#}
-{% macro _erasure_in(stream, places, versions, keys, number, pruned=[]) %}
-    {% set whole = tidemark._with_past_columns(stream, places) %}
-    {% set journal = places | selectattr('relation.identifier', 'equalto', stream.journal.identifier) | list %}
-    {% set rows = tidemark._work_table(stream.relation, 'erased_rows_' ~ number, 'select * from ' ~ versions
-        ~ ' as any_version where ' ~ tidemark._is_among(stream.key, keys, 'any_version')) %}
-    {% set others = '(select * from ' ~ tidemark._versions(whole, journal) ~ ' as entry where not '
-        ~ tidemark._is_among(stream.key, keys, 'entry') ~ ')' %}
-    {{ return({
-        'stream': stream, 'whole': whole, 'places': places, 'keys': keys, 'rows': rows, 'others': others,
-        'own_texts': tidemark._own_texts(stream.relation, whole.columns, rows, others, number), 'pruned': pruned,
-        'events': tidemark._erased_events(whole, keys, rows, number),
-    }) }}
-{% endmacro %}
+{# How an erasure passes to derived streams. #}
 
-
-{# The derived streams below a node, each after all of its inputs. #}
-{% macro _derived_below(node) %}
-    {{ return(tidemark._walk(node, tidemark._derived_readers, farthest_first=true) | reverse | list) }}
-{% endmacro %}
-
-
-{% macro _derived_readers(node) %}
-    {% set found = [] %}
-    {% for reader in tidemark._readers(node) | reverse if tidemark._is_derived(reader) %}
-        {% do found.append(reader) %}
+{# Those that read `origin`, by whatever way, or have history from a time when they did. #}
+{% macro _derived_below(origin) %}
+    {% set below, streams = tidemark._walk(origin.node, tidemark._children), tidemark._stream_nodes() %}
+    {% set ids, names = below | map(attribute='unique_id') | list, tidemark._past_of(origin).names %}
+    {% set spellings = [] %}
+    {% for node in streams if node.unique_id in ids + [origin.node.unique_id] %}
+        {% do names.append(tidemark._name_among(node, streams)) %}
+        {% do spellings.append(modules.re.escape(node.schema) ~ '\\W?[.]\\W?' ~ modules.re.escape(node.alias)) %}
     {% endfor %}
-    {{ return(found) }}
+    {% for node in streams if node.unique_id not in ids and tidemark._is_derived(node) %}
+        {% set past = tidemark._past_of(tidemark._stream(node, tidemark._relation_of(node))) %}
+        {% if past.is_emptied or past.above | select('in', names) | list or modules.re.search(
+            '(?i)\\b(?:' ~ spellings | join('|') ~ ')(?:__journal)?\\b', node.raw_code
+        ) %}
+            {% do ids.extend(([node] + tidemark._walk(node, tidemark._children)) | map(attribute='unique_id')) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(tidemark._derived_in_order(ids)) }}
+{% endmacro %}
+
+
+{# The derived streams among `ids`, each after all of its inputs. #}
+{% macro _derived_in_order(ids) %}
+    {% set ordered, all = [], {'unique_id': '', 'name': 'erase', 'depends_on': {'nodes': ids}} %}
+    {% for node in tidemark._walk(all, tidemark._dependencies, farthest_first=true)
+        if node.unique_id in ids and tidemark._is_derived(node) %}
+        {% do ordered.append(node) %}
+    {% endfor %}
+    {{ return(ordered) }}
 {% endmacro %}
 
 
 {#
-    A derived stream below `origin`, with the query that it last ran, if it has. One that has rows and cannot be worked
-    out again stops the erasure: afterwards, nothing would say which of its rows were that person's.
+    A derived stream with the query that it last ran, or none if it has not run. One that has rows and cannot be worked
+    out again stops the `erasures`: afterwards, nothing would say which of its rows were that person's.
 #}
-{% macro _open_derived(origin, node) %}
+{% macro _open_derived(erasures, node) %}
     {% set stream = tidemark._open_stream(node.unique_id, lock='exclusive', optional=true) %}
     {% set saved = tidemark._saved_query(stream) if stream.is_built else none %}
-    {% set is_outdated = tidemark._reads_what_is_gone(saved.query) if saved
-        else stream.is_lost or (not stream.is_built and tidemark._put_aside_as(stream.journal)) %}
-    {% if is_outdated %}
-        {% do tidemark._drop_work_tables(origin.relation) %}
-        {% do tidemark._fail(origin.subject, 'the derived stream ' ~ stream.name ~ ' has not run since it or an input '
-            ~ 'was renamed, changed or reset. Run `dbt run --select +' ~ tidemark._selector(node) ~ '` first. '
-            ~ 'Nothing was changed.') %}
-    {% endif %}
-    {{ return(tidemark._with_saved_query(stream) if saved else stream) }}
+    {% set is_outdated = tidemark._reads_what_is_gone(saved.query) or tidemark._code_marker(node) not in saved.query
+        or tidemark._markers('code', saved.query) | selectattr('reads_origin') | list
+        if saved else stream.is_lost or tidemark._put_aside_as(stream.journal) %}
+    {% do tidemark._give_up(erasures, 'the derived stream ' ~ stream.name ~ ' has not run since it or an input was '
+        ~ 'changed, renamed, cloned or reset. Run `dbt run --select +' ~ tidemark._selector(node) ~ '` first.'
+    ) if is_outdated %}
+    {{ return(tidemark._with_saved_query(stream) if saved else none) }}
 {% endmacro %}
 
 
@@ -70,78 +67,59 @@
 
 
 {#
-    The erasure in a derived stream that follows from `upstream` ones, or none if it follows none of those. A key goes
-    if it was ever in a group that only erased rows were in, or shared a group with them and had a text of theirs.
+    The erasure in a derived stream, after the `upstream` ones; or none if it has no rows. Its `keepers` are the models
+    above it that have the erased rows until a person sees to them, so a repeat may drop its history again.
 #}
-{% macro _derived_erasure(stream, upstream, number) %}
-    {% set places, found, pruned = tidemark._places(stream), [], [] %}
-    {% set whole = tidemark._with_past_columns(stream, places) %}
-    {% set versions = tidemark._versions(whole, places) %}
-    {% for call in stream.query.follows %}
-        {% for erasure in upstream if erasure.stream.node.unique_id == call.input %}
-            {% set columns = tidemark._named_columns('on', call.groups | list, stream.columns, []) %}
-            {% set groups = 'select ' ~ tidemark._as_groups(call.groups.values()) %}
-            {% set is_live = ' as state where not _tidemark_deleted' %}
-            {% set private = tidemark._scope(
-                stream, 'private_' ~ number ~ '_' ~ found | length, columns,
-                groups ~ ' from ' ~ erasure.rows ~ is_live
-                    ~ ' and ((' ~ call.groups.values() | join(') is not null or (') ~ ') is not null)'
-                    ~ '\nexcept\n' ~ groups ~ ' from ' ~ erasure.others ~ is_live
-            ) %}
-            {% do found.append('select ' ~ tidemark._list(stream.key) ~ ' from ' ~ versions ~ ' as any_version where '
-                ~ tidemark._is_in_scope(private)) %}
-            {% do found.append(tidemark._keys_with_own_texts(whole, versions, erasure, call, columns)) %}
-            {% do pruned.extend(erasure.pruned) %}
-            {% do pruned.append(erasure.stream.name) if tidemark._has_lost_groups(erasure.stream, call) %}
-        {% endfor %}
-    {% endfor %}
-    {% if not found %}
+{% macro _derived_erasure(stream, upstream, number, drop_history) %}
+    {% set site, origin = tidemark._site(stream, number), upstream[0] %}
+    {% if not site.past.since %}
         {{ return(none) }}
     {% endif %}
-    {% set keys = tidemark._work_table(stream.relation, 'erased_keys_' ~ number, 'select * from (\n'
-        ~ found | join('\nunion\n') ~ '\n) as found where ' ~ tidemark._none_null(stream.key)) %}
-    {{ return(tidemark._erasure_in(stream, places, versions, keys, number, pruned | unique | list)) }}
-{% endmacro %}
+    {% set parents, keepers = tidemark._parents(stream.node) | map(attribute='unique_id') | list, [] %}
+    {% set above = tidemark._walk(stream.node, tidemark._dependencies) | map(attribute='unique_id') | list %}
+    {% for node in tidemark._stored_below(origin.stream.node, []) if node.unique_id in above
+        and not (tidemark._is_derived(node) or (node.resource_type == 'snapshot' and tidemark._is_follower(node))) %}
+        {% do keepers.append(tidemark._reader_name(node)) %}
+    {% endfor %}
 
+    {% set inputs = upstream | selectattr('stream.node.unique_id', 'in', parents) | list %}
+    {% set emptied = inputs | selectattr('cause') | map(attribute='stream.name') | list %}
+    {% set missed = origin.past.requests | select('gt', site.past.since) | reject('in', site.past.erasures) | list %}
+    {% set reach = {'cause': 'it missed the erasure of ' ~ missed[-1]} if missed
+        else {'cause': 'it reads ' ~ emptied[0]} if emptied
+        else {'cause': 'it reads ' ~ keepers[0]} if keepers and (origin.count or drop_history)
+        else tidemark._reach_of_erasure(site, upstream, inputs) if origin.count
+        else {'condition': 'false'} %}
 
-{# Pruned versions may have been in other groups, or had other texts. Where a group is the key, it goes whole. #}
-{% macro _has_lost_groups(input, call) %}
-    {% set missing = input.key | reject('in', tidemark._named_columns(
-        'on', call.groups.values() | list, input.columns, []
-    )) | list %}
-    {{ return(missing and tidemark._state(input).horizon is not none and tidemark._value(
-        'select count(*) from ' ~ input.ledger ~ " where outcome = 'pruned' and rows_removed > 0"
+    {# Where each stream commits alone, it would be too late to find this out when it is recomputed. #}
+    {% set follows_tables = origin.count and stream.query.follows | selectattr('cursor') | list %}
+    {% for input in (tidemark._inputs(stream, lock=none).values() if follows_tables else []) if input.get('table') %}
+        {% do tidemark._require_whole_table(
+            input.table, tidemark._stored_look(input.table, none) or {}, origin.stream.name ~ ' is erased from'
+        ) %}
+    {% endfor %}
+
+    {% set keys = tidemark._work_table(stream.relation, 'erased_keys_' ~ number, 'select distinct '
+        ~ tidemark._list(stream.key) ~ ' from ' ~ site.versions ~ ' as any_version where '
+        ~ tidemark._none_null(stream.key) ~ ' and (' ~ reach.get('condition', 'true') ~ ')') %}
+    {% set cause = reach.get('cause') %}
+    {{ return(dict(
+        tidemark._erasure_at(site, keys, cause=cause, takes_keyless=origin.count and not cause),
+        keepers=keepers, has_every_key=reach.get('has_every_key')
     )) }}
 {% endmacro %}
 
 
-{% macro _keys_with_own_texts(stream, versions, erasure, call, columns) -%}
-    select {{ tidemark._list(stream.key, 'any_version') }}
-    from (
-        select stored.*, {{ tidemark._words_of(stream.columns, 'stored') }} as _tidemark_words
-        from {{ versions }} as stored
-    ) as any_version
-    inner join (
-        select distinct texts.*, own._tidemark_words
-        from (
-            {{ tidemark._texts_in(
-                erasure.whole.columns, erasure.rows, ', ' ~ tidemark._as_groups(call.groups.values())
-            ) }}
-        ) as texts
-        inner join {{ erasure.own_texts }} as own on texts._tidemark_text = own._tidemark_text
-    ) as own
-        on
-            {%- for column in columns %}
-            {{ tidemark._sql('null_safe_equal', 'any_version.' ~ column.sql,
-                'cast(own._tidemark_group_' ~ loop.index ~ ' as ' ~ column.type ~ ')') }} and
-            {%- endfor %}
-            strpos(any_version._tidemark_words, own._tidemark_words) > 0
-{%- endmacro %}
-
-
-{# Works a derived stream out again by the query that it last ran, so that it lacks no row but the erased ones. #}
-{% macro _derive_again(stream) %}
-    {% set version = tidemark._saved_query(stream).transform_version %}
-    {% set as_last_run = dict(stream, settings=dict(stream.settings, transform_version=version)) %}
-    {% do tidemark._consume(as_last_run, tidemark._state(as_last_run)) %}
+{#
+    Recomputes a derived stream by the query that it last ran, even if an input is held, so that it lacks no row but the
+    erased ones. Where no lock is held, a run may have brought those back since the erasure's `batch`: this says so.
+#}
+{% macro _derive_again(stream, batch) %}
+    {% set state, version = tidemark._state(stream), tidemark._saved_query(stream).transform_version %}
+    {% set gates = dict(stream.settings.gates, max_volume_ratio=false) %}
+    {% do tidemark._consume(
+        dict(stream, settings=dict(stream.settings, transform_version=version, on_hold='go_on', gates=gates)), state
+    ) %}
+    {{ return([stream.table.schema ~ '.' ~ stream.table.identifier ~ ': it ran during the erasure. Reset it, and drop '
+        ~ 'the tables that are set aside'] if batch and state.batch != batch else []) }}
 {% endmacro %}

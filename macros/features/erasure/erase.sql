@@ -1,49 +1,72 @@
+{# Returns the facts, also if the rows are `left` somewhere. #}
+{% macro _erase_or_readmit(stream, by, note, keys, where, readmit, dry_run, drop_history) %}
+    {% set keys = [] if keys is none else [keys] if keys is string or keys is number else keys %}
+    {% set landed = tidemark._landed_table(stream) if stream is string else none %}
+    {% set declared = {'subject': stream} if landed else tidemark._find_stream(stream) %}
+    {% set signature = tidemark._signature(declared, by, note) %}
+    {% if (keys and where) or not (keys or (where and not readmit)) %}
+        {% do tidemark._fail(declared.subject, 'give ' ~ ('the keys to readmit.' if readmit else 'keys or where.')) %}
+    {% endif %}
+    {{ return(
+        tidemark._erase_landed(landed, signature, where, dry_run) if landed
+        else tidemark._readmit(tidemark._open_stream(stream, lock='exclusive'), signature, keys, dry_run) if readmit
+        else tidemark._erase(declared, signature, keys, where, dry_run, drop_history)
+    ) }}
+{% endmacro %}
+
+
 {#
     Removes every version of some keys, given as `keys` or by the predicate `where`, from a stream and from the derived
     streams below it. Those commit first: while the stream itself has the keys, a repeat can find all that is left.
 #}
-{% macro _erase(declared, signature, keys, where, dry_run) %}
+{% macro _erase(declared, signature, keys, where, dry_run, drop_history) %}
+    {% do tidemark._require_own_source(declared, 'erasure') %}
     {% set below = tidemark._lock_from_below(declared) %}
     {% set stream = tidemark._open_stream(declared.node.unique_id, lock='exclusive') %}
-    {% do tidemark._require_own_source(stream, 'erasure') %}
 
-    {% set places = tidemark._places(stream) %}
-    {% set versions = tidemark._versions(tidemark._with_past_columns(stream, places), places) %}
-    {% set found = tidemark._stored_keys(stream, versions, keys) if keys
-        else tidemark._matching_keys(stream, versions, where) %}
-    {% set count = tidemark._value('select count(*) from ' ~ found) %}
-    {% set erasures = [tidemark._erasure_in(stream, places, versions, found, 0)] %}
-    {% for node in below if count %}
-        {% set derived = tidemark._open_derived(stream, node) %}
-        {% set erasure = derived.query and tidemark._derived_erasure(derived, erasures, loop.index) %}
+    {% set site = tidemark._site(stream, 0) %}
+    {% set found = tidemark._stored_keys(stream, site.versions, keys) if keys
+        else tidemark._matching_keys(stream, site.versions, where) %}
+    {% set erasures = [tidemark._erasure_at(site, found, where=where)] %}
+    {% for node in below %}
+        {% set derived = tidemark._open_derived(erasures, node) %}
+        {% set erasure = derived and tidemark._derived_erasure(derived, erasures, loop.index, drop_history) %}
         {% do erasures.append(erasure) if erasure %}
     {% endfor %}
+    {% do tidemark._refuse_to_drop_history(erasures) if erasures | selectattr('cause') | list and not drop_history %}
 
-    {% set removals = [] %}
-    {% for erasure in erasures %}
-        {% do removals.append(tidemark._removals(erasure, where if loop.first else none, loop.index)) %}
-    {% endfor %}
-    {% set removed = tidemark._rows_by_relation(removals | sum(start=[])) %}
-    {% if not (keys or removed) %}
-        {% do tidemark._drop_work_tables(stream.relation) %}
-        {% do tidemark._fail(stream.subject, 'no stored row meets the predicate. Nothing was changed.') %}
+    {% set origin, quoted = erasures[0], tidemark._quotations(erasures[0], signature) %}
+    {% set erasures = [dict(origin, removals=origin.removals + quoted.removals | selectattr('rows') | list)]
+        + erasures[1:] %}
+    {% set removed = tidemark._rows_by_relation(erasures | map(attribute='removals') | sum(start=[])) %}
+    {% set unfinished = erasures[1:] | selectattr('state.checkpoint', 'none') | list %}
+    {% if not (keys or origin.removals or (origin.past.requests and (removed or unfinished))) %}
+        {% do tidemark._give_up(erasures, 'no stored row meets the predicate.') %}
     {% endif %}
-    {% set facts = dict(tidemark._beyond_reach(erasures, signature, where), keys=count, removed=removed) %}
 
-    {% for erasure, writes in zip(erasures, removals) | list | reverse %}
-        {% do tidemark._drop_work_tables(erasure.stream.relation) if dry_run or not removed
-            else tidemark._commit_erasure(erasure, writes, signature, is_origin=loop.last) %}
+    {# One time in every ledger, by which a later erasure sees that a derived stream has missed this one. #}
+    {% set now = erasures | map(attribute='state.now') | max %}
+    {% set facts = tidemark._beyond_reach(erasures, now, where, quoted.is_in_a_note) %}
+    {% set batches = {} %}
+    {% for erasure in erasures | reverse %}
+        {% if not dry_run and (origin.count or erasure.removals or erasure.cause) %}
+            {% do batches.update({erasure.number: tidemark._commit_erasure(erasure, signature, now).batch}) %}
+        {% else %}
+            {% do tidemark._drop_work_tables(erasure.stream.relation) %}
+        {% endif %}
     {% endfor %}
-    {% for erasure in erasures[1:] if not dry_run %}
-        {% do tidemark._derive_again(erasure.stream) %}
+    {% for erasure in erasures[1:] if not dry_run and (erasure.number in batches or erasure.state.checkpoint is none) %}
+        {% do facts.left.extend(tidemark._derive_again(erasure.stream, batches.get(erasure.number))) %}
     {% endfor %}
+    {% set facts = dict(facts, keys=origin.count, removed=removed) %}
     {{ return(tidemark._conclude(stream, tidemark._erasure_summary(facts, dry_run), facts, dry_run)) }}
 {% endmacro %}
 
 
 {# In the order in which a run takes its locks, so that neither waits for the other. Returns the derived streams. #}
 {% macro _lock_from_below(declared) %}
-    {% set below = tidemark._derived_below(declared.node) %}
+    {% do tidemark._begin() %}
+    {% set below = tidemark._derived_below(declared) %}
     {% for node in ([declared.node] + below) | reverse %}
         {% for follower in tidemark._readers(node) if tidemark._is_follower(follower) %}
             {% do tidemark._lock(tidemark._relation_of(follower)) %}
@@ -56,54 +79,42 @@
 {% endmacro %}
 
 
-{# The writes that take an erasure's rows out of every table, each with its number of `rows`. #}
-{% macro _removals(erasure, where, number) %}
-    {% set stream, removals = erasure.stream, [] %}
-    {% for place in erasure.places if tidemark._key_in(stream, place) %}
-        {% set own = [tidemark._removal_of_keys(stream, place, erasure['keys'])] %}
-        {% do own.append(tidemark._removal_of_keyless(erasure.whole, place, where, loop.index))
-            if where and tidemark._find_column(place.columns, '_tidemark_reason') %}
-        {% for write in own %}
-            {% do removals.append(dict(write, is_counted=place.is_counted)) %}
-        {% endfor %}
+{% macro _refuse_to_drop_history(erasures) %}
+    {% set lines = [] %}
+    {% for erasure in erasures if erasure.cause %}
+        {% do lines.append('- ' ~ erasure.stream.name ~ ', since ' ~ erasure.cause ~ '.') %}
+        {% do lines.extend(tidemark._removal_lines(tidemark._rows_by_relation(
+            erasure.removals | rejectattr('relation.identifier', 'equalto', erasure.stream.table.identifier)
+        ))) %}
     {% endfor %}
-
-    {% for relation in erasure.events.tables %}
-        {% do removals.append(
-            tidemark._remove(relation, 'event_key in (select event_key from ' ~ erasure.events['keys'] ~ ')')
-        ) %}
-    {% endfor %}
-    {# The message of a failed run may have a sample. #}
-    {% for receipts in [tidemark._receipts_table()] if tidemark._columns_of(receipts) %}
-        {% do removals.append(tidemark._removal_of_mentions(
-            stream.relation, receipts, 'message', erasure.own_texts, 'receipts_' ~ number, "status = 'error'"
-        )) %}
-    {% endfor %}
-    {{ return(removals | selectattr('rows') | list) }}
+    {% do tidemark._give_up(erasures, 'nothing shows which rows of these derived streams the erased ones have reached, '
+        ~ 'so all their history would go:\n' ~ lines | join('\n') ~ '\nTo let it go, give --drop-history, or '
+        ~ 'drop_history: true to the macro. Their present rows are then recomputed.') %}
 {% endmacro %}
 
 
 {# A derived stream keeps no digests, since its input admits nothing. It loses its checkpoint, and so reads all anew. #}
-{% macro _commit_erasure(erasure, removals, signature, is_origin) %}
-    {% set stream, state = erasure.stream, tidemark._state(erasure.stream) %}
-    {% set count = tidemark._value('select count(*) from ' ~ erasure['keys']) %}
-    {% set writes = removals + ([tidemark._remember_keys(stream, erasure['keys'])] if is_origin and count else []) %}
-    {% if count and tidemark._subscribers(stream) %}
+{% macro _commit_erasure(erasure, signature, now) %}
+    {% set stream, state, is_origin = erasure.stream, dict(erasure.state, now=now), erasure.number == 0 %}
+    {% set writes = erasure.removals
+        + ([tidemark._remember_keys(stream, erasure['keys'])] if is_origin and erasure.count else []) %}
+    {% if erasure.count and tidemark._subscribers(stream) %}
         {% set erasures = tidemark._outbox(stream).erasures %}
         {% set columns = {'_tidemark_batch': 'integer', 'event_key': 'text'} %}
         {% do tidemark._create_table(erasures, columns) if not tidemark._columns_of(erasures) %}
         {% do writes.append({
             'kind': 'append', 'name': 'erasures', 'relation': erasures, 'names': columns | list,
-            'rows': 'select ' ~ state.next_batch ~ ', event_key from ' ~ erasure.events['keys'],
+            'rows': 'select ' ~ state.next_batch ~ ', event_key from ' ~ erasure.event_keys,
         }) %}
     {% endif %}
-    {% do tidemark._commit(stream, state, writes + [tidemark._record(stream, state, dict(
+    {{ return(tidemark._commit(stream, state, writes + [tidemark._record(stream, state, dict(
         signature,
         outcome='erased',
-        explanation=tidemark._count(count, 'key'),
-        rows_removed=removals | selectattr('is_counted') | map(attribute='rows') | sum,
+        reason='history' if erasure.cause else none,
+        explanation=tidemark._count(erasure.count, 'key'),
+        rows_removed=erasure.removals | selectattr('is_counted') | map(attribute='rows') | sum,
         **({} if is_origin else dict(tidemark._hold_fields(none), cursor_to=none))
-    ))]) %}
+    ))])) }}
 {% endmacro %}
 
 

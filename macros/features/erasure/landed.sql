@@ -16,7 +16,7 @@
     {% do tidemark._add_texts_of_predicate(table, own_texts, where) %}
 
     {% set removals = [
-        tidemark._removal_of_mentions(table, rejects, 'line_text', own_texts, 'lines'),
+        tidemark._removal_of_mentions(table, rejects, 'line_text', own_texts),
         tidemark._remove(table, meets),
     ] | selectattr('rows') | list %}
     {% if not removals %}
@@ -44,6 +44,7 @@
     {% set facts = {
         'removed': tidemark._rows_by_relation(removals),
         'to_run': [],
+        'left': tidemark._derived_from_landed(table),
         'not_reached': [
             'the streams that have read it, each of which has its own erase', 'the files that were landed',
             tidemark._sql('unpurged', table), "dbt's logs, and backups",
@@ -51,6 +52,19 @@
         'purge': [tidemark._sql('purge', table), tidemark._sql('purge', rejects)] | unique(case_sensitive=true) | list,
     } %}
     {{ return(tidemark._conclude(landed, tidemark._erasure_summary(facts, dry_run), facts, dry_run)) }}
+{% endmacro %}
+
+
+{# A derived stream that reads the table itself has no key of the person's to erase. #}
+{% macro _derived_from_landed(table) %}
+    {% set left = [] %}
+    {% for source in graph.sources.values()
+        if tidemark._is_same_relation(tidemark._relation_of(dict(source, alias=source.identifier)), table) %}
+        {% for node in tidemark._stored_below(source, [], only_nearest=true) if tidemark._is_derived(node) %}
+            {% do left.append(node.schema ~ '.' ~ node.alias ~ ': reset it, and drop the tables that are set aside') %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(left) }}
 {% endmacro %}
 
 

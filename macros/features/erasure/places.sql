@@ -3,25 +3,39 @@
     `relation` and `columns`, and `is_counted` if the ledger counts its rows.
 #}
 {% macro _places(stream) %}
-    {% set own, places = [stream.table, stream.journal, stream.quarantine], [] %}
-    {% for relation in own + tidemark._snapshots_of(stream) %}
-        {% for found in [relation] + tidemark._put_aside_as(relation) %}
-            {% set columns = tidemark._columns_of(found) %}
-            {% do places.append({
-                'relation': found, 'columns': columns, 'is_counted': found.identifier in [
-                    stream.journal.identifier, stream.quarantine.identifier
-                ],
-            }) if columns %}
+    {% set counted, places = [stream.journal.identifier, stream.quarantine.identifier], [] %}
+    {% for relation in [stream.table, stream.journal, stream.quarantine] + tidemark._snapshots_of(stream) %}
+        {% for place in tidemark._with_those_aside(relation) %}
+            {% do places.append(dict(place, is_counted=place.relation.identifier in counted)) %}
         {% endfor %}
     {% endfor %}
     {{ return(places) }}
 {% endmacro %}
 
 
+{% macro _with_those_aside(relation) %}
+    {% set relations, found = [relation] + tidemark._put_aside_as(relation), [] %}
+    {% set catalog = tidemark._catalog(relations) %}
+    {% for each in relations if each.identifier in catalog %}
+        {% do found.append({'relation': each, 'columns': catalog[each.identifier]}) %}
+    {% endfor %}
+    {{ return(found) }}
+{% endmacro %}
+
+
+{% macro _journals_among(places) %}
+    {% set journals = [] %}
+    {% for place in places if tidemark._find_column(place.columns, '_tidemark_verdict') %}
+        {% do journals.append(place) %}
+    {% endfor %}
+    {{ return(journals) }}
+{% endmacro %}
+
+
 {# The stream with every column that its journals have, since one that the model has dropped keeps its values there. #}
 {% macro _with_past_columns(stream, places) %}
     {% set past, present = [], tidemark._by_name(stream.row) %}
-    {% for place in places if tidemark._find_column(place.columns, '_tidemark_verdict') %}
+    {% for place in tidemark._journals_among(places) %}
         {% for column in place.columns
             if column.name not in present and column.name not in tidemark._bookkeeping_names() %}
             {% do past.append(column) if not tidemark._find_column(stream.columns + past, column.name) %}
@@ -73,4 +87,16 @@
         else tidemark._key_digest(key, row) ~ ' in (select ' ~ tidemark._key_digest(stream.key, 'wanted')
             ~ ' from ' ~ keys ~ ' as wanted)'
     )) }}
+{% endmacro %}
+
+
+{# A subquery of every version of the `keys` in `places`. #}
+{% macro _versions_of(stream, places, keys) %}
+    {{ return('(select * from ' ~ tidemark._versions(stream, places) ~ ' as any_version where '
+        ~ tidemark._is_among(stream.key, keys, 'any_version') ~ ')') }}
+{% endmacro %}
+
+
+{% macro _has_rows(place) %}
+    {{ return(tidemark._row('select 1 as found from ' ~ place.relation ~ ' limit 1') is not none) }}
 {% endmacro %}

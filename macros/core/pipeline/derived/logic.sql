@@ -8,6 +8,7 @@
     and what the batch did:
       whole        why it recomputed everything, or none if it was narrow
       stamps       the names of the columns that were stamps
+      above, behind       see _lineage_of
 #}
 {% macro _logic_of_derivation(stream, proof, session) %}
     {% set judging = stream.settings.items() | selectattr(0, 'in', tidemark._settings_with('judges'))
@@ -23,6 +24,25 @@
         'is_trusted': proof.get('is_trusted', false),
         'unproved': proof.whole,
     }) }}
+{% endmacro %}
+
+
+{#
+    Where its rows can have values from, which dbt's graph forgets when a model is edited: by name, the table of each
+    stream `above` the node; and the names of those `behind` a parent that is no stream.
+#}
+{% macro _lineage_of(node) %}
+    {% set streams, further, above, behind = tidemark._stream_nodes(), [], {}, [] %}
+    {% for parent in tidemark._parents(node) if parent.config.get('materialized') != 'incremental_versioned' %}
+        {% do further.extend(tidemark._walk(parent, tidemark._dependencies) | map(attribute='unique_id')) %}
+    {% endfor %}
+    {% for other in tidemark._walk(node, tidemark._dependencies)
+        if other.config.get('materialized') == 'incremental_versioned' %}
+        {% set name = tidemark._name_among(other, streams) %}
+        {% do above.update({name: other.schema ~ '.' ~ other.alias}) %}
+        {% do behind.append(name) if other.unique_id in further %}
+    {% endfor %}
+    {{ return({'above': above, 'behind': behind}) }}
 {% endmacro %}
 
 

@@ -6,7 +6,7 @@
 
 
 {% macro _waits(stream, inputs) %}
-    {% set awaited = tidemark._awaited_inputs(stream.node, inputs) %}
+    {% set awaited = [] if stream.settings.on_hold == 'go_on' else tidemark._awaited_inputs(stream.node, inputs) %}
     {% do tidemark._remark('WAITING for the hold on ' ~ awaited | join(', '), code='WAITING') if awaited %}
     {{ return(awaited) }}
 {% endmacro %}
@@ -36,7 +36,7 @@
     {% set reach = {'whole': whole} if whole else tidemark._reach(stream, state, inputs, proof) %}
     {% set inputs = tidemark._with_looks(stream, state, inputs, proof, true) if reach.whole and not whole else inputs %}
     {% do tidemark._require_unpurged_reach(stream, inputs, proof, reach) %}
-    {% set logic = dict(logic, whole=reach.whole) %}
+    {% set logic = dict(logic, whole=reach.whole, **tidemark._lineage_of(stream.node)) %}
     {% do tidemark._remark(tidemark._way(logic)) %}
     {{ return(tidemark._window(
         to=to,

@@ -143,6 +143,7 @@
                                          A table that exists and cannot be read has a row whose `column_name` is NULL
           may_create(table, beside)      a query for whether this user can make the table, so that whoever owns the one
                                          named `beside` can drop it. Without one, that is tried
+          tables(database, as literal)   a query for the `table_schema` and `table_name` of each that can be read
           view_query(relation)           a query for the text of a view; no row if it is none, and no clone is seen
           blocking_views(table)          a query for each `view_name` that keeps columns of the table from being dropped
                                          or retyped, with those `columns` as a select list
@@ -168,6 +169,7 @@
         'fail_unless': 'select error({1}) where not ({0})',
         'catalog': none,
         'may_create': '',
+        'tables': 'select table_schema, table_name from {0}.information_schema.tables',
         'view_query': '',
         'blocking_views': '',
         'used_columns': '',

@@ -41,7 +41,8 @@
             {% do relations.update({id: name}) %}
         {% endif %}
     {% endfor %}
-    {% set plain = modules.re.sub(tidemark._stamps_of_this_run(), '_tidemark_stamp', text.sql) %}
+    {% set stamps = tidemark._first(tidemark._markers('code', sql) | map(attribute='stamps') | select) %}
+    {% set plain = modules.re.sub(stamps or tidemark._stamps_of_this_run(), '_tidemark_stamp', text.sql) %}
 
     {# A release that finds a proof of an earlier one to be false raises this. #}
     {% set edition = 1 %}
@@ -95,4 +96,11 @@
     {% set in_utc = run_started_at.strftime('%Y-%m-%d[ T]%H:%M:%S') ~ '(?:[.]\\d+)?' %}
     {% set anywhere = '[0-9-]{10}[ T]\\d\\d:\\d\\d:' ~ run_started_at.strftime('%S[.]%f')[:11] %}
     {{ return(invocation_id ~ '|(?:' ~ in_utc ~ '|' ~ anywhere ~ ')(?:Z| UTC| ?[+-]\\d\\d:?\\d\\d)?') }}
+{% endmacro %}
+
+
+{# Saved with a query that has this run's time or id in it, so that it keeps its digest afterwards. #}
+{% macro _stamps_marker(sql) %}
+    {% set stamps = tidemark._stamps_of_this_run() %}
+    {{ return(tidemark._marker('code', {'stamps': stamps}) if modules.re.search(stamps, sql) else '') }}
 {% endmacro %}
