@@ -147,6 +147,22 @@ def test_a_late_row_that_comes_with_the_purge_stops_the_run_until_its_group_is_r
 
 
 @scenario
+def test_a_new_filter_in_a_view_is_not_taken_for_a_purge(project, name):
+    sales, view = Sales(project, name), f"ref('{name}_view')"
+    rows = f"select * from {{{{ source('{name}', '{name}') }}}}"
+    changed = f"{{{{ tidemark.in_changed_groups({view}, {{'sold_on': '{DAY}'}}, cursor='loaded_at') }}}}"
+    project.write(f"models/{name}_view.sql", rows)
+    project.write(
+        f"models/{name}_viewed.sql",
+        "{{ config(materialized='incremental') }}" + TOTALS.format("", f"{{{{ {view} }}}}", changed),
+    )
+    yield from sales.prove()
+    yield from sales.run()
+    project.write(f"models/{name}_view.sql", f"{rows} where id > 1")
+    assert "--full-refresh" in (yield from sales.attempt()).failures()[f"{name}_viewed"]
+
+
+@scenario
 def test_the_first_days_of_one_load_are_its_oldest_rows(project, name):
     sales = Sales(project, name)
     sales.change("update sales set loaded_at = 1")

@@ -3,7 +3,7 @@
     those past the checkpoint, and those of the last batch and the last hour. It reads all rows of a small table, of one
     that has been disturbed, and once in `audit`. Its facts are:
       run, base             its number, and that of the last look that stored every group
-      cursor, groups, columns       what the tally was made by
+      cursor, groups, columns, code       what the tally was made by
       checkpoint, mark      the highest position, and the lowest that is recent
       next_mark, next_at    the checkpoint at some time, which becomes the mark an hour later
       rows, settled, lost   how many rows there are, how many of those lie before the mark, and how many were purged
@@ -16,6 +16,7 @@
 {% macro _look(owner, input, since, audit, reads_all=false, starts_over=false) %}
     {% set kept, small = tidemark._stored_look(input, since), 100000 %}
     {% set made_by = {
+        'code': input.code,
         'cursor': [input.cursor.name, input.cursor.kind],
         'groups': input.groups + input.typed | map(attribute='kind') | list,
         'columns': local_md5(tidemark._list(input.columns) ~ input.columns | map(attribute='type') | join),
@@ -23,7 +24,7 @@
     {% set last = kept if kept and not starts_over and kept.cursor == made_by.cursor else none %}
     {% do tidemark._require_whole_table(input, kept, 'its cursor has changed') if kept and not (starts_over or last) %}
     {% set goes_on = last and last.run == since and last.groups == made_by.groups %}
-    {% set is_alike = goes_on and last.columns == made_by.columns %}
+    {% set is_alike = goes_on and last.columns == made_by.columns and last.get('code') == input.code %}
 
     {% set is_small = not last or last.rows <= small %}
     {% set glance = tidemark._glance(input, last if is_alike and not reads_all else none, audit) %}
@@ -89,6 +90,7 @@
 {#
     A query with a row for each group in the new `tally` or the stored one. A group that `shrank` in a purge has no
     checksum to go by, nor has a purged one once the table's columns have changed. Only new rows show a change there.
+    After an edit to a model above, what looks like a purge may be a new filter, so it counts as a change too.
 #}
 {% macro _compared_tallies(input, tally, last, look, is_whole) -%}
     {%- set type = input.cursor.type -%}
@@ -136,6 +138,7 @@
         shrank,
         case
             when shrank then fewer <= 0 or coalesce(has_later, false)
+                {{- ' or true' if last and last.get('code') != look.code }}
             {%- if last and last.columns != look.columns %}
             when lost_before > 0 then fewer < 0
             {%- endif %}

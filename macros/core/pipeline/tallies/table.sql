@@ -4,7 +4,7 @@
 {% macro _plain_table(subject, call, key, tallies) %}
     {% set table = {
         'subject': subject, 'name': call.name, 'relation': call.relation, 'key': key, 'tallies': tallies,
-        'columns': tidemark._query_columns('select * from ' ~ call.relation),
+        'columns': tidemark._query_columns('select * from ' ~ call.relation), 'code': tidemark._code_behind(call.input),
     } %}
     {% set cursor = tidemark._followed_column(subject, table, call.cursor) %}
     {% if cursor.kind in ('other', 'boolean') %}
@@ -12,6 +12,13 @@
             ~ '. Give a time, number or text that rises as rows are loaded.') %}
     {% endif %}
     {{ return(dict(table, cursor=cursor)) }}
+{% endmacro %}
+
+
+{# A digest of the models that make the table with this id, if any do. #}
+{% macro _code_behind(id) %}
+    {% set nodes = tidemark._walk({'unique_id': none, 'depends_on': {'nodes': [id]}}, tidemark._dependencies) %}
+    {{ return(local_md5(nodes | selectattr('resource_type', 'equalto', 'model') | map(attribute='raw_code') | join)) }}
 {% endmacro %}
 
 

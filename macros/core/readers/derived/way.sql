@@ -89,16 +89,13 @@
     {% endfor %}
     {% for call in follower.calls if not call.stream %}
         {% set earlier = looks.values() | map('first') | selectattr('relation', 'equalto', call.relation) | list %}
-        {# A view above it may now give other rows. #}
-        {% do logic.update({'code': tidemark._version_of_logic(model)}) %}
         {% set key = call.input ~ ' ' ~ earlier | length %}
         {% set table = tidemark._grouped_by(
             tidemark._plain_table(follower.subject, call, key, tidemark._tallies_of(this)), call.groups.values() | list
         ) %}
         {% set look = tidemark._look(
             this, table, last.get('runs', {}).get(key), follower.settings.audit,
-            reads_all=causes | selectattr(0) | list or logic.code != last.get('code'),
-            starts_over=not follower.is_incremental
+            reads_all=causes | selectattr(0) | list, starts_over=not follower.is_incremental
         ) %}
         {% do causes.append((look.obstacle, look.obstacle)) %}
         {% do looks.update({call.table: (table, look)}) %}
