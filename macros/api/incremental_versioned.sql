@@ -1,5 +1,5 @@
 {% materialization incremental_versioned, default %}
-    {% set declared = tidemark._stream(model, this) %}
+    {% set declared = tidemark._under_logic(tidemark._stream(model, this), sql) %}
     {% do tidemark._keep_statements() %}
 
     {{ run_hooks(pre_hooks, inside_transaction=false) }}
@@ -24,9 +24,9 @@
     {% do batches.extend(tidemark._at('before_reading', stream, storage.renewed) | sum(start=[])) if reads_all %}
 
     {% set state = tidemark._state(stream) %}
-    {% set consumed = tidemark._consume(stream, state) if reads_all else [] %}
+    {% set read = tidemark._consume_audited(stream, state) if reads_all else {'state': state, 'batches': []} %}
     {% do tidemark._at('after_run', stream) if reads_all %}
-    {% do tidemark._store_result(stream, tidemark._state(stream) if consumed else state, batches + consumed) %}
+    {% do tidemark._store_result(stream, read.state, batches + read.batches) %}
 
     {{ run_hooks(post_hooks, inside_transaction=true) }}
     {% do adapter.commit() %}

@@ -18,12 +18,12 @@
     > bind()                                the stream's record, once it has its columns
       before_reading(is_rebuilt)            returns any ledger rows that it wrote
       find_loss(state)                      words for what the source discarded before it was read
-      find_unread(state, bound)             words for how the source has started over
     > before_judging(state, rules, batch), after_judging(state, rules, batch)
       after_run()
     In the queries of a step:
       is_implied(alias, batch)              a condition: the row has no key and deletes many, or is a tombstone that
                                             one left. With a batch, only if that stands once the batch is published
+      leaves_no_entry(state, alias)         a condition: the journal need not have the row, though it has been read
       lacks_value(alias)                    a condition: the row takes a value from an earlier one
     > fill_entries(group, carried, keep_unfilled, entries), fill_extract(state, batch, rows)       with those put in
     In operations and readers:
@@ -47,7 +47,6 @@
         'truncates': tidemark._truncates(),
         'pruning': tidemark._pruning(),
         'landing': tidemark._landing(),
-        'rewinds': tidemark._rewinds(),
         'migrate': tidemark._migration(),
         'outbox': tidemark._subscriptions(),
     }) }}

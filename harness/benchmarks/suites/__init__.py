@@ -1,6 +1,7 @@
 """The measures. Each suite yields results, and raises if any contender's table is wrong."""
 
 from benchmarks.suites.against_dbt import extracts, large, narrow, narrow_large, small
+from benchmarks.suites.audit import audit
 from benchmarks.suites.growth import growth, growth_on_postgres
 from benchmarks.suites.harness import harness, keep_history, long_life
 from benchmarks.suites.installed import installed
@@ -33,6 +34,7 @@ SUITES = {
         join_on_postgres,
         plain_tables,
         partitions,
+        audit,
         growth,
         growth_on_postgres,
         trino,

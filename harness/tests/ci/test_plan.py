@@ -20,6 +20,7 @@ EXPECTED = {
     "grown": ("change_columns", False, "adds twice"),
     "rigid": ("refresh", True, "twice was added"),
     "edited": ("refresh", False, "PUBLISHED 3..4"),
+    "viewed": ("refresh", False, "3 rows differ from what the query now gives, in value"),
     "broken": ("fail", True, "no_such_column"),
     "staged": ("refresh", True, "twice was added"),
     "seeded": ("change_columns", False, "adds note"),
@@ -46,6 +47,9 @@ def edited(project):
     scan = "select * from {{ ref('staging') }} where {{ tidemark.in_window('seq') }}"
     project.write("models/scan.sql", "{{ config(materialized='ephemeral') }}" + scan)
     project.stream("staged", "with scanned as (select * from {{ ref('scan') }}) select * from scanned", CHANGE_SETTINGS)
+    cents = "select seq, id, value{} as value from {{{{ source('idle', 'idle') }}}}"
+    project.write("models/cents.sql", cents.format(""))
+    project.stream("viewed", "select * from {{ ref('cents') }}", {"cursor": "seq"})
     project.write("seeds/rates.csv", "id,rate\n1,5\n")
     growing = {"on_schema_change": "append_new_columns"}
     project.stream("seeded", "select * from {{ ref('rates') }}", {"mode": "extracts"}, **growing)
@@ -78,6 +82,7 @@ def edited(project):
     project.stream("switched", "select * from {{ source('switched', 'switched') }}", {"mode": "extracts"})
     logs["worded"].define("*{{ exceptions.raise_compiler_error('Run with --full-refresh') if execute }}")
     project.write("models/staging.sql", staging.format(WIDER))
+    project.write("models/cents.sql", cents.format(" * 100"))
     project.write("seeds/rates.csv", "id,rate,note\n1,5,low\n")
     halved.add({"1-20": "A"})
     mart.orders.define("*, amount * 2 as tax", **growing)

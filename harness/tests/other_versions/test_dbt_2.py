@@ -104,8 +104,8 @@ class Life:
             self.topic.add((AWKWARD, step, "a", step), ("p", step, "b", step))
             if copy:
                 self.lots.add(copy)
-            run = dbt("build")
-            assert not [warning for warning in run.warnings if "has changed" in warning]
+            dbt("build")
+            assert len({row["transform_version"] for row in self.readings.ledger()}) == 1
         return comparable(self.project)
 
 
@@ -228,8 +228,7 @@ def test_rare_faults_of_a_source_are_noticed(new_project):
         stream.add((position, "a", 2))
     run = project.dbt("run", "--exclude", "priced", check=False)
     assert "its key id has 'a' and 'A'" in run.failures()["cased"]
-    assert "at least 1 row below the checkpoint 31/01/2024" in "".join(run.warnings)
-    assert "checkpoint to 999, and 1 row that came later" in "".join(run.warnings)
+    assert [stream.newest("rows_late") for stream in (days, leaping)] == [1, 1]
     assert restarted.newest("outcome", "reason") == ("held", "rewound")
     contract("decimal(8,2)")
     assert "cannot hold 1 value (such as '1.2345')" in priced.error("--full-refresh")
@@ -247,7 +246,8 @@ def test_a_changed_macro_or_setting_and_a_header_are_heeded(new_project):
         header = "create or replace temporary macro doubled(n) as 2 * n;"
         project.stream("sums", SUMS.format("{{ total() }}"), DERIVED | settings, key="parity", sql_header=header)
         project.write("macros/total.sql", f"{{% macro total() %}}{total}{{% endmacro %}}")
-        assert "has changed" not in "".join(dbt("run").warnings)
+        dbt("run")
+        assert log.status()["state"] == "ok"
         return project.live("sums", "total"), len(project.ledger("sums"))
 
     assert totals(project.dbt_1, "sum(value)") == totals(project.dbt, "sum(value)") == ([(60,)], 1)

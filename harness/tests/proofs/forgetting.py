@@ -53,13 +53,20 @@ class _Changes(_Forgets, Changes):
     def take(self, window):
         super().take(replace(window, rows=self.admitted(window.rows)))
 
-    def is_rewound(self):
-        whole, self.source = self.source, self.admitted(self.source)
-        is_rewound, self.source = super().is_rewound(), whole
-        return is_rewound
+    def passed(self):
+        """Below a floor, nothing tells whether a row was read."""
+        floors = [entry.row for entry in self.journal if entry.batch <= self.horizon]
+        return [
+            row
+            for row in self.admitted(super().passed())
+            if not any(floor.id == row.id and self.version(floor) > (self.version(row) or 0) for floor in floors)
+        ]
 
 
 class _Extracts(_Forgets, Extracts):
+    def differs(self, row):
+        return row.id not in self.erased and super().differs(row)
+
     def judge(self, window, **options):
         return super().judge(replace(window, rows=self.admitted(window.rows)), **options)
 

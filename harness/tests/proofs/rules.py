@@ -72,6 +72,12 @@ class Window:
     # Of a partial extract: the colours that it speaks for, and the keys, each with its colour, that it leaves alone.
     scope: frozenset | None = None
     spared: frozenset = frozenset()
+    # Of an extract that is judged behind the checkpoint: its own position.
+    at: int | None = None
+
+    @property
+    def position(self):
+        return self.end if self.at is None else self.at
 
 
 class Hold(NamedTuple):
@@ -175,7 +181,7 @@ class Stream:
         """The keys that return to a state which they left in the last 90 days, and when that state began."""
         first_load = next((batch.number for batch in self.ledger if batch.stands and batch.counts[1]), 0)
         versions, found = self.versions(self.journal), {}
-        for row in self.changes(judged):
+        for row in self.may_reverse(window, self.changes(judged)):
             entries = versions.get(row.id, [])
             states = [(entry.row.state, entry.valid_from) for entry in entries]
             successors = [*entries[1:], None]
@@ -186,6 +192,11 @@ class Stream:
             if left and self.time(self.ledger[left.batch - 1].window, left.batch) >= self.time(window) - 90:
                 found[row.id] = began
         return found
+
+    def may_reverse(self, window, changes):
+        """An extract that is loaded again may undo what its own earlier load did."""
+        table = self.table()
+        return [row for row in changes if window.at is None or row.id not in table or table[row.id].row.seq < window.at]
 
     def is_rollback(self, window, changes):
         """Whether so many reversals are a restore. Of a log, no more is asked."""
@@ -302,9 +313,6 @@ class Stream:
         if reason not in ("rewound", "retracted") and self.checkpoint is not None and self.is_rewound():
             self.hold_back("rewound", Window([], self.checkpoint))
         return self.hold is not None and self.hold.reason == "rewound"
-
-    def should_be_read(self, position, up_to):
-        return (self.given_up_to is None or position > self.given_up_to) and position <= up_to
 
     def reject(self, window):
         self.checkpoint, self.hold = window.end, None

@@ -1,6 +1,7 @@
 """The rules of a stream over a change log."""
 
 from collections import Counter
+from dataclasses import replace
 
 from proofs.rules import NOW, QUARANTINED, STORED, Entry, Refused, Stream, Window
 
@@ -17,7 +18,6 @@ class Changes(Stream):
         # What a person rejected or retracted, with the incident in which they may still accept it.
         self.turned_down = []
         self.read_in = {}
-        self.truncates_read = []
 
     def version(self, row):
         return row.version if "version" in self.settings else row.seq
@@ -245,37 +245,63 @@ class Changes(Stream):
         reason = "gap" if window.gap else next(self.shared_gates(window, judged, bad, on=False), None)
         self.hold_back(reason, window) if reason else self.publish(window, judged)
 
-    def recognised(self, lowest, highest):
-        """Whether any row at these positions is known by its key and version, and whether any is the same too."""
-        rows = [row for row in self.source if lowest <= row.seq <= highest]
-        pairs = [
-            (row, entry.row)
-            for batch in self.ledger
-            for entry in batch.journal
-            for row in rows
-            if self.identity(row) == self.identity(entry.row)
+    # The audit.
+
+    def passed(self):
+        """The rows behind the checkpoint that the lookback does not reach."""
+        lookback = self.settings.get("lookback", -1)
+        rows = self.between(self.given_up_to, self.checkpoint)
+        return [row for row in rows if row.seq < self.at(self.checkpoint, row.part) - lookback]
+
+    def late(self):
+        known = {self.identity(entry.row) for entry in self.journal if not entry.row.wiped}
+        aside = self.still_turned_down(self.hold.incident if self.hold else 0) + self.quarantine
+        places, changes = {(row.place, self.identity(row)) for row in aside}, set(map(self.change, aside))
+        rows = [row for row in self.passed() if self.identity(row) not in known]
+        return [
+            row for row in rows if (row.place, self.identity(row)) not in places and self.change(row) not in changes
         ]
-        held = [row for batch in self.ledger if batch.outcome == "held" for row in batch.window.rows]
-        aside = held + self.quarantine + self.truncates_read
-        is_aside = bool(set(map(self.identity, rows)) & set(map(self.identity, aside)))
-        is_same = any(
-            (bool(row.deleted), row.wiped) == (bool(was.deleted), was.wiped)
-            and was.colour in (None, row.colour)
-            and was.amount in (None, row.amount)
-            for row, was in pairs
+
+    def is_gone(self, stored):
+        """The source has nothing of the key from this row's position on, nor the row itself."""
+        return not any(
+            row.part != stored.part
+            or row.seq >= stored.seq
+            or self.change(row._replace(colour=stored.colour) if row.is_unsent else row) == self.change(stored)
+            for row in self.source
+            if row.id == stored.id and self.is_past(row, self.given_up_to)
         )
-        return is_aside or bool(pairs), is_aside or is_same
+
+    def ends_anew(self, late):
+        """Some partition ends in late rows, and has lost a live row from there on."""
+        unread = {(row.place, self.identity(row)) for row in late if None not in self.identity(row)}
+        rows = self.between(self.given_up_to, self.checkpoint)
+        read = [row for row in rows if (row.place, self.identity(row)) not in unread]
+        last = [row for row in late if all(other.seq < row.seq for other in read if other.part == row.part)]
+        return any(
+            any(row.part == stored.part and row.seq <= stored.seq for row in last) and self.is_gone(stored)
+            for stored in (entry.row for entry in self.table().values() if not self.is_from_elsewhere(entry))
+            if not stored.deleted and not self.is_past(stored, self.checkpoint)
+        )
+
+    def reuses_positions(self, late):
+        entries = [entry.row for entry in self.journal if not (entry.row.wiped or self.is_from_elsewhere(entry))]
+        known = {(row.place, self.identity(row)) for row in entries}
+        changes = {self.change(entry.row) for entry in self.journal}
+        aside = [row for row in self.still_turned_down() + self.quarantine if self.change(row) not in changes]
+        known |= {(row.place, self.change(row)) for row in aside}
+        if len({place for place, _ in known}) < len(known):
+            return False
+        late, passed = ([row for row in rows if not self.is_malformed(row)] for rows in (late, self.passed()))
+        reused = [row for row in late if any(was.place == row.place and was.id != row.id for was in entries)]
+        if "version" not in self.settings:
+            changes = {(row.place, row.id): self.change(row) for row in passed}
+            reused += [row for row in passed if self.change(row) != changes[row.place, row.id]]
+        places = {row.place for row in reused if row.seq < self.at(self.checkpoint, row.part)}
+        return len(places) >= (2 if "version" in self.settings else 1)
 
     def is_rewound(self):
-        lookback = self.settings.get("lookback")
-        if self.recognised(self.checkpoint - (lookback or 0), self.checkpoint)[1]:
-            return False
-        up_to = self.checkpoint if lookback is None else self.checkpoint - lookback - 1
-        passed = [row.seq for row in self.source if self.should_be_read(row.seq, up_to)]
-        is_known, is_same = self.recognised(max(passed), max(passed)) if passed else (True, True)
-        if is_same or not is_known:
-            return not is_known
-        return min(passed) != self.checkpoint and not self.recognised(min(passed), min(passed))[1]
+        return self.ends_anew(self.late()) or self.reuses_positions(self.late())
 
     def resolve_rewind(self, decision):
         if decision == "accept" and "version" not in self.settings:
@@ -300,7 +326,8 @@ class Changes(Stream):
             if all((row.place, self.change(row)) in offered for row in self.hold.window.rows):
                 return
         bound = self.bound()
-        self.take(self.next_window(bound, is_first=True))
+        first = self.next_window(bound, is_first=True)
+        self.take(replace(first, rows=first.rows + self.late()))
         while not self.hold and self.is_behind(self.checkpoint, bound):
             self.take(self.next_window(bound, is_first=False))
 

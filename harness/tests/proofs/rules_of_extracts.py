@@ -2,18 +2,19 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import chain
 
 from proofs.rules import QUARANTINED, STORED, Entry, Refused, Stream, Window, is_many
 
 
 class Extracts(Stream):
     NEWS = STORED
-    UNCOMPARED = ("resynced",)  # What a batch with such an outcome read is not one extract of the source.
 
     def __init__(self, settings, is_listed):
         super().__init__(settings)
         self.is_listed, self.is_overwritten = is_listed, "cursor" not in settings
         self.manifest = {}
+        self.kept_out = []  # Each row with the batch that did so, and whether it was withdrawn.
 
     def version(self, row):
         return 0  # So that the batch decides.
@@ -48,7 +49,7 @@ class Extracts(Stream):
         live = self.covered(window)
         for key in () if window.unreadable else sorted(live.keys() - {row.id for row in window.rows}):
             judged.append(
-                Entry(live[key]._replace(deleted=True, seq=0 if self.is_overwritten else window.end), accepted)
+                Entry(live[key]._replace(deleted=True, seq=0 if self.is_overwritten else window.position), accepted)
             )
         return judged
 
@@ -81,7 +82,7 @@ class Extracts(Stream):
             return bool(is_recent) and ["gone", *until][-1] == row.state
 
         for batch in range(min(entry.batch for entry in self.journal), self.next_batch):
-            explained = sum(had_lately(row, batch) for row in changes)
+            explained = sum(had_lately(row, batch) for row in self.may_reverse(window, changes))
             changed_since = sum(changed > batch for changed in last_changes)
             if explained > 0.6 * len(changes) and explained > 0.75 * min(len(changes), changed_since):
                 return True
@@ -106,23 +107,96 @@ class Extracts(Stream):
             is_purged = window.end == held.end and held.rows and not window.rows
             if window.identity == held.identity or is_purged:
                 return
-        elif window.end == self.checkpoint:
+        elif window.end == self.checkpoint and window.at is None:
             return
         judged = self.judge(window)
         reason = next(self.gates(window, judged), None)
         self.hold_back(reason, replace(window, time=self.time(window))) if reason else self.publish(window, judged)
 
+    def publish(self, window, judged, *how, **options):
+        super().publish(window, judged, *how, **options)
+        self.kept_out += [(row, len(self.ledger), False) for row, verdict, *_ in judged if verdict in QUARANTINED]
+
+    def reject(self, window):
+        held = max(batch.number for batch in self.ledger if batch.outcome == "held")
+        self.kept_out += [(row, held, False) for row in window.rows]
+        super().reject(window)
+
+    def take_back(self, number):
+        rows = super().take_back(number)
+        self.kept_out += [(row, self.next_batch, True) for row in rows]
+        return rows
+
+    # The audit.
+
+    def positions(self):
+        """Of the copies that should have been read, or wait."""
+        positions = self.manifest if self.is_listed else {row.seq for row in self.source}
+        return sorted(position for position in positions if position > (self.given_up_to or 0))
+
+    @property
+    def resync_batch(self):
+        return max((batch.number for batch in self.ledger if batch.outcome == "resynced"), default=0)
+
+    def last_reading(self, position):
+        read = [batch for batch in self.ledger if batch.number >= self.resync_batch and batch.window]
+        return next((b for b in reversed(read) if b.window.identity and b.window.position == position), None)
+
+    def has_other_rows(self, batch):
+        now = self.read(batch.window.position)
+        return bool(now.rows) and now.identity != batch.window.identity
+
+    def is_comparable(self, batch):
+        return batch.outcome != "resynced"
+
     def is_rewound(self):
-        positions = set(self.manifest) if self.is_listed else {row.seq for row in self.source}
-        at = self.hold.window.end if self.hold else self.checkpoint
-        passed = [position for position in positions if self.should_be_read(position, at)]
-        if at in positions or max(positions, default=0) > self.checkpoint or not passed:
+        newest = max(self.positions(), default=self.checkpoint)
+        if newest >= self.checkpoint:
             return False
-        read = [batch for batch in self.ledger if batch.window and batch.window.identity]
-        read = [batch for batch in read if batch.window.end == max(passed)]
-        return not read or (
-            read[-1].outcome not in self.UNCOMPARED and read[-1].window.identity != self.read(max(passed)).identity
+        read = self.last_reading(newest)
+        return not read or (self.is_comparable(read) and self.has_other_rows(read))
+
+    def is_newer(self, key, position):
+        stored = self.table().get(key)
+        return stored is not None and stored.batch > self.resync_batch and stored.row.seq > position
+
+    def kept_out_since(self, key):
+        """The key's rows that were kept out since it was stored, each with whether it was withdrawn."""
+        since = self.table()[key].batch if key in self.table() else 0
+        return [(row, withdrawn) for row, batch, withdrawn in self.kept_out if row.id == key and batch >= since]
+
+    def differs(self, row):
+        stored = self.table().get(row.id)
+        if not self.is_valid(row) or (stored and stored.row.state == row.state) or self.is_newer(row.id, row.seq):
+            return False
+        aside = self.kept_out_since(row.id)
+        return not any(other.state == row.state and (withdrawn or other.seq == row.seq) for other, withdrawn in aside)
+
+    def is_unlike(self, copy, rows, live):
+        """Whether `rows` of a copy would change the `live` keys that they speak for."""
+        if any(self.is_newer(key, copy.end) for key in live):
+            return False
+        is_read = any(batch.window and batch.window.position == copy.end for batch in self.ledger)
+        lacked = () if copy.unreadable or (is_read and not rows) else set(live) - {row.id for row in copy.rows}
+        return any(map(self.differs, rows)) or any(
+            not any(withdrawn or (row.deleted and row.seq == copy.end) for row, withdrawn in self.kept_out_since(key))
+            for key in lacked
         )
+
+    def is_held_behind(self):
+        return self.hold is not None and self.hold.window.end == self.checkpoint
+
+    def late(self):
+        """The positions of the copies that are judged afresh. Only the newest counts."""
+        at, read = self.checkpoint, self.last_reading(self.checkpoint)
+        if max(self.positions(), default=at) > at or self.hold or not read:
+            return [at] * (self.is_held_behind() and max(self.positions(), default=at) <= at)
+        copy = self.read(at)
+        is_suspect = read.outcome == "held" or (at in self.positions() and self.is_unlike(copy, copy.rows, self.live()))
+        return [at] * (is_suspect and self.has_other_rows(read))
+
+    def read_late(self, position):
+        return replace(self.read(position), at=position)
 
     # Steps.
 
@@ -138,13 +212,14 @@ class Extracts(Stream):
             return
         if self.is_held_as_rewound():
             return
-        first = self.hold.window.end if self.hold else (self.checkpoint or 0) + 1
-        positions = self.manifest if self.is_listed else {row.seq for row in self.source}
-        self.take_each(sorted(position for position in positions if position >= first))
+        first = max(self.hold.window.end if self.hold else 0, (self.checkpoint or 0) + 1)
+        late = self.late() if self.checkpoint is not None else []
+        waiting = [position for position in self.positions() if position >= first]
+        self.take_each(chain(map(self.read_late, late), map(self.read, waiting)))
 
-    def take_each(self, positions):
-        for position in positions:
-            self.take(self.read(position))
+    def take_each(self, windows):
+        for window in windows:
+            self.take(window)
 
     def after_retraction(self, batch, rows, live, is_newest):
         # A later copy that is held already replaces this one.

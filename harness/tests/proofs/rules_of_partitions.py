@@ -25,10 +25,9 @@ class Partitions(Changes):
 
         log = Changes(self.settings)
         log.journal, log.ledger, log.quarantine = self.journal, self.ledger, self.quarantine
-        log.truncates_read = self.truncates_read
         log.source = [row for row in self.source if row.part == part]
         log.retained_from, log.complete_to = self.bounds.get(part, (None, None))
-        log.checkpoint, log.given_up_to = within(self.checkpoint), within(self.given_up_to)
+        log.checkpoint = within(self.checkpoint)
         log.resynced_at = self.at(self.resynced_at, part)
         if self.hold and any(self.is_offered(each) for each in self.hold.window.end or ()):
             log.hold = self.hold._replace(window=Window([], self.at(self.hold.window.end, part)))
@@ -71,9 +70,6 @@ class Partitions(Changes):
             end = end if gap else self.before_hole(end)
         after = self.in_each(lambda log, _: log.read_from(is_first))
         return Window(self.between(after, end), None if end == START else end, gap=gap)
-
-    def is_rewound(self):
-        return any(self.alone(part).is_rewound() for part in self.checkpoint)
 
     # Verdicts.
 

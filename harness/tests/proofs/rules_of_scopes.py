@@ -7,8 +7,6 @@ from proofs.rules_of_extracts import Extracts
 
 
 class Scopes(Extracts):
-    UNCOMPARED = ("resynced", "rebuilt")
-
     def __init__(self, settings, is_listed):
         super().__init__(settings, is_listed)
         self.listed_parts = {}  # By position, the manifest's count of rows for each colour that it lists.
@@ -58,12 +56,59 @@ class Scopes(Extracts):
         if not held or all(row.colour in window.scope for row in held.rows if self.is_valid(row)):
             super().take(window)
 
-    def take_each(self, positions):
+    def take_each(self, windows):
         """A held extract blocks the later ones, since they may speak for other rows."""
-        for position in positions:
-            self.take(self.read(position))
+        for window in windows:
+            self.take(window)
             if self.hold:
                 return
+
+    # The audit.
+
+    def is_comparable(self, batch):
+        return batch.outcome not in ("resynced", "rebuilt") and batch.window.at is None
+
+    def differs(self, row):
+        is_seen_later = any(other.id == row.id and other.seq > row.seq for other in self.listed())
+        return not is_seen_later and super().differs(row)
+
+    def listed(self):
+        return [row for row in self.source if row.seq in self.positions()]
+
+    def unlike_parts(self, position):
+        """The colours of which this is the newest copy, and in which it differs from the table."""
+        copy, later = self.read(position), [self.read(each).scope for each in self.positions() if each > position]
+        return {
+            colour
+            for colour in copy.scope.difference(*later)
+            if self.is_unlike(
+                copy,
+                [row for row in copy.rows if row.colour == colour],
+                [key for key, row in self.live().items() if row.colour == colour],
+            )
+        }
+
+    def late(self):
+        if self.hold and (not self.is_held_behind() or self.hold.reason == "retracted"):
+            return []
+        held = [self.hold.window.position] if self.hold else []
+        suspects = [each for each in self.positions() if each <= self.checkpoint and each not in held]
+        readings = {position: self.last_reading(position) for position in suspects if self.unlike_parts(position)}
+        return held + [position for position, read in readings.items() if not read or self.has_other_rows(read)]
+
+    def read_late(self, position):
+        """It speaks for the colours that differ or are held, and leaves alone a key that a later copy has elsewhere."""
+        copy, live = self.read(position), self.live()
+        held = {row.colour for row in self.hold.window.rows if self.is_valid(row)} if self.hold else set()
+        scope = frozenset(held | (self.unlike_parts(position) if position in self.positions() else set()))
+        claimed = {row.id for row in self.listed() if row.seq > position and row.id}
+        claimed |= {key for key in self.table() if self.is_newer(key, position)}
+        claimed -= {key for key, row in live.items() if row.colour in scope}
+        rows = [row for row in copy.rows if (row.colour in scope or not self.is_valid(row)) and row.id not in claimed]
+        expected = None if copy.expected is None else copy.expected - len(copy.rows) + len(rows)
+        taken_at = self.manifest.get(position, [None])[0]
+        late = self.window(position, rows, taken_at, expected, copy.unreadable)
+        return replace(late, end=self.checkpoint, at=position, scope=scope)
 
     # Steps.
 
@@ -81,11 +126,10 @@ class Scopes(Extracts):
         """Each part from the newest published extract that spoke for it. A key counts where it was seen last."""
         if self.is_overwritten:
             return super().read_for_rebuild(last)
-        resynced = max((batch.number for batch in self.ledger if batch.outcome == "resynced"), default=0)
-        taken = [batch for batch in self.consumed() if batch.number > resynced and batch.outcome != "rebuilt"]
+        taken = [batch for batch in self.consumed() if batch.number > self.resync_batch and batch.outcome != "rebuilt"]
         copies = {
-            batch.window.end: replace(self.read(batch.window.end), unreadable=batch.window.unreadable)
-            for batch in sorted(taken, key=lambda batch: batch.window.end)
+            batch.window.position: replace(self.read(batch.window.position), unreadable=batch.window.unreadable)
+            for batch in sorted(taken, key=lambda batch: batch.window.position)
         }
         newest = {colour: copy for copy in copies.values() for colour in copy.scope}
         seen_last = {row.id: copy.end for copy in copies.values() for row in copy.rows}
@@ -101,4 +145,4 @@ class Scopes(Extracts):
         spared = {
             (row.id, colour) for colour, copy in whole.items() for row in copy.rows if seen_last[row.id] > copy.end
         }
-        return replace(self.window(last.window.end, rows), scope=frozenset(whole), spared=frozenset(spared))
+        return replace(self.window(last.window.position, rows), scope=frozenset(whole), spared=frozenset(spared))

@@ -34,6 +34,11 @@ class _Truncates:
         found = sorted((row for row in rows if row.is_truncate), key=lambda row: row.place)
         return {self.name(row): row for row in found if not is_turned_down(row)}
 
+    def late(self):
+        incident = self.hold.incident if self.hold else 0
+        known = {*self.truncates, *(name for name, retracted in self.retracted.items() if retracted != incident)}
+        return [row for row in super().late() if not (row.is_truncate and self.name(row) in known)]
+
     def tombstones(self, judged):
         """Those that are lacking, if each live version below a truncate is to have one at the next truncate up."""
         truncates = [entry.row for entry in [*self.truncates.values(), *judged] if entry.row.is_truncate]
@@ -77,7 +82,6 @@ class _Truncates:
         for name, row in truncates.items():
             self.truncates.setdefault(name, Entry(row, "applied", batch=batch))
             self.retracted.pop(name, None)
-            self.truncates_read.append(row)
 
     def end(self, ends):
         self.truncates = {name: entry for name, entry in self.truncates.items() if not ends(name, entry)}
@@ -120,7 +124,7 @@ class _Truncates:
 
     def rebuild(self, end):
         """A truncate ends if it is not found, though the source reaches back that far."""
-        before = (dict(self.truncates), dict(self.retracted), list(self.truncates_read))
+        before = (dict(self.truncates), dict(self.retracted))
         found = self.truncates_in(self.between(self.resynced_at, end), self.seen_to)
         self.end(
             lambda name, entry: name not in found and self.is_retained(entry.row) and not self.is_from_elsewhere(entry)
@@ -129,7 +133,7 @@ class _Truncates:
         try:
             super().rebuild(end)
         except Refused:
-            self.truncates, self.retracted, self.truncates_read = before
+            self.truncates, self.retracted = before
             raise
 
     def outlives_rebuild(self, entry):

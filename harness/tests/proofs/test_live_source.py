@@ -186,7 +186,7 @@ def test_the_recipe_follows_partitions_and_stops_where_the_log_is_silent(new_pro
     assert "Give that table a primary key" in bash(RECIPE["follow.sh"], exit_code=1)
 
 
-def test_polling_catches_late_commits_and_reconciliation_names_the_rest(new_project):
+def test_polling_catches_late_commits_and_a_hard_delete_is_named(new_project):
     project = new_project("postgres")
     columns = {"id": "text primary key", "value": "integer", "updated_at": "timestamptz"}
     orders = Log(project, "orders", {"cursor": "updated_at", "lookback": "15 minutes"}, columns)
@@ -198,7 +198,7 @@ def test_polling_catches_late_commits_and_reconciliation_names_the_rest(new_proj
             on conflict (id) do update set value = excluded.value, updated_at = excluded.updated_at;
         """
 
-    project.sql("".join(write(key, 1, "1 day") for key in ("slow", "too_slow", "deleted", "quick")))
+    project.sql("".join(write(key, 1, "1 day") for key in ("slow", "too_slow", "deleted", "quick", "idle")))
     orders.run()
     with project.engine.cursor() as slow, project.engine.cursor() as too_slow:
         slow.execute("begin;" + write("slow", 2, "0 minutes") + write("slow_new", 2, "0 minutes"))
@@ -206,15 +206,49 @@ def test_polling_catches_late_commits_and_reconciliation_names_the_rest(new_proj
         project.sql(write("quick", 2, "0 minutes") + "delete from raw.orders where id = 'deleted'")
         orders.run()
         checkpoint = orders.newest("cursor_to")
-        assert dict(orders.live()) == {"quick": 2, "slow": 1, "too_slow": 1, "deleted": 1}
+        assert dict(orders.live()) == {"quick": 2, "slow": 1, "too_slow": 1, "deleted": 1, "idle": 1}
         slow.execute("commit")
         too_slow.execute("commit")
 
     orders.run()
-    assert orders.newest("cursor_to", "rows_applied") == (checkpoint, 2)
-    assert dict(orders.live()) == {"quick": 2, "slow": 2, "slow_new": 2, "too_slow": 1, "deleted": 1}
+    assert orders.newest("cursor_to", "rows_applied", "rows_late") == (checkpoint, 4, 2)
+    assert {key for key, value in orders.live() if value == 1} == {"deleted", "idle"}
 
     for against in ([], ["--against", "raw.orders"]):
         (report,) = project.report("reconcile", "orders", *against, exit_code=1)["streams"]
         named = {sample["key"]["id"]: sample["difference"] for sample in report["samples"]}
-        assert named == {"deleted": "extra", "too_slow": "different", "too_slow_new": "missing"}
+        assert named == {"deleted": "extra"}
+
+
+SLOW_WRITERS = r"""
+\set id random(1, 500) * 4 + :client_id
+\set pause random(0, 60)
+begin;
+insert into raw.balances values (:id, 1, nextval('raw.changes'))
+on conflict (id) do update set value = balances.value + 1, seq = excluded.seq;
+\sleep :pause ms
+commit;
+"""
+
+
+def test_a_table_that_is_polled_under_load_with_no_lookback_ends_with_no_difference(new_project):
+    project = new_project("postgres")
+    columns = {"id": "integer primary key", "value": "integer", "seq": "bigint"}
+    balances = Log(project, "balances", {"cursor": "seq"}, columns)
+    project.sql("create sequence raw.changes; insert into raw.balances values (0, 0, 0)")
+    load = ["--no-vacuum", "--client=4", "--time=3600", f"--file={project.write('slow.pgbench', SLOW_WRITERS)}"]
+    command = [project.engine.server.binaries / "pgbench", *load, connection_string(project.engine)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as pgbench:
+        try:
+            for _ in range(8):
+                balances.run()
+                assert (balances.status()["state"], pgbench.poll()) == ("ok", None)
+        finally:
+            pgbench.terminate()
+    writers = "select 1 from pg_stat_activity where application_name = 'pgbench'"
+    wait_until(lambda: not project.sql(writers), "pgbench's connections have ended")
+    balances.run()
+
+    assert set(balances.live("id, value, seq")) == set(project.sql("select * from raw.balances"))
+    assert balances.status()["state"] == "ok"
+    assert sum(batch["rows_late"] for batch in balances.ledger()) > 0

@@ -41,7 +41,7 @@ def test_overwritten_table_is_known_by_its_digest(project, name):
 
 
 @scenario
-def test_unlisted_copy_waits_and_a_late_one_warns(project, name):
+def test_unlisted_copy_waits_and_an_older_one_changes_nothing(project, name):
     copies = Extracts(project, name)
     copies.add({"1-10": "A"})
     copies.add({"1-10": "late"}, listed=False)
@@ -50,7 +50,7 @@ def test_unlisted_copy_waits_and_a_late_one_warns(project, name):
     copies.add({"1-10": "C"})
     yield run(copies)
     project.insert(f"{copies.source}_manifest", [(2, "2026-08-02", None, None)])
-    assert "extract 2 was listed after the checkpoint 3" in (yield run(copies)).warnings[0]
+    assert (yield run(copies)).message(name) == "UP TO DATE at 3"
     assert copies.counts() == {"C": 10}
 
 

@@ -101,21 +101,23 @@ def test_sources_that_are_joined_by_union_all_keep_their_own_times(project, name
     yield run(log)
     log.add(("us", "2026-01-02 11:30", 3, 1), ("us", "2026-01-03 00:00", 4, 1), ("o'k\"é", "2026-01-09 10:00", 5, 1))
     yield run(log)
-    assert log.live("id") == [(1,), (2,), (3,), (4,)]
-    assert (at(log)['["us", 1]'], log.reconcile()["missing"]) == (["2026-01-03T00:00:00.000000Z", 4], 1)
+    assert (log.live("id"), log.newest("rows_late")) == ([(1,), (2,), (3,), (4,), (5,)], 1)
+    assert (at(log)['["us", 1]'], log.reconcile()["missing"]) == (["2026-01-03T00:00:00.000000Z", 4], 0)
 
 
 @pytest.mark.slow
 @scenario
-def test_sources_that_share_a_cursor_in_a_union_are_warned_of_once(project, name):
+def test_sources_that_share_a_cursor_in_a_union_lose_no_row(project, name):
     log = Log(project, name)
-    log.add((1, "A", 1, False, 1))
+    log.add((9, "eu1", 1, False, 1), (1, "us1", 1, False, 1))
     for site in ("eu", "us"):
-        project.write(f"models/{name}_{site}.sql", f"select * from {log.source}")
+        project.write(f"models/{name}_{site}.sql", f"select * from {log.source} where id like '{site}%'")
     scans = (f"select * from {{{{ ref('{name}_{site}') }}}}" for site in ("eu", "us"))
     project.stream(name, " union all ".join(scans), {"cursor": "seq"})
-    assert "a `union` and several sources" in "".join((yield attempt(log, selector=f"+{name}")).warnings)
-    assert (yield run(log)).warnings == []
+    yield attempt(log, selector=f"+{name}")
+    log.add((2, "us2", 1, False, 1))
+    yield run(log)
+    assert log.live("id") == [("eu1",), ("us1",), ("us2",)]
 
 
 @scenario
@@ -189,11 +191,13 @@ def test_a_thousand_partitions_and_no_more(project, name):
 
 
 @scenario
-def test_a_partition_in_the_cursor_warns_once_and_cannot_just_be_moved(project, name):
+def test_a_partition_in_the_cursor_loses_no_row_and_cannot_just_be_moved(project, name):
     log = Log(project, name, {"cursor": ["part", "offs"]}, COLUMNS)
-    log.add((0, 1, 1, 1, 0))
-    assert "looks like a partition" in "".join((yield run(log)).warnings)
-    assert (yield run(log)).warnings == []
+    log.add((0, 1, 1, 1, 0), (1, 1, 2, 1, 0))
+    yield run(log)
+    log.add((0, 2, 1, 1, 5))
+    yield run(log)
+    assert log.live() == [(1, 5), (2, 0)]
     window = "{{ tidemark.in_window('offs', partition='part') }}"
     project.stream(name, f"select * from {log.source} where {window}", UNVERSIONED)
     assert 'partition was [] and is now ["part"]' in (yield attempt(log)).message(name)
@@ -205,9 +209,10 @@ def test_a_partition_in_the_cursor_warns_once_and_cannot_just_be_moved(project, 
 
 @pytest.mark.slow
 @scenario
-def test_offsets_in_text_are_held(project, name):
+def test_offsets_in_text_lose_no_row(project, name):
     log = Log(project, name, VERSIONED, COLUMNS | {"part": "varchar", "offs": "varchar"})
     log.add(("a", "10", 1, 1, 0), ("b", "9", 2, 1, 0))
     yield run(log)
     log.add(("b", "10", 3, 1, 0))
-    assert "'10' comes before '9'" in (yield run(log)).message(name)
+    yield run(log)
+    assert (log.count(), log.newest("rows_late")) == (3, 1)

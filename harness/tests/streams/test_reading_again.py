@@ -73,7 +73,8 @@ def test_a_column_that_the_source_gains_is_no_conflict(project, name):
 
 
 def stamped(project, name, count):
-    log = Log(project, name, LOOKS_BACK)
+    """Only the audit tells a stamp from a change."""
+    log = Log(project, name, LOOKS_BACK | {"audit": False})
     log.define("*, current_timestamp as built_at, cast('{{ invocation_id }}' as varchar) as built_by")
     log.add(*rows(count))
     yield run(log)
@@ -114,17 +115,7 @@ def test_a_change_in_a_macro_is_a_change_of_the_model(project, name):
     log.add(*rows(1))
     yield run(log)
     scale_by(100)
-    assert "the model has changed" in (yield run(log)).warnings[0]
-    assert (log.live(), (yield run(log)).warnings) == ([("K1", 100)], [])
-
-
-@scenario
-def test_a_model_that_groups_its_window_is_warned_once(project, name):
-    log = Log(project, name, {"cursor": "seq"})
-    log.define("id, max(seq) as seq, sum(value) as total", where="true group by id")
-    log.add(*rows(1))
-    assert "its query has `group by`" in (yield run(log)).warnings[0]
-    assert (yield run(log)).warnings == []
+    assert ((yield run(log)).warnings, log.live()) == ([], [("K1", 100)])
 
 
 @scenario

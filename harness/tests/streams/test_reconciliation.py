@@ -84,7 +84,7 @@ def test_first_words_say_how_much_was_checked(project, name):
 @scenario
 def test_polled_table_tells_lag_from_a_hard_delete(project, name):
     log = Log(project, name, {"cursor": "seq", "lookback": 0, "checks": {"positive": "value > 0"}})
-    log.add((1, "A", 1, False, 1), (2, "B", 1, False, 1), (3, "C", 1, False, 1))
+    log.add((-1, "B", 1, False, 1), (0, "D", 1, False, 1), (1, "A", 1, False, 1), (3, "C", 1, False, 1))
     yield run(log)
     project.sql(f"update {log.source} set seq = 4, value = -1 where id = 'C'")
     yield run(log)
@@ -92,7 +92,7 @@ def test_polled_table_tells_lag_from_a_hard_delete(project, name):
     reconciled = log.reconcile()
     assert [reconciled[count] for count in ("extra", "lagging", "set_aside", "quarantined_rows")] == [1, 1, 1, 1]
     assert reconciled["samples"][0]["key"] == {"id": "A"}
-    assert (reconciled["checked"], reconciled["keys"]) == (1, 3)
+    assert (reconciled["checked"], reconciled["keys"]) == (2, 4)
 
 
 @pytest.mark.trino

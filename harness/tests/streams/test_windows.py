@@ -58,12 +58,9 @@ def test_zoned_cursor_is_stored_in_utc_and_the_future_waits(project, name):
     assert json.loads(log.newest("cursor_to")) == ["2026-03-04T07:00:00.000001Z", 'a"b']
     log.add(("2026-03-04 06:00:00.000001+00", "a", "B", 2), ("2026-03-04 06:00:00+00", "a", "C", 3))
     yield run(log)
-    assert log.live() == [("A", 1), ("B", 2)]
+    assert (log.live(), log.newest("rows_late")) == ([("A", 1), ("B", 2), ("C", 3)], 1)
     reconciled = log.reconcile()
-    assert (reconciled["samples"], reconciled["books"]) == (
-        [{"difference": "missing", "key": {"id": "C"}, "columns": []}],
-        [],
-    )
+    assert (reconciled["samples"], reconciled["books"]) == ([], [])
 
 
 @pytest.mark.trino
@@ -87,9 +84,9 @@ def test_row_read_again_under_a_new_model_is_a_correction(project, name):
     log.add((1, "A", 1, False, 1), (2, "B", 1, False, 2))
     yield run(log)
     log.define("seq, id, version, deleted, value * 10 as value")
-    assert "keep the old logic" in (yield run(log)).warnings[0]
+    yield run(log)
     assert (log.live(), log.count("__journal", "_tidemark_verdict = 'corrected'")) == ([("A", 1), ("B", 20)], 1)
-    assert (yield run(log)).warnings == []
+    assert (yield run(log)).message(name).count("PUBLISHED") == 0
 
 
 @scenario

@@ -99,10 +99,12 @@
         to=hold.held_to,
         overlap=stream.settings.lookback is not none,
         unreadable_rows=hold.copy_unreadable,
+        late_rows=hold.get('rows_late') or 0,
         scopes=[] if mode.is_partial or hold.reason == 'rewound' else none
     ) %}
     {% set staged = tidemark._as_recorded(mode.stage(stream, rows, window), hold) %}
-    {{ return(tidemark._with_reversals(stream, state, mode.judge(stream, state, staged))) }}
+    {% set judging = tidemark._ignoring(stream, state.audit.get('stamps', [])) if stream.version else stream %}
+    {{ return(tidemark._with_reversals(judging, state, mode.judge(judging, state, staged))) }}
 {% endmacro %}
 
 

@@ -27,7 +27,7 @@
         tidemark._hold_fields(state.hold), outcome='replayed', refers_to=batch, cursor_to=state.checkpoint,
         explanation=tidemark._replay_in_words(facts), **signature
     )) if facts.accepted or facts.still_quarantined != facts.replayed else [] %}
-    {% do tidemark._save_query(stream, is_rebuilding=false) if writes and sql and not dry_run %}
+    {% do tidemark._save_query(stream) if writes and sql and not dry_run %}
     {% set recorded = none if dry_run else tidemark._commit(stream, state, writes) %}
 
     {% set summary = ('Dry run: ' if dry_run else '') ~ ('REPLAYED ' if writes else 'UNCHANGED: ')
@@ -60,7 +60,8 @@
 
 
 {# The stream with the model's query as it is now. An operation cannot compile that, so it is given or was saved. #}
-{% macro _with_todays_query(stream, sql) %}
+{% macro _with_todays_query(opened, sql) %}
+    {% set stream = tidemark._under_logic(opened, sql) if sql else opened %}
     {% set sql = sql or tidemark._saved_sql_if_current(stream) %}
     {% set run = 'Run `dbt run --select ' ~ tidemark._selector(stream.node) ~ '` first' %}
     {% if not sql %}
@@ -82,10 +83,9 @@
 {# In a source that has started over, a position is another row's. #}
 {% macro _require_same_source(stream, state) %}
     {% set bound = tidemark._bound(stream, state, tidemark._mode(stream).cuts_anywhere) %}
-    {% for hold in tidemark._hold_if_rewound(stream, state, bound) %}
-        {% do tidemark._fail(stream.subject, 'its source has started over: ' ~ hold.row.explanation
-            ~ '. Run the model, and decide on the hold that follows.') %}
-    {% endfor %}
+    {% set rewound = tidemark._behind_checkpoint(stream, state, bound, tidemark._audit(stream, state, bound)).rewound %}
+    {% do tidemark._fail(stream.subject, 'its source has started over: ' ~ rewound
+        ~ '. Run the model, and decide on the hold that follows.') if rewound %}
 {% endmacro %}
 
 

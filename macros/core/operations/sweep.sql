@@ -30,6 +30,7 @@
     {% set recorded = tidemark._commit(stream, state, tidemark._publish(
         stream, state, batch, dict(signature, outcome='swept', explanation=words)
     ) if deleted else []) %}
+    {% do tidemark._audit_again(opened) %}
     {% set summary = ('DELETED ' ~ words ~ '.' if deleted else 'UNCHANGED: no key was deleted.') ~ (
         ' It kept ' ~ tidemark._count(kept, 'key') ~ " from before the source's start, a resync or a backfill. "
         ~ 'If the source has deleted those, and not purged them, add --including-oldest.' if kept else ''

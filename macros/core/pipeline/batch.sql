@@ -54,7 +54,11 @@
 {% macro _as_recorded(batch, ledger_row) %}
     {{ return(dict(
         batch,
-        window=dict(batch.window, logic=fromjson(ledger_row['_logic']) if ledger_row['_logic'] else none),
+        window=dict(
+            batch.window,
+            at=ledger_row.copy_position,
+            logic=fromjson(ledger_row['_logic']) if ledger_row['_logic'] else none
+        ),
         published_at=ledger_row.published_at,
         extract=dict(batch.extract, digest=ledger_row.digest, taken_at=ledger_row.copy_at)
     ) if batch.extract else batch) }}

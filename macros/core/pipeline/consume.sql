@@ -1,16 +1,10 @@
 {#
-    The pipeline: bound, stage, judge, gate, then publish or hold. Returns the ledger rows that it wrote.
+    The pipeline, up to the `bound`: stage, judge, gate, then publish or hold. Returns the ledger rows that it wrote.
     Each batch but the last is committed here; the last commits with the model's post-hooks.
 #}
-{% macro _consume(stream, state) %}
+{% macro _consume(stream, state, bound={}) %}
     {% set mode = tidemark._mode(stream) %}
     {% set run = namespace(state=state, batches=[]) %}
-    {% set bound = tidemark._bound(stream, run.state, mode.cuts_anywhere) %}
-
-    {% set rewound = tidemark._hold_if_rewound(stream, run.state, bound) %}
-    {% if rewound or tidemark._is_held_as_rewound(stream, run.state) %}
-        {{ return([tidemark._commit(stream, run.state, rewound)] if rewound else []) }}
-    {% endif %}
 
     {# Jinja has no while. A run that reaches this limit stops, and the next goes on. #}
     {% for step in range(100000) %}
@@ -41,7 +35,7 @@
 
 {# Takes one window through the pipeline. Returns its ledger row, or none if it brought nothing new. #}
 {% macro _take(stream, mode, state, window) %}
-    {% set staged = mode.stage(stream, tidemark._conformed(stream, mode.read(stream, window)), window) %}
+    {% set staged = mode.stage(stream, window.rows or tidemark._conformed(stream, mode.read(stream, window)), window) %}
     {% if not stream.cursor and not state.hold and tidemark._was_judged(stream, state, staged.extract) %}
         {{ return(tidemark._commit(stream, state, [])) }}
     {% endif %}

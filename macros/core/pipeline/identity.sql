@@ -12,20 +12,25 @@
 
 {#
     The stream without those columns in its `content` that merely stamp the staged rows with this run: the time now,
-    or dbt's id for it. The same rows would have other values there in the next.
+    or dbt's id for it. The same rows would have other values there in the next. A column that is `known` by name
+    to have been one need only have a single value.
 #}
-{% macro _unstamped(stream, state, staged) %}
+{% macro _unstamped(stream, state, staged, known=[]) %}
     {% set suspects = stream.payload | selectattr('kind', 'in', ['zoned', 'timestamp', 'text']) | list %}
     {% set query %}
         select
             {%- for column in suspects %}
             min({{ column.sql }}) = max({{ column.sql }}) and
-            {%- if column.is_time %}
+            {%- if column.name in known %} true
+            {%- elif column.is_time %}
             min({{ tidemark._as_utc(column) }})
                 between {{ tidemark._literal(tidemark._later(state.now, -86400), tidemark._type('timestamp')) }}
                 and {{ tidemark._literal(tidemark._later(state.now, 86400), tidemark._type('timestamp')) }}
             {%- else %}
-            min({{ column.sql }}) = {{ tidemark._literal(invocation_id) }}
+            (
+                min({{ column.sql }}) = {{ tidemark._literal(invocation_id) }}
+                or min({{ column.sql }}) like '{{ run_started_at.strftime('%Y-%m-%d_%H:%M:%S') }}%'
+            )
             {%- endif %} as is_stamp_{{ loop.index }}{{ ',' if not loop.last }}
             {%- endfor %}
         from {{ staged }}
@@ -33,6 +38,16 @@
     {% set found = tidemark._row(query, 'Look for columns that only tell the run.') if suspects else {} %}
     {% set stamps = zip(suspects, found.values()) | selectattr(1) | map('first') | list %}
     {{ return(dict(stream, content=stream.content | reject('in', stamps) | list)) }}
+{% endmacro %}
+
+
+{# The stream as if the columns with these `names` were under ignore_changes. #}
+{% macro _ignoring(stream, names) %}
+    {{ return(dict(
+        stream,
+        payload=stream.payload | rejectattr('name', 'in', names) | list,
+        content=stream.content | rejectattr('name', 'in', names) | list
+    ) if names else stream) }}
 {% endmacro %}
 
 

@@ -46,3 +46,22 @@
     {% set listed = stream.query.listed | map(attribute='name') | map('lower') | list %}
     {{ return(stream.scope and not stream.scope | map(attribute='name') | map('lower') | reject('in', listed) | list) }}
 {% endmacro %}
+
+
+{# A query for the extracts in a window, in order. #}
+{% macro _extracts(stream, window) -%}
+    {%- set total = 'sum' if tidemark._lists_scopes(stream) else 'max' -%}
+    select
+        {{ tidemark._position_text(stream.cursor) }} as position,
+        {%- if stream.query.manifest %}
+        {{ tidemark._time_text('max(_tidemark_extracted_at)') }} as extracted_at,
+        {{ total }}(_tidemark_expected_rows) as expected_rows,
+        {{ total }}(_tidemark_unreadable_rows) as unreadable_rows,
+        {%- elif stream.cursor[0].is_time %}
+        {{ tidemark._time_text(tidemark._as_utc(stream.cursor[0])) }} as extracted_at,
+        {%- endif %}
+        count(*) over () as waiting
+    from ({{ tidemark._positions(stream, window) }}) as extracts
+    group by {{ tidemark._list(stream.cursor) }}
+    order by {{ tidemark._list(stream.cursor, 'extracts') }}
+{%- endmacro %}

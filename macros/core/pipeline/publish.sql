@@ -44,6 +44,7 @@
 {% macro _batch_facts(state, batch) %}
     {% set facts = dict(
         batch.counts,
+        rows_late=batch.window.late_rows,
         published_at=batch.published_at,
         gates=none if batch.findings is none else tidemark._json(batch.findings)
     ) %}
@@ -52,7 +53,7 @@
         digest=batch.extract.digest,
         _fingerprint=batch.extract.flaws,
         _logic=tidemark._json(batch.window.logic, true) if batch.window.logic else none,
-        copy_position=batch.window.to,
+        copy_position=batch.window.at or batch.window.to,
         copy_rows=batch.extract.rows,
         copy_unreadable=batch.extract.unreadable,
         copy_at=batch.extract.taken_at or state.now

@@ -65,10 +65,12 @@
         {% set rows = batches | map(attribute='rows_' ~ verdict) | sum %}
         {% do counts.extend([tidemark._count(rows) ~ ' ' ~ verdict] if rows else []) %}
     {% endfor %}
+    {% set late = batches | map(attribute='rows_late') | select | sum %}
     {% set outcome = (batches | rejectattr('outcome', 'equalto', 'unchanged') | first | default(first)).outcome %}
     {{ return(
         outcome | upper ~ ' ' ~ tidemark._shown(first.cursor_from) ~ '..' ~ tidemark._shown(last.cursor_to) ~ ': '
         ~ (counts | join(', ') or 'no rows')
+        ~ (' (' ~ tidemark._count(late) ~ ' late)' if late else '')
         ~ (' in ' ~ tidemark._count(batches | length) ~ ' batches' if batches | length > 1 else '')
     ) }}
 {% endmacro %}

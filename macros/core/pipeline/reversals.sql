@@ -61,7 +61,17 @@
         ~ " - interval '" ~ stream.settings.gates.reversal_days ~ "' day" -%}
 
     changed as (
-        select * from {{ batch.judged }} where _tidemark_effect in ('insert', 'update', 'delete')
+        select * from {{ batch.judged }} as judged
+        where _tidemark_effect in ('insert', 'update', 'delete')
+        {%- if batch.window.late_rows and batch.extract %}
+        -- An extract that is loaded again may undo what its own earlier load did.
+        and not exists (
+            select 1 from {{ stream.table }} as stored
+            where
+                {{ tidemark._match(stream.key, 'stored', 'judged') }}
+                and {{ tidemark._cursor_is(stream, '>=', batch.window.at, 'stored') }}
+        )
+        {%- endif %}
     ),
 
     timeline as (

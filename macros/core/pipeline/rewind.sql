@@ -1,28 +1,20 @@
 {#
-    A source may move behind the checkpoint: it is emptied and numbered from 1 again, or its positions sort wrongly.
-    No window would read those rows, so the stream is held with no batch. Only a person ends that, since the source
-    passing the checkpoint again brings none of them back.
+    A source that uses its positions again has lost its order, so the stream is held with no batch. Only a person ends
+    that, since the source passing the checkpoint again brings none of those rows back.
 #}
 
-{# The writes of such a hold, or none. #}
-{% macro _hold_if_rewound(stream, state, bound) %}
-    {# Another hold can be found again afterwards, but a retraction's cannot, so that is never replaced. #}
-    {% if not (stream.cursor and stream.settings.gates.rewound)
-        or (state.hold and state.hold.reason in ('rewound', 'retracted')) %}
-        {{ return([]) }}
-    {% endif %}
-    {% set found = tidemark._first(tidemark._at('find_unread', stream, state, bound)) %}
+{% macro _hold_as_rewound(stream, state, explanation) %}
     {{ return([tidemark._record(stream, state, {
         'outcome': 'held',
         'reason': 'rewound',
-        'explanation': found,
+        'explanation': explanation,
         'held_to': state.checkpoint,
         'held_batch': state.next_batch,
         'incident': state.hold.incident if state.hold else state.next_batch,
         'inserts': 0,
         'updates': 0,
         'deletes': 0,
-    })] if found else []) }}
+    })]) }}
 {% endmacro %}
 
 
@@ -31,11 +23,14 @@
 {% endmacro %}
 
 
-{# The positions up to `to` whose rows should be stored: not those that an operation or a person has given up. #}
-{% macro _should_be_read(stream, to) %}
+{#
+    The positions up to `to` whose rows should be stored: not those that a person has given up, or an operation that
+    `forgives`, a condition on its ledger row.
+#}
+{% macro _should_be_read(stream, to, forgives=none) %}
     {% set floor %}
         select cursor_to from {{ stream.ledger }}
-        where {{ tidemark._outcome_that('forgives') }} or (reason = 'rewound' and decision = 'reject')
+        where {{ forgives or tidemark._outcome_that('forgives') }} or (reason = 'rewound' and decision = 'reject')
         order by batch desc
         limit 1
     {% endset %}

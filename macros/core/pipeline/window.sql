@@ -10,6 +10,8 @@
       scopes       those that it speaks for (see scopes.sql). None is the whole table; with an empty list, it says
                    nothing of a key that it lacks
       logic, basis       of a derived stream (see derived/logic.sql and derived/window.sql)
+      rows         a query for its conformed rows, if the audit has a say in them; and how many are `late_rows`
+      at           the position of an extract that is late, and so leaves the checkpoint at `to`
       gap          which positions are missing before or in it, in words; or none
       is_last      whether the run ends with it
       progress     words that follow its line in the log
@@ -17,11 +19,13 @@
 #}
 {% macro _window(
     after=none, overlap=false, floor=none, start=none, to=none, or_null=false, gap=none, is_last=true, progress='',
+    rows=none, late_rows=0, at=none,
     scopes=none, extracted_at=none, expected_rows=none, unreadable_rows=none, logic=none, basis=none
 ) %}
     {{ return({
         'after': after, 'overlap': overlap, 'floor': floor, 'start': start, 'to': to, 'or_null': or_null,
         'scopes': scopes, 'gap': gap, 'is_last': is_last, 'progress': progress, 'logic': logic, 'basis': basis,
+        'rows': rows, 'late_rows': late_rows, 'at': at,
         'extracted_at': extracted_at, 'expected_rows': expected_rows, 'unreadable_rows': unreadable_rows,
     }) }}
 {% endmacro %}

@@ -6,22 +6,23 @@
       hides_up_to     it took entries out of the journal. This column has the last batch whose changes are hidden
       changes_rows    the table changed, though the journal gained nothing
       forgives        rows up to its checkpoint need not have been stored
+      is_routine      it is no reason to audit the whole source again
 #}
 {% macro _declared_outcomes() %}
     {% set window = {'takes_rows': true, 'reads_window': true} %}
     {{ return(dict({
-        'published': window,
-        'unchanged': window,
+        'published': dict(window, is_routine=true),
+        'unchanged': dict(window, is_routine=true),
         'rebuilt': window,
         'resynced': dict(window, forgives=true),
         'swept': {'takes_rows': true},
         'backfilled': {'takes_rows': true},
         'replayed': {'takes_rows': true, 'rewrites_rows': true},
-        'held': {},
-        'decided': {},
+        'held': {'is_routine': true},
+        'decided': {'is_routine': true},
         'retracted': {},
-        'claimed': {},
-        'undone': {},
+        'claimed': {'is_routine': true},
+        'undone': {'is_routine': true},
     }, **tidemark._declared('outcomes'))) }}
 {% endmacro %}
 

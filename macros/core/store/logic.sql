@@ -21,72 +21,42 @@
 {% endmacro %}
 
 
-{% macro _version_of_logic(node) %}
-    {{ return(tidemark._version_on_dbt_2(node) if dbt_version >= '2' and execute
-        else tidemark._version_from(node, node.checksum.checksum)) }}
-{% endmacro %}
-
-
-{# The model's checksum; with more code than its own, a digest of that and the rest. #}
-{% macro _version_from(node, checksum) %}
-    {% set others = tidemark._logic(node)[1:] %}
-    {{ return(local_md5(tidemark._json([checksum] + others | sort)) if others else checksum) }}
+{# The views and ephemeral models through which a model reads what is stored. #}
+{% macro _unstored_above(node) %}
+    {% set unstored = ['view', 'ephemeral'] %}
+    {{ return(tidemark._walk(node, tidemark._dependencies, through=unstored)
+        | selectattr('resource_type', 'equalto', 'model') | selectattr('config.materialized', 'in', unstored)
+        | sort(attribute='unique_id') | list) }}
 {% endmacro %}
 
 
 {#
-    It agrees with the dbt 1 that shares the warehouse, or every model would seem to have changed. The checksum of
-    dbt 2 is that of 1.12, and not of 1.11. It does not show a macro's code, so a change there shows only in the
-    compiled SQL, which only the model's own run has.
+    The version of a model's logic, which is the same under every version of dbt: a digest of its code and of that
+    above it, and then one of its compiled `sql`, in which its macros and variables show. Only a run has that.
 #}
-{% macro _version_on_dbt_2(node) %}
-    {% set table = tidemark._beside(tidemark._relation_of(node), '__query', prefix='_') %}
-    {% set saved = tidemark._columns_of(table) and tidemark._row('select * from ' ~ table) or {} %}
-    {% if tidemark._calls_macros_of_users(node) %}
-        {% set is_running = model and model.unique_id == node.unique_id and model.compiled_code %}
-        {% set sql = tidemark._file_marker(node) ~ model.compiled_code if is_running else '' %}
-        {% set last = modules.re.sub('/[*] tidemark:code [^*]*[*]/', '', saved.get('query', '')) %}
-        {{ return(
-            saved.transform_version if saved and (not is_running or tidemark._is_same_but_for_stamps(sql, last))
-            else local_md5(sql.split() | join(' '))
-        ) }}
-    {% elif saved.get('transform_version') == tidemark._version_from(node, node.checksum.checksum) %}
-        {{ return(saved.transform_version) }}
-    {% endif %}
-    {{ return(tidemark._version_from(
-        node, tidemark._value('select ' ~ tidemark._sql('sha256', tidemark._literal(node.raw_code)))
-    )) }}
+{% macro _version_of_logic(node, sql=none) %}
+    {% set code = ([node] + tidemark._unstored_above(node)) | map(attribute='raw_code') | map('trim') | join('\n') %}
+    {{ return(local_md5(code)[:6] ~ '-' ~ (tidemark._plain_query(node, sql).digest if sql else '')) }}
 {% endmacro %}
 
 
-{# Saved with the query, since a change to config() does not show in the compiled SQL. #}
-{% macro _file_marker(node) %}
-    {{ return(
-        tidemark._marker('file', {'digest': local_md5(node.raw_code)}) ~ '\n'
-        if tidemark._calls_macros_of_users(node) else ''
-    ) }}
+{# The stream under the logic of its compiled `sql`. A version that the user has given stays. #}
+{% macro _under_logic(stream, sql) %}
+    {{ return(tidemark._under_version(stream, tidemark._version_of_logic(stream.node, sql))) }}
 {% endmacro %}
 
 
-{# Whether `sql` differs from `last` only in spaces, and where it has this run's start or id. #}
-{% macro _is_same_but_for_stamps(sql, last) %}
-    {% set stamp = '([0-9-]{10}[ T][0-9:]{8}(?:[.][0-9]+)?|[0-9a-f]{8}-[0-9a-f-]{27})' %}
-    {# `live` is spelled in another way under dbt 1. #}
-    {% set is_live = ['_tidemark_deleted is distinct from true', 'not _tidemark_deleted'] %}
-    {% set parts = modules.re.split(stamp, sql.split() | join(' ') | replace(*is_live)) %}
-    {% set earlier = modules.re.split(stamp, last.split() | join(' ') | replace(*is_live)) %}
-    {% for part, was in zip(parts, earlier) if part != was and part != invocation_id | string
-        and part.split('.')[0] | replace('T', ' ') != run_started_at.strftime('%Y-%m-%d %H:%M:%S') %}
-        {{ return(false) }}
-    {% endfor %}
-    {{ return(parts | length == earlier | length) }}
+{% macro _under_version(stream, version) %}
+    {% set is_given = stream.settings.transform_version != stream.logic %}
+    {% set settings = stream.settings if is_given else dict(stream.settings, transform_version=version) %}
+    {{ return(dict(stream, logic=version, settings=settings)) }}
 {% endmacro %}
 
 
-{% macro _calls_macros_of_users(node) %}
-    {% for id in tidemark._inlined(node) | map(attribute='depends_on.macros') | sum(start=[])
-        if id.split('.')[1] not in ('tidemark', 'dbt', 'dbt_' ~ tidemark._engine().name) %}
-        {{ return(true) }}
-    {% endfor %}
-    {{ return(false) }}
+{# An operation cannot compile the model, so it goes by the last run, if the code is still the same. #}
+{% macro _as_it_last_ran(stream) %}
+    {% set ran = stream.is_query_saved and tidemark._value(
+        'select transform_version from ' ~ stream.saved_query, 'Read the version that ran last.'
+    ) %}
+    {{ return(tidemark._under_version(stream, ran) if ran and ran.startswith(stream.logic) else stream) }}
 {% endmacro %}

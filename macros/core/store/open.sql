@@ -51,7 +51,7 @@
         tidemark._stored_columns(stored)
     ) %}
     {% do tidemark._require_same_layout(stream, layout) %}
-    {{ return(stream) }}
+    {{ return(tidemark._as_it_last_ran(stream) if lock == 'exclusive' else stream) }}
 {% endmacro %}
 
 

@@ -28,7 +28,7 @@
         {% do storage.update(tidemark._fit_tables(wanted, stored, is_rebuilding)) %}
         {% do on_retyped(storage.stream) if storage.is_retyped %}
     {% endcall %}
-    {% do tidemark._save_query(storage.stream, is_rebuilding) if not tidemark._reads_a_sample() %}
+    {% do tidemark._save_query(storage.stream) if not tidemark._reads_a_sample() %}
     {{ return(storage) }}
 {% endmacro %}
 

@@ -78,10 +78,10 @@
 
 
 {# dbt compiles a model only to run it, so tests and operations read the source by the query that ran last. #}
-{% macro _save_query(stream, is_rebuilding) %}
+{% macro _save_query(stream) %}
     {% set stamps = tidemark._stamps_marker(stream.query.sql) if tidemark._mode_rules(stream.mode).follows else '' %}
     {% set current = {
-        'query': tidemark._code_marker(stream.node) ~ stamps ~ tidemark._file_marker(stream.node) ~ stream.query.sql,
+        'query': tidemark._code_marker(stream.node) ~ stamps ~ stream.query.sql,
         'transform_version': stream.settings.transform_version,
     } %}
     {% set rows = tidemark._saved_query_rows(stream) %}
@@ -89,18 +89,9 @@
         {{ return(none) }}
     {% endif %}
 
-    {% set saved = tidemark._sealed_among(rows) %}
     {% do tidemark._write_saved_query(stream, current) %}
-    {% set is_changed = saved and saved.transform_version != current.transform_version %}
-    {% if not saved or is_changed %}
-        {% do tidemark._review_casts_above(stream) %}
-        {% do tidemark._review_log_query(stream) if stream.version %}
-    {% endif %}
-    {% if is_changed and not (is_rebuilding or tidemark._mode_rules(stream.mode).follows) %}
-        {% do tidemark._warn(stream.subject, 'the model has changed. Rows already stored keep the old logic until '
-            ~ '`dbt run --full-refresh --select ' ~ tidemark._selector(stream.node) ~ '`.'
-            ~ tidemark._code('refresh')) %}
-    {% endif %}
+    {% do tidemark._review_casts_above(stream)
+        if current.transform_version not in rows | map(attribute='transform_version') | list %}
 {% endmacro %}
 
 

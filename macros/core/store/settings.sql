@@ -81,7 +81,7 @@
             'default': '1 day', 'takes': 'period',
         },
         'transform_version': {
-            'about': "The version of your logic, recorded with each batch. By default, a digest of the model's code.",
+            'about': "The version of your logic, recorded with each batch. By default, a digest of its code.",
             'takes': 'label', 'judges': true, 'reads_stored': true,
         },
     }, **tidemark._declared('settings'))) }}
@@ -163,12 +163,7 @@
             ~ setting.not_in[settings.mode] ~ '. Remove it.') %}
     {% endfor %}
 
-    {% do settings.update({
-        'gates': tidemark._gate_settings(settings, problems),
-        'transform_version': (
-            tidemark._version_of_logic(node) if settings.transform_version is none else settings.transform_version
-        ) | string,
-    }) %}
+    {% do settings.update({'gates': tidemark._gate_settings(settings, problems)}) %}
     {{ return((settings, problems)) }}
 {% endmacro %}
 

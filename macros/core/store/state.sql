@@ -8,6 +8,8 @@
       resync_batch, resync_position       of the last resync
       old_logic_to        the last batch that another version of the model made
       last_applied, last_corrected, last_set_aside        the last batch with such rows; none spares looking for them
+      last_operation      the last batch that is not routine
+      audit               the audit's newest record (see audits.sql), or {}
       format_version      the newest in the ledger
     and what the features declare.
 #}
@@ -26,6 +28,7 @@
                 max(case when rows_applied > 0 then batch end) as last_applied,
                 max(case when rows_corrected > 0 then batch end) as last_corrected,
                 max(case when rows_quarantined > 0 or rows_retracted > 0 then batch end) as last_set_aside,
+                max(case when not {{ tidemark._outcome_that('is_routine') }} then batch end) as last_operation,
                 {%- for name, aggregate in tidemark._declared('state').items() %}
                 {{ aggregate }} as {{ name }},
                 {%- endfor %}
@@ -39,6 +42,9 @@
             newest.*,
             newest.cursor_to as checkpoint,
             resync.cursor_to as resync_position,
+            {%- if stream.has_audits %}
+            (select _baseline from {{ stream.audits }} order by checked_at desc limit 1) as audit,
+            {%- endif %}
             {# Strictly rising, whatever the clock does. -#}
             {{ tidemark._time_text(
                 'greatest(' ~ clock ~ ", coalesce(newest.recorded_at + interval '" ~ strategy.tick ~ "' second, "
@@ -62,6 +68,7 @@
     {{ return(dict(
         state,
         next_batch=(state.batch or 0) + strategy.ledger_rows + 1,
+        audit=fromjson(state.get('audit') or '{}'),
         hold=hold,
         is_decided=hold is not none and hold.incident == state.decided_incident
     )) }}

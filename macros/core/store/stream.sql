@@ -4,6 +4,7 @@
     From the model's configuration:
       name, subject, node     as messages and dbt know the model
       settings, mode          meta.tidemark over the defaults
+      logic                   its version (see logic.sql), whatever transform_version says
       problems                what is wrong with them, until _with_columns raises it
       relation                the model's own relation
       table                   where its rows are read and written: `relation`, or what will replace it
@@ -37,7 +38,8 @@
 #}
 {% macro _stream(node, relation) %}
     {% set settings, problems = tidemark._settings(node) %}
-    {% set name = tidemark._name_among(node, tidemark._stream_nodes()) %}
+    {% set name, logic = tidemark._name_among(node, tidemark._stream_nodes()), tidemark._version_of_logic(node) %}
+    {% set version = logic if settings.transform_version is none else settings.transform_version | string %}
 
     {# First, since an adapter may refuse to even name such a relation. #}
     {% set longest = tidemark._engine().longest_name - '__quarantine' | length %}
@@ -57,7 +59,8 @@
         name=name,
         subject='model ' ~ name,
         node=node,
-        settings=settings,
+        settings=dict(settings, transform_version=version),
+        logic=logic,
         mode=settings.mode,
         problems=problems,
         relation=tables.table,

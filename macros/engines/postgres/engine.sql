@@ -84,6 +84,7 @@
             ~ "inner join pg_namespace as namespace on relnamespace = namespace.oid where relkind in ('r', 'p') "
             ~ "and has_schema_privilege(namespace.oid, 'usage') and has_table_privilege(class.oid, 'select')",
         'view_query': tidemark._postgres_view_query,
+        'view_text': tidemark._postgres_view_text,
         'blocking_views': tidemark._postgres_blocking_views,
         'used_columns': tidemark._postgres_used_columns,
         'work_table': tidemark._postgres_work_table,
@@ -353,6 +354,11 @@
     {%- endset %}
     {{ return(json) }}
 {% endmacro %}
+
+
+{% macro _postgres_view_text(relation) -%}
+    select pg_get_viewdef(to_regclass({{ tidemark._literal(relation.include(database=false).render()) }}))
+{%- endmacro %}
 
 
 {# PostgreSQL spells the star out, and leaves out a schema that is on the search path. #}

@@ -41,3 +41,8 @@
         ~ "where _tidemark_difference = 'extra' or not (" ~ conditions | join(' or ') ~ ')')
         if conditions else comparison) }}
 {% endmacro %}
+
+
+{% macro _is_of_erased_key(stream, state, alias) %}
+    {{ return(tidemark._is_erased(stream, alias)) }}
+{% endmacro %}

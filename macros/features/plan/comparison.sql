@@ -26,10 +26,12 @@
     {% set renamed = ([former.table.identifier ~ ' to ' ~ node.alias] if former else [])
         + renames.items() | map('join', ' to ') | list %}
     {% set ran = stored.saved_query and tidemark._value('select transform_version from ' ~ stream.saved_query) %}
-    {% set keeps_old_logic = ran and ran != stream.settings.transform_version
-        and not tidemark._mode_rules(stream.mode).follows %}
+    {# Of a version that an earlier release or the user gave, only the saved query tells. #}
+    {% set is_edited = not ran.startswith(stream.logic) if tidemark._full_match('[0-9a-f]{6}-[0-9a-f]{32}', ran or '')
+        else ran and not tidemark._saved_sql_if_current(stream) %}
+    {% set keeps_old_logic = is_edited and wanted.cursor != [] %}
     {% set parts = tidemark._changes_in_words(renamed, columns) %}
-    {% do parts.append('the model has changed, and stored rows would keep the old logic') if keeps_old_logic %}
+    {% do parts.append('its code has changed, and stored rows may keep the old logic') if keeps_old_logic %}
     {% do parts.append('held already as ' ~ standing.state.hold.reason) if standing.state.hold %}
     {% set action = 'hold' if standing.state.hold
         else 'rename' if renamed

@@ -55,7 +55,8 @@
     {% for column in tidemark._stored_columns(stored) %}
         {% do columns.append(dict(column, name=renames.get(column.name, column.name))) %}
     {% endfor %}
-    {{ return({'columns': columns, 'state': tidemark._state(stream) if stored.ledger else {}}) }}
+    {% set state = tidemark._state(dict(stream, has_audits=stored.audits != [])) if stored.ledger else {} %}
+    {{ return({'columns': columns, 'state': state}) }}
 {% endmacro %}
 
 

@@ -30,3 +30,16 @@
         'Leave those out.') if count else batch.changed %}
     {{ return(dict(batch, changed=rest, unchanged_rows=batch.unchanged_rows + count)) }}
 {% endmacro %}
+
+
+{# A condition: the row of a log is below a floor of its key, or is an invalid one that a floor has made obsolete. #}
+{% macro _may_be_pruned(stream, state, alias) -%}
+    {%- if state.horizon and stream.version -%}
+    exists (
+        select 1 from ({{ tidemark._floors(stream, tidemark._horizon(stream, state), keys=none) }}) as key_floor
+        where
+            {{ tidemark._match(stream.key, 'key_floor', alias) }}
+            and coalesce({{ tidemark._version_is(stream, 'key_floor', '>', alias) }}, true)
+    )
+    {%- endif -%}
+{%- endmacro %}

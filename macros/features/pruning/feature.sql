@@ -8,10 +8,14 @@
             'about': "How long superseded versions are kept, such as `'400 days'`.",
             'takes': 'interval', 'steps': {'after_run': tidemark._keep_history},
         }},
-        'outcomes': {'pruned': {'hides_up_to': 'refers_to'}},
+        'outcomes': {'pruned': {'hides_up_to': 'refers_to', 'is_routine': true}},
         'ledger_columns': {'pruned_before': 'text'},
         'state': {'horizon': "max(case when outcome = 'pruned' then refers_to end)"},
-        'steps': {'before_judging': tidemark._above_floors, 'needs_history': tidemark._require_unpruned},
+        'steps': {
+            'before_judging': tidemark._above_floors,
+            'leaves_no_entry': tidemark._may_be_pruned,
+            'needs_history': tidemark._require_unpruned,
+        },
     }) }}
 {% endmacro %}
 

@@ -80,7 +80,7 @@
 {%- endmacro %}
 
 
-{# A condition: no run will read the row again, neither by its lookback nor to see that the log has not started over. #}
+{# A condition: no run will read the row again by its lookback, and it is not at the checkpoint itself. #}
 {% macro _is_behind_the_window(stream, state) %}
     {% if not stream.version or state.checkpoint is none %}
         {{ return('true') }}

@@ -11,6 +11,7 @@
                 'before_judging': tidemark._with_truncates_apart,
                 'after_judging': tidemark._with_truncated_keys,
                 'is_implied': tidemark._is_standing_truncate,
+                'leaves_no_entry': tidemark._is_recorded_truncate,
                 'rows_outside_journal': tidemark._truncates_brought_by,
                 'withdraw_batch': tidemark._withdrawal_with_truncates,
                 'after_withdrawing': tidemark._with_uncovered_keys_truncated,

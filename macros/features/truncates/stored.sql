@@ -114,3 +114,10 @@
 {% macro _is_standing_truncate(stream, alias, batch=none) %}
     {{ return(tidemark._is_truncate(stream, alias, batch.truncates.standing if batch else none)) }}
 {% endmacro %}
+
+
+{# The same, for those that have been read and need not be judged again. #}
+{% macro _is_recorded_truncate(stream, state, alias) %}
+    {% set recorded = tidemark._recorded_truncates(stream, state, ['stands', 'retracted']) %}
+    {{ return(tidemark._is_truncate(stream, alias, recorded)) }}
+{% endmacro %}

@@ -5,9 +5,14 @@
 
 {% macro _read_changes(stream, window, is_rebuild=false) %}
     {% set rows = tidemark._read(stream, window) %}
+    {% do tidemark._require_spelled_alike(stream, rows, is_rebuild) %}
+    {{ return(rows) }}
+{% endmacro %}
+
+
+{% macro _require_spelled_alike(stream, rows, is_rebuild=false) %}
     {% set collated = tidemark._loosely_collated(stream.key, tidemark._read(stream)) %}
     {% do tidemark._require_one_spelling(stream, rows, collated, is_rebuild) if collated %}
-    {{ return(rows) }}
 {% endmacro %}
 
 

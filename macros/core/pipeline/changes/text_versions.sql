@@ -13,7 +13,7 @@
 
 
 {# Stops the run if two versions sort wrongly, among those of the query `rows` that share the columns `rivals`. #}
-{% macro _require_ordered_texts(stream, rows, rivals) %}
+{% macro _require_ordered_texts(stream, rows, rivals, setting='version') %}
     {% for column in stream.version if column.kind == 'text' and column not in rivals %}
         {% set shared = rivals + stream.version[:stream.version.index(column)] %}
         {% set query %}
@@ -31,7 +31,7 @@
             limit 1
         {% endset %}
         {% set found = tidemark._row(query, 'See that the versions, which are text, sort as they read.') %}
-        {% do tidemark._fail(stream.subject, 'its version ' ~ column.name ~ " is text, in which '"
+        {% do tidemark._fail(stream.subject, 'its ' ~ setting ~ ' ' ~ column.name ~ " is text, in which '"
             ~ tidemark._shown(found.low) ~ "' comes before '" ~ tidemark._shown(found.high) ~ "' by its characters "
             ~ 'alone, so an older row could win. Cast it to a number or a time. If the stream has rows, give that '
             ~ 'column a new name, and run `tidemark migrate ' ~ stream.name ~ ' --fill "NEW_NAME=cast('

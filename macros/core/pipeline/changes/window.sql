@@ -9,16 +9,28 @@
 
     {% set end = tidemark._find_gap(stream, state, bound, tidemark._window_end(stream, state, bound)) %}
     {% set overlap = is_first and stream.settings.lookback is not none and state.checkpoint is not none %}
-    {% if end.to == state.checkpoint and not (overlap or end.gap or state.hold) %}
+    {% set late = is_first and bound.late %}
+    {% if end.to == state.checkpoint and not (overlap or late or end.gap or state.hold) %}
         {{ return(none) }}
     {% endif %}
-    {{ return(tidemark._window(
+    {% set window = tidemark._window(
         after=state.checkpoint,
         overlap=overlap,
         floor=state.resync_position if overlap else none,
         to=end.to,
         gap=end.gap,
         is_last=bound.to is none or end.to == bound.to
+    ) %}
+    {{ return(tidemark._with_late_changes(stream, window, late) if late else window) }}
+{% endmacro %}
+
+
+{% macro _with_late_changes(stream, window, late) %}
+    {% do tidemark._require_spelled_alike(stream, tidemark._read(stream, tidemark._window(to=window.to))) %}
+    {{ return(dict(
+        window,
+        rows=tidemark._conformed(stream, tidemark._read(stream, window)) ~ '\nunion all\nselect * from ' ~ late.table,
+        late_rows=late.rows
     )) }}
 {% endmacro %}
 
@@ -46,12 +58,13 @@
 
 {# Whether the source still offers every change that a retraction holds. Until it does not, nothing is read. #}
 {% macro _offers_retracted_changes(stream, state) %}
+    {% set held = 'from ' ~ stream.quarantine ~ ' as held where held._tidemark_batch = ' ~ state.hold.batch %}
     {% set window = tidemark._window(
-        after=state.checkpoint, to=state.hold.held_to, overlap=stream.settings.lookback is not none
+        start=tidemark._value(tidemark._pick_position(stream, 'select * ' ~ held), 'Find the first of them.'),
+        to=state.hold.held_to
     ) %}
     {% set offers = 'select 1 from (' ~ tidemark._conformed(stream, tidemark._read(stream, window))
         ~ ') as offered where offered._tidemark_problem is null' %}
-    {% set held = 'from ' ~ stream.quarantine ~ ' as held where held._tidemark_batch = ' ~ state.hold.batch %}
     {% set is_keyless = tidemark._any('is_implied', stream, 'held') %}
     {% set mended %}
         select (

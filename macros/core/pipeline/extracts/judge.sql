@@ -119,7 +119,7 @@
         union all
 
         select
-            {{ tidemark._tombstone(stream, 'stored', batch.window.to) }},
+            {{ tidemark._tombstone(stream, 'stored', batch.window.at or batch.window.to) }},
             '{{ accepted }}' as _tidemark_verdict,
             null as _tidemark_problem,
             'delete' as _tidemark_effect,

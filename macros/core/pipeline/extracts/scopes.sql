@@ -98,7 +98,8 @@
     of the others, so that each waits for a decision in its turn.
 #}
 {% macro _with_doubt_of_retracted(stream, batch) %}
-    {% set retracted = tidemark._ledger_rows(stream, 'copy_position = ' ~ tidemark._literal(batch.window.to)
+    {% set position = batch.window.at or batch.window.to %}
+    {% set retracted = tidemark._ledger_rows(stream, 'copy_position = ' ~ tidemark._literal(position)
         ~ ' and digest = ' ~ tidemark._literal(batch.extract.digest)
         ~ ' and batch in (select refers_to from ' ~ stream.ledger ~ " where outcome = 'retracted')") %}
     {{ return(dict(batch, doubt={

@@ -4,11 +4,9 @@
     {% set declared = tidemark._declared_bounds(stream) %}
     {% set later = tidemark._read(stream, tidemark._window(after=state.checkpoint)) %}
 
-    {# A polled table's lowest position says nothing of retention: its oldest row may have been deleted. #}
-    {% set infers_retention = not has_lookback %}
-    {% set lowest = tidemark._lowest_retained(stream, declared) if infers_retention else declared.retained_from %}
-    {% set is_discarded = tidemark._cursor_is(stream, '<', lowest, 'stored', otherwise=infers_retention)
-        if lowest is not none else infers_retention %}
+    {% set lowest = tidemark._lowest_retained(stream, declared) %}
+    {% set is_discarded = 'true' if lowest is none
+        else tidemark._cursor_is(stream, '<', lowest, 'stored', otherwise=true) %}
     {% set ranked %}
         select
             counted.*,
@@ -87,6 +85,9 @@
             differences.*,
             case
                 when stored._tidemark_batch is null or differences._tidemark_difference = 'duplicate' then null
+                {%- if has_lookback %}
+                when stored._tidemark_is_alone and waiting._tidemark_reason is not null then waiting._tidemark_reason
+                {%- endif %}
                 when {{ is_discarded }} or {{ tidemark._is_from_elsewhere(stream, state, 'stored') }} then 'uncovered'
                 when not stored._tidemark_is_alone then null
                 else waiting._tidemark_reason
@@ -108,5 +109,5 @@
     {% endset %}
     {{ return({'query': query, 'note': 'they came by a resync or backfill'
         ~ (', or from before ' ~ tidemark._shown(lowest) ~ ', where the source now starts' if lowest is not none
-            else ', or from the source, which is now empty' if infers_retention else '')}) }}
+            else ', or from the source, which is now empty')}) }}
 {% endmacro %}

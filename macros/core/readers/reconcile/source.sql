@@ -11,6 +11,7 @@
     {% if not stream.query or state.checkpoint is none %}
         {{ return(tidemark._uncovered(stream, 'nothing has been read from the source yet')) }}
     {% endif %}
+    {% set stream = tidemark._ignoring(stream, state.audit.get('stamps', [])) %}
     {% set comparison = {
         'changes': tidemark._against_log, 'extracts': tidemark._against_extract, 'derived': tidemark._against_query,
     }[stream.mode](stream, state) %}

@@ -67,7 +67,6 @@
           matched(text, pattern)         the part that it finds; NULL or empty text if it finds none
           pattern_end                    what matches at the very end of a text, and nowhere else
           md5(text)                      in hexadecimal
-          sha256(text)                   the same; only dbt 2 needs it
           hash_sums(text, rows)          a query for `row_count`, and the sums `high` and `low` of each row's MD5
           row_hash(columns, alias)       a quick hash of 32 bits, as an integer; by default, a part of the MD5
           joined(text, order, between)   an aggregate: the texts that are not NULL, in order
@@ -92,7 +91,6 @@
         'matched': 'regexp_extract({0}, {1})',
         'pattern_end': '$',
         'md5': 'md5({0})',
-        'sha256': 'sha256({0})',
         'hash_sums': none,
         'row_hash': false,
         'joined': 'string_agg({0}, {2} order by {1})',
@@ -145,6 +143,7 @@
                                          named `beside` can drop it. Without one, that is tried
           tables(database, as literal)   a query for the `table_schema` and `table_name` of each that can be read
           view_query(relation)           a query for the text of a view; no row if it is none, and no clone is seen
+          view_text(relation)            the same for any view, if `view_query` shows only those that may be clones
           blocking_views(table)          a query for each `view_name` that keeps columns of the table from being dropped
                                          or retyped, with those `columns` as a select list
           used_columns(table)            a query for how many count towards `most_stored_columns`, dropped ones too
@@ -171,6 +170,7 @@
         'may_create': '',
         'tables': 'select table_schema, table_name from {0}.information_schema.tables',
         'view_query': '',
+        'view_text': '',
         'blocking_views': '',
         'used_columns': '',
         'work_table_name': '_tidemark_{1}',

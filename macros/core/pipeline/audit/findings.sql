@@ -1,0 +1,151 @@
+{# What the audit cannot mend by itself: stored rows that the query now gives otherwise, or no longer gives. #}
+
+{# The fields of the audit's record that say so; none at all if it has looked only at a part, and found nothing. #}
+{% macro _finding(declared, state, audit) %}
+    {% set stream, last = tidemark._ignoring(declared, audit.stamps), state.audit %}
+    {% set found = (tidemark._stale_in_log if stream.version else tidemark._stale_in_extracts)(stream, state, audit) %}
+    {% do tidemark._drop_work_tables(stream.relation) %}
+    {% if audit.after is not none and stream.version %}
+        {{ return(tidemark._finding(declared, state, dict(audit, after=none)) if found else {}) }}
+    {% elif not found %}
+        {{ return({
+            'finding': none, 'stale_rows': none, 'differing': none, 'command': none, 'found_at': none, 'stale_in': none,
+            'has_changed': none,
+        }) }}
+    {% endif %}
+
+    {% set differing, different, parts = found.differing | join(', '), found.stale - found.gone, [] %}
+    {% do parts.append(tidemark._count(different, 'row') ~ (' differs' if different == 1 else ' differ')
+        ~ ' from what the query now gives' ~ (', in ' ~ differing if differing else '')) if different %}
+    {% do parts.append(tidemark._count(found.gone, 'stored row') ~ (' is' if found.gone == 1 else ' are')
+        ~ ' gone from the source') if found.gone %}
+    {% set command = found.command or 'dbt run --full-refresh --select ' ~ tidemark._selector(stream.node) %}
+    {% set is_known = last.finding and (found.checksum == last.stale_keys or found.stale < last.stale_rows)
+        and differing in ('', last.differing) %}
+    {{ return({
+        'finding': parts | join(', and ') ~ '. Run `' ~ command ~ '`.',
+        'stale_rows': found.stale,
+        'stale_keys': found.checksum,
+        'differing': differing or none,
+        'command': command,
+        'found_at': last.found_at if is_known else state.now,
+        'stale_in': found.get('stale_in'),
+        'has_changed': different > 0,
+    }) }}
+{% endmacro %}
+
+
+{#
+    Of the `unlike` rows: how many keys are `stale` and how many of those `gone`, a `checksum` of them, and the names of
+    the columns `differing` from the source's `rows`. None if there are none.
+#}
+{% macro _stale_rows(stream, unlike, rows, paired_by) %}
+    {% set query %}
+        select
+            count(*) as stale,
+            count(case when _tidemark_is_gone then 1 end) as gone,
+            {{ tidemark._checksum(tidemark._row_hash(stream.key)) }} as checksum
+        from (select distinct {{ tidemark._list(stream.key) }}, _tidemark_is_gone from {{ unlike }}) as unlike
+    {% endset %}
+    {% set found = tidemark._row(query, 'Count them.') %}
+    {% set differing = tidemark._differing_counts(
+        stream.payload + stream.flags,
+        stream.identity,
+        stream.table,
+        tidemark._apart(
+            'select * from (' ~ rows ~ ') as given where ' ~ tidemark._is_among(paired_by, unlike, 'given')
+        )
+    ) if found.stale > found.gone else {} %}
+    {{ return(dict(found, differing=differing | list) if found.stale else none) }}
+{% endmacro %}
+
+
+{#
+    Conditions on the row `stored`: the source reaches back to it, so it `is_retained`; and it `is_covered`, as is also
+    one that was found stale before it was purged.
+#}
+{% macro _retention(stream, state) %}
+    {% set lowest, was = tidemark._lowest_retained(stream, tidemark._declared_bounds(stream)), state.audit.stale_in %}
+    {% set is_retained = 'false' if lowest is none
+        else tidemark._cursor_is(stream, '>=', lowest, 'stored', otherwise=false) %}
+    {{ return({
+        'is_retained': is_retained,
+        'is_covered': '(' ~ is_retained ~ ' or '
+            ~ tidemark._cursor_is(stream, '>=', was.lowest, 'stored', otherwise=false) ~ ' and '
+            ~ tidemark._cursor_is(stream, '<=', was.highest, 'stored') ~ ')'
+            if was and was.layout == stream.layout else is_retained,
+    }) }}
+{% endmacro %}
+
+
+{% macro _stale_in_log(stream, state, audit) %}
+    {% set window = tidemark._should_be_read(stream, state.checkpoint, "outcome = 'resynced'") %}
+    {% set suspects = tidemark._work_table(
+        stream.relation,
+        'suspects',
+        tidemark._unlike_log(
+            stream, state, dict(window, floor=audit.after), tidemark._retention(stream, state).is_covered
+        ),
+        'Find the stored rows that the source now gives otherwise.'
+    ) %}
+    {% if not tidemark._value('select count(*) from ' ~ suspects, 'Count them.') %}
+        {{ return(none) }}
+    {% endif %}
+
+    {% set retention = tidemark._retention(stream, state) %}
+    {% set is_retained, unlike = retention.is_retained, tidemark._work_table(
+        stream.relation, 'unlike', 'select * from ' ~ suspects ~ ' as stored where ' ~ retention.is_covered,
+        'Leave out those that have been purged meanwhile.'
+    ) %}
+    {% set found = tidemark._stale_rows(
+        stream, unlike, tidemark._conformed(stream, tidemark._read(stream, window)), stream.identity
+    ) %}
+    {% if not found %}
+        {{ return(none) }}
+    {% endif %}
+
+    {% set query %}
+        select
+            ({{ tidemark._pick_position(stream, 'select * from ' ~ unlike) }}) as lowest,
+            ({{ tidemark._pick_position(stream, 'select * from ' ~ unlike, 'desc') }}) as highest,
+            (select count(*) from {{ unlike }} where _tidemark_is_lacking) as lacking,
+            (select count(*) from {{ unlike }} as stored where not {{ is_retained }}) as oldest,
+            (
+                select count(*) from {{ stream.table }} as stored
+                where
+                    not _tidemark_deleted and not {{ is_retained }}
+                    and not {{ tidemark._is_from_elsewhere(stream, state, 'stored') }}
+            ) as unretained
+    {% endset %}
+    {% set facts = tidemark._row(query, 'See what would mend them.') %}
+    {% set resync, signed = 'tidemark resync ' ~ stream.name, ' --by WHO --note WHY' %}
+    {# A row that differed, and has since been purged, is not one to delete. #}
+    {% set purged = facts.oldest if state.audit.has_changed else 0 %}
+    {% set can_sweep = facts.lacking - purged == found.stale and facts.oldest in (0, facts.unretained) %}
+    {{ return(dict(
+        found,
+        gone=[found.gone - purged, 0] | max,
+        stale_in={'lowest': facts.lowest, 'highest': facts.highest, 'layout': stream.layout},
+        command=resync ~ ' --delete-gone' ~ (' --including-oldest' if facts.oldest else '') ~ signed
+            if can_sweep and (facts.unretained or not audit.is_new_logic)
+            else resync ~ ' --from EXTRACT --position POSITION' ~ signed if facts.unretained else none
+    )) }}
+{% endmacro %}
+
+
+{# A change in the source has been judged by now, so only another logic can have left any. #}
+{% macro _stale_in_extracts(stream, state, audit) %}
+    {% set last = tidemark._keeps_old_logic(state, audit) and tidemark._last_consumed(stream) %}
+    {% set read = last and last.copy_position and tidemark._last_reading(stream, last.copy_position) %}
+    {% if not read or (read.outcome == 'held' and not stream.scope) %}
+        {{ return(none) }}
+    {% endif %}
+    {% set window = tidemark._should_be_read(stream, state.checkpoint, "outcome = 'resynced'") %}
+    {% set window = window if stream.scope else dict(window, start=last.copy_position, to=last.copy_position) %}
+    {% set unlike = tidemark._work_table(
+        stream.relation, 'unlike', tidemark._unlike_extracts(stream, state, window),
+        'Find the stored rows that the source now gives otherwise.'
+    ) %}
+    {% set rows = tidemark._listed_rows(stream, window) %}
+    {{ return(tidemark._stale_rows(stream, unlike, rows, stream.key + stream.cursor)) }}
+{% endmacro %}
