@@ -48,6 +48,13 @@ def test_the_file_is_the_same_once_all_is_built_and_types_are_then_reported(proj
     assert '"ratio" of rates is double' in call["reason"]
 
 
+def test_a_cast_that_may_fail_on_a_row_which_the_query_leaves_out_is_not_used(project, proved):
+    parsed = record(project, "parsed")
+    assert (scopes(project, "parsed"), parsed["reaches"][STREAM]) == ([[]], [{"level": "all", "by": {}}])
+    assert "may fail on a text" in parsed["calls"][0]["reason"]
+    assert scopes(project, "measured") == [[{"number": 'CAST(length("id") AS INT)'}]]
+
+
 @pytest.mark.parametrize("engine_name", ["duckdb"], indirect=True)
 def test_an_equality_under_a_collation_and_a_name_that_has_come_are_not_believed(project, proved):
     assert scopes(project, "labelled") == [[{"label": '"id"'}]]

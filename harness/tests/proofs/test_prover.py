@@ -68,6 +68,9 @@ ORDINARY = {
     "select coalesce(region, 'unknown') as region, count(*) as n from <customers> c group by 1": [
         "region=coalesce(region, 'unknown')"
     ],
+    """with days as (select cast(g as date) as day from generate_series(1, 2) as t (g)),
+        sales as (select cast(sold as date) as day, count(*) as n from <orders> o group by 1)
+        select days.day, n from days left join sales on sales.day = days.day""": ["day=cast(sold as date)"],
     "select distinct region from <customers> c": ["region"],
     "select id, region, rank() over (partition by region order by salary) as place from <staff> s": ["region"],
     """select * from (select *, row_number() over (partition by customer_id order by sold) as n from <orders> o) r
@@ -158,6 +161,25 @@ def test_a_name_that_is_both_a_column_and_an_alias_is_taken_for_either():
     first = "from <staff> s qualify row_number() over (partition by region) = 1"
     assert ons(proved(f"select lower(region) as region {first}")) == ["region=lower(region)"]
     assert ons(proved(f"select region as was, boss_id as region {first}")) == [None]
+
+
+def test_the_day_of_the_week_is_known_on_duckdb():
+    sql = "select extract(dow from sold) as dow, count(*) as n from <orders> o group by 1"
+    assert ons(proved(sql)) == ["dow=extract(dayofweek from sold)"]
+
+
+def test_a_star_that_replaces_or_renames_gives_aliases():
+    first = "from <staff> s qualify row_number() over (partition by region) = 1"
+    assert ons(proved(f"select * rename (region as area) {first}")) == ["area=region"]
+    assert ons(proved(f"select * replace (boss_id as region), region as was {first}")) == [None]
+    assert ons(proved(f"select * rename (region as was, boss_id as region) {first}")) == [None]
+
+
+def test_a_union_by_name_matches_columns_by_name():
+    orders = "select order_id as id, shop_id as other from <orders> o union all by name"
+    assert ons(proved(f"{orders} select qty as other, line_id as id from <lines> l")) == ["id=order_id", "id=line_id"]
+    assert ons(proved(f"{orders} select line_id from <lines> l")) == ["id=order_id", "line_id"]
+    assert "no name" in proved(f"{orders} select qty + 1 from <lines> l")["whole"]
 
 
 def test_ctes_that_double_at_each_step_are_refused_quickly():

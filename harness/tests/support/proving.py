@@ -32,6 +32,10 @@ PROBES = {
         select rates.ratio, count(*) as n
         from {ORDERS} as orders join {RATES} as rates on rates.ratio = orders.value group by 1
     """,
+    "parsed": f"""
+        select cast(id as integer) as number, count(*) as n from {ORDERS} as orders where id like '1%' group by 1
+    """,
+    "measured": f"select cast(length(id) as integer) as number, count(*) as n from {ORDERS} as orders group by 1",
     "labelled": f"""
         select rates.label, count(*) as n
         from {ORDERS} as orders join {RATES} as rates on rates.label = orders.id group by 1

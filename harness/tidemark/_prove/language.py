@@ -53,7 +53,11 @@ ROW_WISE = _words("""
     jsonb_extract_path jsonb_extract_path_text jsonb_typeof list_contains list_distinct list_extract list_sort
     list_value pg_typeof range regexp_full_match regexp_match regexp_matches regexp_split_to_array row sequence split
     str_split string_split string_to_array struct_extract struct_pack to_json to_jsonb try typeof unnest
+    array_has century epoch_us from_json isinf json_type list_has_any millisecond num_nonnulls regexp_extract_all
+    round_even str_split_regex to_weeks to_years unicode weekday
 """)
+# These fail on a text that they cannot read, as a cast does.
+_PARSERS = _words("date date_parse from_iso8601_date from_iso8601_timestamp strptime to_date to_number to_timestamp")
 CONSTANTS = _words("Boolean DataType JSONPath Literal Null Var")
 
 COUNTS = _words("approx_count_distinct approx_distinct count count_if countif")
@@ -104,6 +108,14 @@ def keeps_equal(node: exp.Expr) -> bool:
     return node.to.is_type("date") if isinstance(node, exp.Cast) else kind_of(node) in KEEPS_EQUAL
 
 
+def converted(expression: exp.Expr) -> list[exp.Expr]:
+    """The parts that would make the expression fail on some values, if they were texts."""
+    casts = [node for node in expression.find_all(exp.Cast) if kind_of(node) == "Cast"]
+    parts = [cast.this for cast in casts if not cast.to.is_type(*exp.DataType.TEXT_TYPES)]
+    parts += [part for node in expression.walk() if kind_of(node) in _PARSERS for part in node.expressions[:1]]
+    return [part for part in parts if part.find(exp.Column)]
+
+
 def unwrapped(node: exp.Expr) -> exp.Expr:
     return unwrapped(node.this) if isinstance(node, exp.Paren) else node
 
@@ -151,4 +163,4 @@ def _parser(engine: str) -> type[Parser]:
     """One that leaves each function as it is written. sqlglot's own would rename some, and change their arguments."""
     base = Dialect.get_or_raise(engine).parser_class
     special = {name: base.FUNCTION_PARSERS[name] for name in _words("CAST EXTRACT POSITION SUBSTRING TRIM TRY_CAST")}
-    return type("Literally", (base,), {"FUNCTIONS": {}, "FUNCTION_PARSERS": special})
+    return type("Literally", (base,), {"FUNCTIONS": {}, "EXTRACT_FUNCTIONS": {}, "FUNCTION_PARSERS": special})

@@ -17,6 +17,8 @@ from tidemark._prove.language import keeps_equal, unwrapped
 Term = exp.Expr
 Typed = tuple[str, exp.Expr]  # An input's id, and an expression over it, whose type a run can look up.
 Holding = Literal["own", "sum", "mixed"]  # Values of one row of an input, a sum or average of several, or any of them.
+# A cast to one of these tells all of the result's type. One to text would keep its operand's collation.
+_PLAIN_TYPES = ("date", "timestamp", "timestampntz", "timestamptz", "int", "bigint")
 
 
 class Link(NamedTuple):
@@ -124,6 +126,8 @@ def trace(term: Term, known: Known) -> Link | None:
 def types_of(term: Term) -> tuple[Typed, ...] | None:
     if isinstance(term, Value | exp.Null):
         return term.facts.types if isinstance(term, Value) else ()
+    if isinstance(term, exp.Cast) and term.to.is_type(*_PLAIN_TYPES) and not types_of(term.this):
+        return (("", exp.Cast(this=exp.Null(), to=term.to.copy())),)
     typed = {facts: facts.types[0] for facts in values_in(term) if facts.types and len(facts.types) == 1}
     inputs = {name for name, _ in typed.values()}
     if len(inputs) > 1 or typed.keys() != set(values_in(term)):

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlglot import exp
 
-from tidemark._prove.language import Refusal, parse
+from tidemark._prove.language import Refusal, converted, parse
 from tidemark._prove.links import Link, Read, Rows, over_input, sql_of
 from tidemark._prove.queries import Call, Input, Walk
 
@@ -82,7 +82,7 @@ class _Prover:
             return _without_scope(next(reasons, "the query does not use that call"))
         shared = _common(ons)
         scopes = [self._written(call, on) or self._narrowest(on, call.input) for on in ([shared] if shared else ons)]
-        return {"scopes": list(map(self._stored, scopes)), "cuts": bool(shared), "reason": None}
+        return {"scopes": [self._chosen(on, call.input) for on in scopes], "cuts": bool(shared), "reason": None}
 
     def _in_changed_groups(self, calls: dict[int, Call]) -> dict[int, Proof]:
         """The groups are deleted, and what the query then gives is inserted. So all calls hold, or none does."""
@@ -160,7 +160,15 @@ class _Prover:
         only_sums = all(how == "sum" or (how == "own" and name in links) for name, how in held)
         is_summed = only_sums and read.is_grouped and read.input not in self.rows.starred
         by = self._narrowest(links, read.input)
-        return {"level": "all" if not by else "sums" if is_summed else "groups", "by": self._stored(by)}
+        return {"level": "all" if not by else "sums" if is_summed else "groups", "by": self._chosen(by, read.input)}
+
+    def _chosen(self, on: On, input_id: str) -> dict[str, Any]:
+        """A run works these out for all changed rows, even those that the query leaves out. So they must not fail."""
+        stored = self._stored(on)
+        for name, link in on.items():
+            parts = converted(link.expression)
+            stored[name]["converts"] = [[input_id, sql_of(part, self.query.engine)] for part in parts]
+        return stored
 
     def _stored(self, on: On) -> dict[str, Any]:
         """Each column's SQL, and the lists of [input, SQL] that must be alike. Parts come before what they are in."""

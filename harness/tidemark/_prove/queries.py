@@ -64,7 +64,7 @@ class Walk:
         if isinstance(node, exp.Select):
             rows = Select(self, ctes, outer).rows(node)
         elif isinstance(node, exp.SetOperation):
-            require_only(node, f"this expression distinct {_MODIFIERS}")
+            require_only(node, f"this expression distinct by_name {_MODIFIERS}")
             rows = self._combined(node, self.query(node.left, ctes, outer), self.query(node.right, ctes, outer))
         elif isinstance(node, exp.Subquery):
             require_only(node, f"this alias {_MODIFIERS}")
@@ -119,6 +119,8 @@ class Walk:
 
     def _combined(self, node: exp.SetOperation, left: Rows, right: Rows) -> Rows:
         """Each of these operators takes rows apart by all their values, so a filter goes down both branches."""
+        if node.args.get("by_name"):
+            left, right = _aligned(left, right)
         if len(left.columns) != len(right.columns):
             raise Refusal(f"the branches of its {node.key} have different numbers of columns. Name the columns")
         self.counted |= left.starred | right.starred
@@ -146,3 +148,15 @@ class Walk:
             for read in reads:
                 if facts.links.pop(read, None):
                     read.why_unlinked = why
+
+
+def _aligned(*branches: Rows) -> list[Rows]:
+    """The branches of a `union by name`, each with NULL for the columns that it lacks."""
+    named = [dict(rows.columns) for rows in branches]
+    if any("" in found or len(found) < len(rows.columns) for rows, found in zip(branches, named, strict=True)):
+        raise Refusal("a column of its union has no name of its own. Give it one")
+    names = dict.fromkeys(name for found in named for name in found)
+    return [
+        replace(rows, columns=[(name, found.get(name) or Facts(types=())) for name in names])
+        for rows, found in zip(branches, named, strict=True)
+    ]

@@ -175,7 +175,7 @@ class Select(Scope):
         starred: set[str] = set()
         for item in node.expressions:
             if isinstance(star := item.this if isinstance(item, exp.Column) else item, exp.Star):
-                require_only(star, "except_ replace")
+                require_only(star, "except_ replace rename")
                 table = item.text("table")
                 if table and table not in self.tables:
                     raise language.unknown(item)
@@ -189,12 +189,17 @@ class Select(Scope):
         return items, starred
 
     def _starred(self, star: exp.Star, columns: Columns) -> Columns:
-        left_out, replaced = star.args.get("except_") or [], star.args.get("replace") or []
-        for column in [*left_out, *replaced]:
+        left_out, replaced, renamed = (star.args.get(part) or [] for part in ("except_", "replace", "rename"))
+        for column in [*left_out, *replaced, *(column.unalias() for column in renamed)]:
             self.only(columns, exp.to_identifier(column.alias_or_name))
         terms = {column.alias: self.term(column.this) for column in replaced}
         names = {column.name for column in left_out}
-        return [(name, terms.get(name, term)) for name, term in columns if name not in names]
+        aliases = {column.this.name: column.alias for column in renamed} | {name: name for name in terms}
+        kept = [(name, terms.get(name, term)) for name, term in columns if name not in names]
+        for name, term in kept:
+            if name in aliases:
+                self.name(aliases[name], term)
+        return [(aliases.get(name, name), term) for name, term in kept]
 
     def _filter(self, conditions: list[exp.Expr]) -> None:
         for condition in conditions:

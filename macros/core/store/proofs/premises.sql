@@ -38,10 +38,19 @@
     {% set on, reasons = {}, [] %}
     {% for name, link in proved.items() %}
         {% set reason = name ~ ' is now under ignore_changes. Run `tidemark prove`' if name | lower in ignored
-            else tidemark._unlike(link.alike, inputs) %}
+            else tidemark._unlike(link.alike, inputs) or tidemark._may_fail(link, inputs) %}
         {% do reasons.append(reason) if reason else on.update({name: link.sql}) %}
     {% endfor %}
     {{ return({'on': on, 'reason': tidemark._first(reasons)}) }}
+{% endmacro %}
+
+
+{# The query may leave out a text that cannot be cast, but a run would meet it among the input's changes. #}
+{% macro _may_fail(link, inputs) %}
+    {% for id, sql in link.get('converts', []) if tidemark._family_of(inputs[id], sql).kind == 'text' %}
+        {{ return(link.sql ~ ' may fail on a text that the query leaves out. Use try_cast, or cast it in the input') }}
+    {% endfor %}
+    {{ return(none) }}
 {% endmacro %}
 
 
@@ -64,7 +73,7 @@
 {% endmacro %}
 
 
-{# An expression's `family` of types, in which `=` means one thing, or none; and a `text` that says what it is. #}
+{# An expression's `family` of types, in which `=` means one thing, or none; its `kind`; and a `text` on it. #}
 {% macro _family_of(input, sql) %}
     {% set query = 'select ' ~ sql ~ ' as compared' ~ (' from ' ~ input.relation if 'relation' in input else '') %}
     {% set column = tidemark._find_column(input.columns, sql) or tidemark._query_columns(query)[0] %}
@@ -74,6 +83,7 @@
     {% set family = 'exact' if column.kind == 'integer' else tidemark._capacity(column).family %}
     {{ return({
         'family': (column.type if family == 'labels' else family) if is_exact and not is_collated else none,
+        'kind': column.kind,
         'text': sql ~ (' of ' ~ input.name if 'name' in input else '') ~ ' is ' ~ column.type | lower
             ~ (' with a collation' if is_collated else ''),
     }) }}
