@@ -221,8 +221,8 @@ def test_polling_catches_late_commits_and_a_hard_delete_is_named(new_project):
 
 
 SLOW_WRITERS = r"""
-\set id random(1, 500) * 4 + :client_id
-\set pause random(0, 60)
+\set id random(1, 5000) * 4 + :client_id
+\set pause case when :client_id < 2 then 4000 else 20 end
 begin;
 insert into raw.balances values (:id, 1, nextval('raw.changes'))
 on conflict (id) do update set value = balances.value + 1, seq = excluded.seq;
@@ -240,7 +240,7 @@ def test_a_table_that_is_polled_under_load_with_no_lookback_ends_with_no_differe
     command = [project.engine.server.binaries / "pgbench", *load, connection_string(project.engine)]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as pgbench:
         try:
-            for _ in range(8):
+            for _ in range(5):
                 balances.run()
                 assert (balances.status()["state"], pgbench.poll()) == ("ok", None)
         finally:
