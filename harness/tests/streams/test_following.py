@@ -263,9 +263,9 @@ def test_status_and_the_report_say_what_is_behind_a_hold_and_who_reads_tombstone
     project.tidemark("report", "--select", f"{name}_*", "--output", project.folder / "mart.html")
     assert sorted(re.findall(rf"<title>{name}_(\w+): ([\w ]+)<", (project.folder / "mart.html").read_text())) == [
         ("customers", "held"),
-        ("joined", "behind a hold"),
+        ("joined", "waiting"),
         ("orders", "ok"),
-        ("totals", "behind a hold"),
+        ("totals", "waiting"),
     ]
 
 

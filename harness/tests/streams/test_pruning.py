@@ -177,8 +177,9 @@ def test_a_stream_that_never_read_a_pruned_load_is_held(project, name):
         define(reader)
     held = yield attempt(None, selector=everyone)
     assert states() == dict.fromkeys(readers, ("held", "gap"))
-    yield attempt(None, "--full-refresh", selector=everyone)
-    assert states() == dict.fromkeys(readers, ("held", "gap"))
+    refused = (yield attempt(None, "--full-refresh", selector=everyone)).failures()
+    assert sorted(refused) == [f"{name}_behind", f"{name}_valued"]
+    assert [reason for _, reason in states().values()] == ["gap"] * 4
     assert f"load 2 of landed.{name} was pruned and never read" in held.message(f"{name}_behind")
     assert f"loads 1 to 2 of landed.{name} were pruned" in held.message(f"{name}_new")
 

@@ -61,7 +61,7 @@ def command(*arguments):
         with mock.patch("tidemark._cli._options.Project", parsed):
             line = [part.replace("{}", str(project.folder)) for part in arguments]
             result = CliRunner().invoke(main, [*line, *project.options.flags()], catch_exceptions=False)
-        if result.exit_code:
+        if result.exit_code not in (0, 3):  # A stream that needs a person is no failure of the command.
             raise TidemarkError(result.output)
 
     return act
