@@ -59,6 +59,10 @@ def load(extracts, position, ranges):
     extracts.add(ranges)
 
 
+def unload(extracts, condition):
+    extracts.project.sql(f"delete from {extracts.source} where {condition}")
+
+
 # Late rows.
 
 
@@ -363,6 +367,86 @@ def test_a_reload_that_is_held_ends_by_a_decision_or_another_load(project, name)
     extracts.add({"51-100": "b"}, listed=False)
     yield run(extracts)
     assert (extracts.counts(), is_ok(extracts)) == ({"a": 50, "b": 50}, True)
+
+
+@scenario
+def test_a_reload_that_is_held_halfway_ends_as_what_was_published(project, name):
+    extracts = Extracts(project, name, shape="numbered")
+    load(extracts, 1, {"1-100": "a"})
+    yield run(extracts)
+    unload(extracts, "id > 50")
+    assert (yield run(extracts)).message(name).startswith("HELD truncated")
+    load(extracts, 1, {"51-100": "a"})
+    yield run(extracts)
+    assert (extracts.counts(), is_ok(extracts)) == ({"a": 100}, True)
+
+
+@scenario
+def test_a_newest_extract_that_is_lost_is_reported_until_it_is_back_or_retracted(project, name):
+    extracts = Extracts(project, name)
+    extracts.add({"1-5": "a"})
+    extracts.add({"1-2": "bad", "3-4": "a"})
+    yield run(extracts)
+    unload(extracts, "extract_id = 2")
+    yield run(extracts)
+    assert finding(extracts).startswith(
+        f"3 stored rows are gone from the source. Run `tidemark retract {name} --batch 2 "
+    )
+    extracts.copies = 1
+    extracts.add({"1-2": "bad", "3-4": "a", "6-6": "b"}, listed=False)
+    yield run(extracts)
+    assert (extracts.counts(), is_ok(extracts)) == ({"bad": 2, "a": 2, "b": 1}, True)
+    unload(extracts, "extract_id = 2")
+    for batch in (3, 2):
+        yield run(extracts)
+        assert f"retract {name} --batch {batch} " in finding(extracts)
+        extracts.call("retract", batch=batch)
+        if extracts.status()["state"] == "held":
+            extracts.call("resolve", decision="reject")
+    yield run(extracts)
+    assert (extracts.counts(), is_ok(extracts)) == ({"a": 5}, True)
+
+
+@scenario
+def test_a_scope_that_loses_its_newest_extract_and_not_its_oldest(project, name):
+    extracts = by_tenant(project, name)
+    for position, ranges in enumerate([{"21-24": "c:1"}, {"1-4": "a:2"}, {"1-4": "a:3"}, {"11-14": "b:4"}], 1):
+        load(extracts, position, ranges)
+    yield run(extracts)
+    unload(extracts, "extract_id in (1, 3)")
+    yield run(extracts)
+    assert finding(extracts).startswith(
+        f"4 stored rows are gone from the source. Run `tidemark retract {name} --batch 3 "
+    )
+    extracts.call("retract", batch=3)
+    yield run(extracts)
+    assert (extracts.counts(), is_ok(extracts)) == ({"c:1": 4, "a:2": 4, "b:4": 4}, True)
+
+
+@scenario
+def test_a_scope_that_is_left_with_an_extract_that_was_never_read(project, name):
+    extracts = by_tenant(project, name)
+    load(extracts, 2, {"1-4": "a:2"})
+    load(extracts, 3, {"11-14": "b:3"})
+    yield run(extracts)
+    load(extracts, 1, {"1-4": "a:1"})
+    unload(extracts, "extract_id = 2")
+    yield run(extracts)
+    assert f"retract {name} --batch 1 " in finding(extracts)
+    extracts.call("retract", batch=1)
+    yield run(extracts)
+    assert (extracts.counts(), is_ok(extracts)) == ({"a:1": 4, "b:3": 4}, True)
+
+
+@scenario
+def test_an_empty_extract_is_not_a_lost_one(project, name):
+    extracts = Extracts(project, name, {"gates": {"min_row_ratio": False, "max_delete_ratio": False}})
+    for ranges in [{"1-5": "a"}, {"1-5": "b"}, {}]:
+        extracts.add(ranges)
+    yield run(extracts)
+    unload(extracts, "extract_id = 1")
+    yield run(extracts)
+    assert (extracts.counts(), is_ok(extracts)) == ({}, True)
 
 
 @scenario

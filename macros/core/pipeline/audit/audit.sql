@@ -56,7 +56,9 @@
         or (last.finding and bound.to is not none and not (last.is_large and stream.version)) %}
 
     {% set usual = none if is_due else tidemark._baseline(stream, state, bound, last, last.stamps) %}
-    {% if usual and usual.agrees %}
+    {# A run that holds leaves no baseline, so a held reload agrees with the last one once it is as it was. #}
+    {% set holds_reload = not stream.version and state.hold and state.hold.held_to == state.checkpoint %}
+    {% if usual and usual.agrees and not holds_reload %}
         {{ return({'after': last.after, 'stamps': last.stamps, 'record': dict(last, **usual.fields)}) }}
     {% endif %}
 

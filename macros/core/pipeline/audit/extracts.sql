@@ -39,7 +39,10 @@
 
 {# Where the query has changed, what differs is for a full refresh to correct, and is no change in the source. #}
 {% macro _keeps_old_logic(state, audit) %}
-    {{ return(audit.is_new_logic or state.audit.finding or (not state.audit and state.old_logic_to)) }}
+    {{ return(
+        audit.is_new_logic or (state.audit.finding and not state.audit.is_only_lost)
+        or (not state.audit and state.old_logic_to)
+    ) }}
 {% endmacro %}
 
 
@@ -289,6 +292,45 @@
                     or (aside._tidemark_deleted and {{ tidemark._match(stream.cursor, 'aside', 'whole') }})
                 )
         )
+{%- endmacro %}
+
+
+{#
+    A query for the stored rows whose extract the source has lost. A purge takes the oldest first, so it is none where
+    the source still has an earlier extract of the same scope.
+#}
+{% macro _from_lost_extracts(stream, window) -%}
+    {%- set place, position = tidemark._list(stream.scope + stream.cursor), tidemark._position_text(stream.cursor) -%}
+    with given_rows as ({{ tidemark._listed_rows(stream, window) }}),
+
+    newest as (
+        {%- if stream.scope %}
+        {{ tidemark._highest(
+            tidemark._spoken_for(stream, 'given_rows', tidemark._within(stream, window)),
+            stream.scope, stream.cursor, place
+        ) }}
+        {%- else %}
+        select * from (
+            select {{ place }} from given_rows
+            {%- if stream.query.manifest %}
+            union all
+            select {{ place }} from ({{ tidemark._positions(stream, window) }}) as listed
+            where {{ position }} in (select copy_position from {{ stream.ledger }} where copy_rows = 0)
+            {%- endif %}
+        ) as spoken
+        order by {{ tidemark._list(stream.cursor, suffix=' desc') }}
+        limit 1
+        {%- endif %}
+    ),
+
+    -- A row from before that extract was read may be of a numbering that has started again.
+    readings as (select copy_position, max(batch) as batch from {{ stream.ledger }} group by copy_position)
+
+    select {{ tidemark._list(stream.key, 'stored') }}, stored._tidemark_batch, true as _tidemark_is_gone
+    from (select {{ place }}, {{ position }} as _tidemark_position from newest) as spoken
+    left join readings on spoken._tidemark_position = readings.copy_position
+    inner join {{ stream.table }} as stored on {{ tidemark._is_of_scope(stream, 'stored', 'spoken') }}
+    where stored._tidemark_batch > coalesce(readings.batch, 0) and {{ tidemark._is_later(stream, 'stored', 'spoken') }}
 {%- endmacro %}
 
 

@@ -10,7 +10,7 @@
     {% elif not found %}
         {{ return({
             'finding': none, 'stale_rows': none, 'differing': none, 'command': none, 'found_at': none, 'stale_in': none,
-            'has_changed': none,
+            'has_changed': none, 'is_only_lost': none,
         }) }}
     {% endif %}
 
@@ -31,6 +31,7 @@
         'found_at': last.found_at if is_known else state.now,
         'stale_in': found.get('stale_in'),
         'has_changed': different > 0,
+        'is_only_lost': found.get('is_only_lost'),
     }) }}
 {% endmacro %}
 
@@ -133,14 +134,20 @@
 {% endmacro %}
 
 
-{# A change in the source has been judged by now, so only another logic can have left any. #}
+{# A change in the source has been judged by now, so only a lost extract or another logic can have left any. #}
 {% macro _stale_in_extracts(stream, state, audit) %}
-    {% set last = tidemark._keeps_old_logic(state, audit) and tidemark._last_consumed(stream) %}
+    {% set window = tidemark._should_be_read(stream, state.checkpoint, "outcome = 'resynced'") %}
+    {% set keeps_old_logic = tidemark._keeps_old_logic(state, audit) %}
+    {% set lost = tidemark._stale_by_loss(stream, window) %}
+    {% if lost %}
+        {{ return(dict(lost, is_only_lost=not keeps_old_logic)) }}
+    {% endif %}
+
+    {% set last = keeps_old_logic and tidemark._last_consumed(stream) %}
     {% set read = last and last.copy_position and tidemark._last_reading(stream, last.copy_position) %}
     {% if not read or (read.outcome == 'held' and not stream.scope) %}
         {{ return(none) }}
     {% endif %}
-    {% set window = tidemark._should_be_read(stream, state.checkpoint, "outcome = 'resynced'") %}
     {% set window = window if stream.scope else dict(window, start=last.copy_position, to=last.copy_position) %}
     {% set unlike = tidemark._work_table(
         stream.relation, 'unlike', tidemark._unlike_extracts(stream, state, window),
@@ -148,4 +155,22 @@
     ) %}
     {% set rows = tidemark._listed_rows(stream, window) %}
     {{ return(tidemark._stale_rows(stream, unlike, rows, stream.key + stream.cursor)) }}
+{% endmacro %}
+
+
+{% macro _stale_by_loss(stream, window) %}
+    {% set lost = tidemark._work_table(
+        stream.relation, 'lost', tidemark._from_lost_extracts(stream, window), 'Find the rows of lost extracts.'
+    ) %}
+    {% set last = tidemark._first(
+        tidemark._ledger_rows(stream, 'batch = (select max(_tidemark_batch) from ' ~ lost ~ ')')
+    ) %}
+    {% if not last %}
+        {{ return(none) }}
+    {% endif %}
+    {% set command = 'retract ' ~ stream.name ~ ' --batch ' ~ last.batch if last.outcome == 'published'
+        else 'resync ' ~ stream.name ~ ' --from EXTRACT --position POSITION' %}
+    {{ return(dict(
+        tidemark._stale_rows(stream, lost, none, none), command='tidemark ' ~ command ~ ' --by WHO --note WHY'
+    )) }}
 {% endmacro %}
