@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import random
 import shutil
 import subprocess
@@ -82,6 +83,9 @@ def test_the_macro_plan_compares_with_what_is_stored(new_project):
     assert "[needs_migrate]" in project.operate("plan", check=False)
 
 
+SESSION = re.compile(r'"session": "\w+"')
+
+
 class Life:
     """Streams of each kind, with a snapshot and derived models, and the changes that come to them."""
 
@@ -110,8 +114,10 @@ class Life:
 
 
 def comparable(project):
-    """Without the saved queries, which differ in their spaces."""
+    """Without the saved queries, which differ in their spaces, and the session's settings, which differ by DuckDB."""
     state = {table: rows for table, rows in stored_state(project).items() if not table.endswith("__query")}
+    for row in (row for rows in state.values() for row in rows):
+        row |= {name: SESSION.sub("", value) for name, value in row.items() if isinstance(value, str)}
     for row in state["analytics.topic__batches"]:
         row["pruned_before"] = bool(row["pruned_before"])
     for row in state["analytics.readings__batches"]:
@@ -145,7 +151,7 @@ def test_operations_store_what_they_do_on_dbt_1(life):
     project.sql("create table raw.archive as select 0::bigint seq, 'z' id, 1 as version, false deleted, 90 as value")
     project.dbt("build", "--select", "readings", "topic", "sums", "readings_history")
     operations = [
-        ("erase", {"stream": "readings", "keys": ["c"]}),
+        ("erase", {"stream": "readings", "keys": ["c"], "drop_history": True}),
         ("resolve", {"stream": "lots", "decision": "accept", "dry_run": True}),
         ("resolve", {"stream": "lots", "decision": "accept"}),
         ("backfill", {"stream": "readings", "relation": "raw.archive", "id": "2019"}),

@@ -46,12 +46,12 @@
     inner join (
         select {{ columns }} from {{ judged }} where _tidemark_deleted and _tidemark_effect is not null
         union all
-        select {{ columns }} from {{ stream.table }} where _tidemark_deleted
+        select {{ columns }} from {{ stream.table }} as stored where _tidemark_deleted
     ) as gone on {{ tidemark._match(stream.key, 'late', 'gone') }}
     where
         late.{{ tidemark._is_accepted() }} and late._tidemark_effect is null
         and {{ tidemark._version_is(stream, 'late', '<', 'gone') }}
-        and {{ tidemark._was_read(stream, 'late', '>', 'gone') }}
+        and {{ tidemark._position_is(stream, 'late', '>', 'gone') }}
 {%- endmacro %}
 
 

@@ -19,13 +19,13 @@
 {% macro _last_audit(stream) -%}
     {%- set is_kept = stream.has_audits and stream.settings.audit -%}
     select
-        {{ 'newest.audited_at' if is_kept else tidemark._cast('null', 'timestamp') }} as audited_at
+        {{ 'latest.audited_at' if is_kept else tidemark._cast('null', 'timestamp') }} as audited_at
         {%- for name in ['finding', 'stale_rows', 'differing', 'command', 'found_at'] %},
-        {{ 'case when newest.batch >= resync.batch then newest.' ~ name ~ ' end' if is_kept
+        {{ 'case when latest.batch >= resync.batch then latest.' ~ name ~ ' end' if is_kept
             else tidemark._cast('null', tidemark._audit_columns()[name]) }} as {{ name }}
         {%- endfor %}
     {%- if is_kept %}
     from (select coalesce(max(batch), 0) as batch from {{ stream.ledger }} where outcome = 'resynced') as resync
-    left join (select * from {{ stream.audits }} order by checked_at desc limit 1) as newest on true
+    left join (select * from {{ stream.audits }} order by checked_at desc limit 1) as latest on true
     {%- endif %}
 {%- endmacro %}

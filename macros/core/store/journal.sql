@@ -90,6 +90,14 @@
 {% endmacro %}
 
 
+{# The same for their cursors. #}
+{% macro _position_is(stream, one, operator, other) %}
+    {{ return(tidemark._compare(
+        tidemark._expressions(stream.cursor, one), operator, tidemark._expressions(stream.cursor, other)
+    )) }}
+{% endmacro %}
+
+
 {# From when the stored row `alias` is valid. Its correction is valid from then too. #}
 {% macro _stored_valid_from(stream, alias) -%}
     (

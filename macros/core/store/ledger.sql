@@ -206,12 +206,15 @@
 {# A condition: a replay has judged what `batch` quarantined, and kept what was still bad under its own number. #}
 {% macro _was_replayed(ledger, batch) -%}
     (
-        {{ batch }} in (select coalesce(refers_to, 0) from {{ ledger }} where outcome = 'replayed')
+        {{ batch }} in (
+            select coalesce(replay.refers_to, 0) from {{ ledger }} as replay where replay.outcome = 'replayed'
+        )
         or (
             {{ batch }} < (
-                select coalesce(max(batch), 0) from {{ ledger }} where outcome = 'replayed' and refers_to is null
+                select coalesce(max(replay.batch), 0) from {{ ledger }} as replay
+                where replay.outcome = 'replayed' and replay.refers_to is null
             )
-            and {{ batch }} not in (select batch from {{ ledger }} where outcome = 'backfilled')
+            and {{ batch }} not in (select other.batch from {{ ledger }} as other where other.outcome = 'backfilled')
         )
     )
 {%- endmacro %}

@@ -43,7 +43,7 @@
             newest.cursor_to as checkpoint,
             resync.cursor_to as resync_position,
             {%- if stream.has_audits %}
-            (select _baseline from {{ stream.audits }} order by checked_at desc limit 1) as audit,
+            (select kept._baseline from {{ stream.audits }} as kept order by kept.checked_at desc limit 1) as audit,
             {%- endif %}
             {# Strictly rising, whatever the clock does. -#}
             {{ tidemark._time_text(

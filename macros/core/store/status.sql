@@ -45,8 +45,9 @@
         {%- endif %}
         coalesce(hold.rows_read, 0) as held_rows,
         (
-            select {{ tidemark._cast('coalesce(sum(rows_quarantined), 0)', 'integer') }} from {{ ledger }} as counted
-            where outcome <> 'held' and not {{ tidemark._was_replayed(ledger, 'counted.batch') }}
+            select {{ tidemark._cast('coalesce(sum(counted.rows_quarantined), 0)', 'integer') }}
+            from {{ ledger }} as counted
+            where counted.outcome <> 'held' and not {{ tidemark._was_replayed(ledger, 'counted.batch') }}
         ) as quarantined_rows,
         totals.checkpoint_moved_at,
         newest.recorded_at,

@@ -175,14 +175,14 @@
 
 
 {% macro _duckdb_view_query(relation) -%}
-    select sql from duckdb_views() where {{ tidemark._duckdb_is_named(relation, 'view_name') }}
+    select listed.sql from duckdb_views() as listed where {{ tidemark._duckdb_is_named(relation, 'view_name') }}
 {%- endmacro %}
 
 
 {# The ledger's key is what fails the second of two writers. A foreign key cannot leave its schema. #}
 {% macro _duckdb_create_like(table, original) %}
     {% set definition = tidemark._value(
-        'select sql from duckdb_tables() where ' ~ tidemark._duckdb_is_named(original, 'table_name'),
+        'select sql from duckdb_tables() as listed where ' ~ tidemark._duckdb_is_named(original, 'table_name'),
         'Read how the original is defined.'
     ) %}
     {% if not definition or 'FOREIGN KEY' in definition %}
@@ -197,7 +197,7 @@
 
 
 {% macro _duckdb_is_named(relation, name_column) -%}
-    lower(database_name) = lower({{ tidemark._literal(relation.database) }})
-    and lower(schema_name) = lower({{ tidemark._literal(relation.schema) }})
-    and lower({{ name_column }}) = lower({{ tidemark._literal(relation.identifier) }})
+    lower(listed.database_name) = lower({{ tidemark._literal(relation.database) }})
+    and lower(listed.schema_name) = lower({{ tidemark._literal(relation.schema) }})
+    and lower(listed.{{ name_column }}) = lower({{ tidemark._literal(relation.identifier) }})
 {%- endmacro %}

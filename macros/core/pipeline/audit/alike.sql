@@ -24,14 +24,6 @@
         or _tidemark_batch in (select refers_to from {{ stream.ledger }} where decision = 'reject')
     union all
     select {{ tidemark._list(stream.row) }}, _tidemark_batch, 'withdrawn' as _tidemark_kept_out
-    from {{ stream.journal }}
+    from {{ stream.journal }} as entry
     where _tidemark_withdraws is not null
 {%- endmacro %}
-
-
-{# A condition: the cursor of the row `one` is above that of the row `other`. #}
-{% macro _is_later(stream, one, other) %}
-    {{ return(tidemark._compare(
-        tidemark._expressions(stream.cursor, one), '>', tidemark._expressions(stream.cursor, other)
-    )) }}
-{% endmacro %}

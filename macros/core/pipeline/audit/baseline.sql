@@ -78,7 +78,7 @@
 {% macro _checksums(stream, last, next, has_waiting) -%}
     {%- set whole = (stream.place + stream.identity + stream.content)
         | unique(case_sensitive=true, attribute='name') | list -%}
-    {%- set hashes = [tidemark._row_hash(whole), tidemark._row_hash(stream.place)] -%}
+    {%- set hashes = [tidemark._row_hash(whole, 'given'), tidemark._row_hash(stream.place, 'given')] -%}
     {%- set hash, next_hash = hashes[1 if last.is_coarse else 0], hashes[1 if next.is_coarse else 0] -%}
     {%- set scanned, waiting = tidemark._window(after=last.after, to=next.to), tidemark._window(last.to, to=next.to) -%}
     {%- set hashed -%}
@@ -111,7 +111,7 @@
 {# An extract may be listed long after its rows have come. #}
 {% macro _checksum_of_manifest(stream, range) %}
     {{ return(
-        " || ':' || (select " ~ tidemark._checksum(tidemark._row_hash(stream.cursor)) ~ ' from ('
+        " || ':' || (select " ~ tidemark._checksum(tidemark._row_hash(stream.cursor, 'listed')) ~ ' from ('
             ~ tidemark._positions(stream, tidemark._window(to=range.to)) ~ ') as listed)'
         if stream.query.manifest else ''
     ) }}

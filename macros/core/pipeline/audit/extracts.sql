@@ -178,7 +178,7 @@
                 select 1 from given_rows as later
                 where
                     {{ tidemark._match(stream.key, 'later', 'given') }}
-                    and {{ tidemark._is_later(stream, 'later', 'given') }}
+                    and {{ tidemark._position_is(stream, 'later', '>', 'given') }}
             )
             {%- endif %}
     {%- endset -%}
@@ -193,7 +193,7 @@
             not {{ tidemark._gives_the_same(stream, 'given', 'stored') }}
             and not coalesce(
                 stored._tidemark_batch > {{ state.resync_batch or 0 }}
-                and {{ tidemark._is_later(stream, 'stored', 'given') }},
+                and {{ tidemark._position_is(stream, 'stored', '>', 'given') }},
                 false
             )
             {%- for condition in tidemark._at('leaves_no_entry', stream, state, 'given') %}
@@ -219,7 +219,7 @@
             where
                 not stored._tidemark_deleted and stored._tidemark_batch > {{ state.resync_batch or 0 }}
                 and {{ tidemark._is_of_scope(stream, 'stored', 'spoken') }}
-                and {{ tidemark._is_later(stream, 'stored', 'spoken') }}
+                and {{ tidemark._position_is(stream, 'stored', '>', 'spoken') }}
         )
     ),
 
@@ -330,7 +330,9 @@
     from (select {{ place }}, {{ position }} as _tidemark_position from newest) as spoken
     left join readings on spoken._tidemark_position = readings.copy_position
     inner join {{ stream.table }} as stored on {{ tidemark._is_of_scope(stream, 'stored', 'spoken') }}
-    where stored._tidemark_batch > coalesce(readings.batch, 0) and {{ tidemark._is_later(stream, 'stored', 'spoken') }}
+    where
+        stored._tidemark_batch > coalesce(readings.batch, 0)
+        and {{ tidemark._position_is(stream, 'stored', '>', 'spoken') }}
 {%- endmacro %}
 
 

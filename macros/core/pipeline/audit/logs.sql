@@ -194,7 +194,7 @@
                     then 3
                 when
                     {{ tidemark._match(stream.place | reject('in', stream.cursor) | list, 'given', 'stored') }}
-                    and {{ tidemark._is_later(stream, 'stored', 'given') }}
+                    and {{ tidemark._position_is(stream, 'stored', '>', 'given') }}
                     then 1
                 else 2
             end as _tidemark_likeness,

@@ -80,7 +80,7 @@
     {% set added, conditions = [], [] %}
     {% for column in tidemark._conflicting_columns(stream, conflicts) %}
         {% set first_used = tidemark._value(
-            'select min(_tidemark_batch) from ' ~ stream.journal ~ ' where ' ~ column.sql ~ ' is not null',
+            'select min(_tidemark_batch) from ' ~ stream.journal ~ ' as entry where ' ~ column.sql ~ ' is not null',
             'Find when a column was first used.'
         ) %}
         {% do added.append(column) %}

@@ -73,7 +73,7 @@
     {% for record in records %}
         {% set values = [] %}
         {% for name in names %}
-            {% do values.append(tidemark._literal(record.row.get(name), tidemark._type(types[name]))) %}
+            {% do values.append(tidemark._literal(record.row.get(name), tidemark._type(types[name])) ~ ' as ' ~ name) %}
         {% endfor %}
         {% do queries.append('select ' ~ values | join(', ')) %}
     {% endfor %}

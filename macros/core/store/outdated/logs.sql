@@ -11,18 +11,19 @@
         from (
             select
                 kept.*,
-                kept._tidemark_batch in (select batch from {{ stream.ledger }} where outcome = 'backfilled')
-                    as _tidemark_is_backfilled,
+                kept._tidemark_batch in (
+                    select ledger.batch from {{ stream.ledger }} as ledger where ledger.outcome = 'backfilled'
+                ) as _tidemark_is_backfilled,
                 (
-                    select coalesce(max(batch), 0) from {{ stream.ledger }}
-                    where outcome = 'resynced' or decision = 'new_cursor'
+                    select coalesce(max(ledger.batch), 0) from {{ stream.ledger }} as ledger
+                    where ledger.outcome = 'resynced' or ledger.decision = 'new_cursor'
                 ) as _tidemark_restart
             from {{ stream.quarantine }} as kept
             where
                 {{ tidemark._is_awaiting(stream, 'kept') }} and {{ tidemark._none_null(stream.key, 'kept') }}
                 and kept._tidemark_batch >= (
-                    select coalesce(max(batch), 0) from {{ stream.ledger }}
-                    where outcome = 'resynced' and decision is null
+                    select coalesce(max(ledger.batch), 0) from {{ stream.ledger }} as ledger
+                    where ledger.outcome = 'resynced' and ledger.decision is null
                 )
         ) as aside
         left join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'stored', 'aside') }}
@@ -46,7 +47,8 @@
             select * from {{ tidemark._apart(quarantined) }} as quarantined
             {%- if tidemark._can_come_back(stream) %}
             union all
-            select {{ told }}, 'came_back' {{ tidemark._after_their_delete(stream, dividers, since or number) }}
+            select {{ told }}, 'came_back' as _tidemark_cause
+            {{ tidemark._after_their_delete(stream, dividers, since or number) }}
             {%- endif %}
         ) as suspect
         where _tidemark_cause is not null
@@ -76,8 +78,8 @@
         when
             aside._tidemark_is_backfilled
             or case
-                when {{ is_ordered }} and {{ tidemark._was_read(stream, 'aside', '<', 'stored') }} then true
-                when {{ is_ordered }} and {{ tidemark._was_read(stream, 'aside', '>', 'stored') }} then false
+                when {{ is_ordered }} and {{ tidemark._position_is(stream, 'aside', '<', 'stored') }} then true
+                when {{ is_ordered }} and {{ tidemark._position_is(stream, 'aside', '>', 'stored') }} then false
                 else aside._tidemark_batch < stored._tidemark_batch
             end
             or {{ tidemark._only_repeats(stream) }}
@@ -106,7 +108,7 @@
 {% macro _after_their_delete(stream, dividers, since) -%}
     {%- set earlier = 'select 1 from ' ~ stream.journal ~ ' as earlier where '
         ~ tidemark._match(stream.key, 'earlier', 'stored') ~ ' and earlier._tidemark_batch <= stored._tidemark_batch'
-        ~ ' and not coalesce(' ~ tidemark._was_read(stream, 'earlier', '>', 'stored') ~ ', false)' -%}
+        ~ ' and not coalesce(' ~ tidemark._position_is(stream, 'earlier', '>', 'stored') ~ ', false)' -%}
     from ({{ tidemark._entries(stream) }} and entry._tidemark_batch >= {{ since }}) as aside
     inner join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'stored', 'aside') }}
     where
@@ -114,15 +116,7 @@
         and aside._tidemark_batch >= stored._tidemark_batch
         and aside._tidemark_batch not in (select batch from {{ stream.ledger }} where outcome = 'backfilled')
         and {{ tidemark._same(dividers, 'aside', 'stored') }}
-        and {{ tidemark._was_read(stream, 'aside', '>', 'stored') }}
+        and {{ tidemark._position_is(stream, 'aside', '>', 'stored') }}
         and exists ({{ earlier }} and not earlier._tidemark_deleted)
         and not exists ({{ earlier }} and {{ tidemark._version_is(stream, 'earlier', '<=', 'aside') }})
 {%- endmacro %}
-
-
-{# A condition: the cursor of the row `one` against that of the row `other`. #}
-{% macro _was_read(stream, one, operator, other) %}
-    {{ return(tidemark._compare(
-        tidemark._expressions(stream.cursor, one), operator, tidemark._expressions(stream.cursor, other)
-    )) }}
-{% endmacro %}

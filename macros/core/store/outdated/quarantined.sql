@@ -24,7 +24,8 @@
         where
             retraction.outcome = 'retracted' and retracted.outcome = 'published'
             and coalesce(retraction.incident, 0) not in (
-                select incident from {{ ledger }} where decision = 'accept' and reason = 'retracted'
+                select decided.incident from {{ ledger }} as decided
+                where decided.decision = 'accept' and decided.reason = 'retracted'
             )
     )
 {%- endmacro %}
