@@ -40,8 +40,9 @@ def fail_statements(trial, numbers):
 
 def test_the_second_batch_of_a_run_is_atomic(scene):
     trial = scene.trial("run")
-    last_write = trial.writes[-2]
-    assert "readings__batches" in trial.statements[last_write]
+    last_write = max(
+        number for number in trial.writes if re.match(r"insert into \S+__batches", trial.statements[number])
+    )
     (state,) = fail_statements(trial, [last_write])
     assert state["analytics.readings__batches"][-1]["cursor_to"] == "9"
 

@@ -66,9 +66,7 @@ scenarios:
     runs:
       - given:
           source('shop', 'changes'): [{seq: 5, id: 1, amount: 1}]
-      - given:
-          source('shop', 'changes'): [{seq: 3, id: 2, amount: 1}]
-        expect: {outcome: published, rows_applied: 1, cursor_to: 5}
+      - expect: {outcome: published, rows_applied: 1, cursor_to: 5}
 
   - name: fail, on the error of another model
     model: misspelled

@@ -114,7 +114,9 @@
     where
         stored._tidemark_deleted and not {{ tidemark._any('is_implied', stream, 'stored') or 'false' }}
         and aside._tidemark_batch >= stored._tidemark_batch
-        and aside._tidemark_batch not in (select batch from {{ stream.ledger }} where outcome = 'backfilled')
+        and aside._tidemark_batch not in (
+            select logged.batch from {{ stream.ledger }} as logged where logged.outcome = 'backfilled'
+        )
         and {{ tidemark._same(dividers, 'aside', 'stored') }}
         and {{ tidemark._position_is(stream, 'aside', '>', 'stored') }}
         and exists ({{ earlier }} and not earlier._tidemark_deleted)
