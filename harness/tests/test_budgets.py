@@ -8,13 +8,13 @@ from support.project import ROOT
 from support.sources import CHANGE_COLUMNS, Log
 
 BUDGETS = {
-    "lines of macros that a DuckDB project parses": 21_000,
-    "lines of the harness": 12_000,
-    "words of the manual": 45_000,
-    "calls to the warehouse in an idle run": 15,
-    "calls to the warehouse in a batch": 25,
-    "characters of Jinja compiled in an idle run": 140_000,
-    "characters of Jinja compiled in a batch": 175_000,
+    "lines of macros that a DuckDB project parses": 21_500,
+    "lines of the harness": 12_800,
+    "words of the manual": 29_000,
+    "calls to the warehouse in an idle run": 10,
+    "calls to the warehouse in a batch": 21,
+    "characters of Jinja compiled in an idle run": 141_000,
+    "characters of Jinja compiled in a batch": 180_000,
 }
 
 

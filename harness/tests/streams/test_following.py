@@ -438,9 +438,9 @@ def test_what_could_not_be_kept_right_is_refused_on_the_first_build(project, nam
 
 
 @scenario
-def test_a_log_that_reads_a_stream_is_warned_and_live_hides_the_bookkeeping(project, name):
+def test_a_log_may_read_a_stream_and_live_hides_the_bookkeeping(project, name):
     log = Log(project, name)
     log.add((1, "A", 1, False, 1), (2, "B", 1, True, None))
     project.stream(f"{name}_copy", f"select * from {{{{ tidemark.live(ref('{name}')) }}}} as live", {"cursor": "seq"})
-    assert "will miss its retractions" in (yield build(log)).warnings[0]
+    assert not (yield build(log)).warnings
     assert project.live(f"{name}_copy") == [("A", 1)]
