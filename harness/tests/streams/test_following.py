@@ -438,9 +438,13 @@ def test_what_could_not_be_kept_right_is_refused_on_the_first_build(project, nam
 
 
 @scenario
-def test_a_log_may_read_a_stream_and_live_hides_the_bookkeeping(project, name):
+def test_a_log_that_reads_a_stream_finds_its_retractions(project, name):
     log = Log(project, name)
     log.add((1, "A", 1, False, 1), (2, "B", 1, True, None))
     project.stream(f"{name}_copy", f"select * from {{{{ tidemark.live(ref('{name}')) }}}} as live", {"cursor": "seq"})
     assert not (yield build(log)).warnings
     assert project.live(f"{name}_copy") == [("A", 1)]
+    log.add((3, "C", 1, False, 3))
+    assert not (yield build(log)).warnings
+    log.call("retract", batch=1)
+    assert "1 stored row is gone from the source" in (yield build(log)).message(f"{name}_copy")

@@ -67,7 +67,10 @@
 #}
 {% macro _retention(stream, state) %}
     {% set lowest, was = tidemark._lowest_retained(stream, tidemark._declared_bounds(stream)), state.audit.stale_in %}
-    {% set is_retained = 'false' if lowest is none
+    {# A stream purges nothing, so what a reader of streams lacks has been taken back or deleted. #}
+    {% set parents = tidemark._parents(stream.node) %}
+    {% set streams = parents | selectattr('config.materialized', 'equalto', 'incremental_versioned') | list %}
+    {% set is_retained = 'true' if parents and streams | length == parents | length else 'false' if lowest is none
         else tidemark._cursor_is(stream, '>=', lowest, 'stored', otherwise=false) %}
     {{ return({
         'is_retained': is_retained,
