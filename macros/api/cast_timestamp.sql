@@ -5,12 +5,12 @@
     {% set text, zoned = tidemark._cast(column, 'text'), tidemark._type('zoned') %}
     {% set dated = tidemark._with_iso_date('lower(' ~ tidemark._trimmed(column) ~ ')', order, first_year) %}
     {% set respelled = tidemark._if_matches(tidemark._with_iso_time(dated), date ~ time ~ offset) %}
+    {% set pm = 'case when lower(' ~ text ~ ") like '%pm%' then 12 else 0 end" %}
     {# Most times need no respelling, which is the slow part. #}
     {% set value = [
         'case',
         'when not ' ~ tidemark._matches(text, date ~ '(?:' ~ time ~ offset ~ '?)?'),
-        'then ' ~ tidemark._without_zone(tidemark._try_cast_once(respelled, zoned)),
-        '+ case when lower(' ~ text ~ ") like '%pm%' then interval '12' hour else interval '0' hour end",
+        'then ' ~ tidemark._sql('hours_later', tidemark._without_zone(tidemark._try_cast_once(respelled, zoned)), pm),
         'when ' ~ tidemark._matches(text, '.+:.+[Z+-].*'),
         'then ' ~ tidemark._without_zone(tidemark._try_cast_once(text, zoned)),
         'else ' ~ tidemark._try_cast_once(text, tidemark._type('timestamp')) ~ ' end',

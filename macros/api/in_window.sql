@@ -9,7 +9,8 @@
         {% endif %}
         {% do scan.update({'expressions' if name == 'cursor' else name: expressions | list}) %}
     {% endfor %}
-    {{ return('(true ' ~ tidemark._marker('window', dict(
+    {# Straight after a table, Spark would read `where (true)` as an alias with a list of columns. #}
+    {{ return('((true ' ~ tidemark._marker('window', dict(
         scan, bounds=bounds | string if bounds else none, manifest=manifest | string if manifest else none
-    )) ~ ')') }}
+    )) ~ '))') }}
 {% endmacro %}

@@ -20,7 +20,8 @@
             {%- endif %}
             {%- if max_idle is not none %}
             or status.checkpoint_moved_at is null
-            or status.checkpoint_moved_at < {{ tidemark._sql('clock') }} - interval '{{ idle_seconds }}' second
+            or status.checkpoint_moved_at
+                < {{ tidemark._sql('later', tidemark._sql('clock'), -idle_seconds, 'second') }}
             {%- endif %}
     {% endif %}
 {% endtest %}

@@ -29,6 +29,6 @@
         where
             is_lost
             or dead_letters > {{ max_dead_letters }}
-            or waiting_since < {{ tidemark._sql('clock') }} - interval '{{ seconds }}' second
+            or waiting_since < {{ tidemark._sql('later', tidemark._sql('clock'), -seconds, 'second') }}
     {% endif %}
 {% endtest %}

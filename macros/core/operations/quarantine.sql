@@ -60,7 +60,7 @@
             _tidemark_reason as reason,
             _tidemark_is_open as is_open
         from ({{ rows }}) as aside
-        order by _tidemark_is_open desc, _tidemark_batch desc, {{ tidemark._list(stream.key, 'aside') }}
+        order by _tidemark_is_open desc, _tidemark_batch desc, {{ tidemark._list(stream.key, 'aside', ' nulls last') }}
         limit {{ tidemark._sample_size() }}
     {% endset %}
     {% for row in tidemark._rows(sample) %}

@@ -70,7 +70,7 @@
 
         by_key as (
             select
-                count(*) as entries,
+                count(*) as standing,
                 count(case when {{ is_withdrawn }} then 1 end) as withdrawn,
                 {{ dbt.bool_or(is_withdrawn ~ ' and _tidemark_rank = 1') }} as loses_state
             from entries
@@ -79,8 +79,8 @@
 
         select
             coalesce(sum(withdrawn), 0) as versions,
-            count(case when loses_state and withdrawn < entries then 1 end) as keys_restored,
-            count(case when withdrawn = entries then 1 end) as keys_removed,
+            count(case when loses_state and withdrawn < standing then 1 end) as keys_restored,
+            count(case when withdrawn = standing then 1 end) as keys_removed,
             count(case when withdrawn > 0 and not loses_state then 1 end) as keys_unaffected
         from by_key
     {% endset %}

@@ -82,6 +82,6 @@
     ] + ([tidemark._entries_at(stream, keys)] if may_have_moved else []) -%}
     {%- for rows in states %}
     select {{ tidemark._as_groups(groups.values()) }} from ({{ rows }}) as state where not _tidemark_deleted
-    {{ 'union' if not loop.last }}
+    {{ 'union distinct' if not loop.last }}
     {%- endfor %}
 {%- endmacro %}

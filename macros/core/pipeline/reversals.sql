@@ -57,8 +57,10 @@
     {#- In a log each version has a time of its own, which is no part of the state that it describes. -#}
     {%- set compared = stream.payload | reject('equalto', stream.valid_from) | list
         if stream.version else stream.payload -%}
-    {%- set lately = tidemark._time_of(state, batch)
-        ~ " - interval '" ~ stream.settings.gates.reversal_days ~ "' day" -%}
+    {%- set days = stream.settings.gates.reversal_days -%}
+    {%- set lately = tidemark._sql('later', tidemark._time_of(state, batch), -days, 'day') -%}
+    {%- set by_version = 'partition by ' ~ tidemark._list(stream.key, 'entry')
+        ~ ' order by ' ~ tidemark._list(stream.order, 'entry') -%}
 
     changed as (
         select * from {{ batch.judged }} as judged
@@ -77,15 +79,12 @@
     timeline as (
         select
             entry.*,
-            row_number() over by_version as _tidemark_nth,
+            row_number() over ({{ by_version }}) as _tidemark_nth,
             coalesce(ledger.copy_at, ledger.recorded_at) as _tidemark_entered_at,
-            lead(coalesce(ledger.copy_at, ledger.recorded_at)) over by_version as _tidemark_left_at,
-            lead(entry._tidemark_batch) over by_version as _tidemark_left_by
+            lead(coalesce(ledger.copy_at, ledger.recorded_at)) over ({{ by_version }}) as _tidemark_left_at,
+            lead(entry._tidemark_batch) over ({{ by_version }}) as _tidemark_left_by
         from ({{ tidemark._entries(stream, keys='changed') }}) as entry
         inner join {{ stream.ledger }} as ledger on entry._tidemark_batch = ledger.batch
-        window by_version as (
-            partition by {{ tidemark._list(stream.key, 'entry') }} order by {{ tidemark._list(stream.order, 'entry') }}
-        )
     ),
 
     returns as (

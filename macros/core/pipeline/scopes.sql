@@ -52,7 +52,7 @@
     {% set query %}
         select {{ tidemark._list(stream.key) }} from {{ stream.table }} where false
         {%- for scope in scopes %}
-        union
+        union distinct
         select {{ tidemark._list(stream.key) }} from {{ stream.table }} as stored
         where not stored._tidemark_deleted and {{ tidemark._is_in_scope(scope) }}
         {%- endfor %}

@@ -88,18 +88,23 @@
 #}
 {% macro _with_turns(stream, rows, position=[], tie_break=[]) -%}
     {%- set identity = tidemark._list(stream.identity) -%}
+    {%- set at_position = 'partition by ' ~ tidemark._list(stream.identity + position) -%}
+    {%- set in_turn = 'partition by ' ~ identity ~ ' order by '
+        ~ (['_tidemark_is_tied'] + tidemark._expressions(position) + tie_break) | join(' nulls last, ') -%}
     select
         ties.*,
         case
-            when first_value(_tidemark_is_tied) over in_turn then 'conflict'
-            when row_number() over in_turn = 1 then 'first'
-            when _tidemark_variant = first_value(_tidemark_variant) over in_turn then 'repeat'
+            when first_value(_tidemark_is_tied) over ({{ in_turn }} rows unbounded preceding) then 'conflict'
+            when row_number() over ({{ in_turn }}) = 1 then 'first'
+            when _tidemark_variant = first_value(_tidemark_variant) over ({{ in_turn }} rows unbounded preceding)
+                then 'repeat'
             else 'conflict'
         end as _tidemark_turn
     from (
         select
             variants.*,
-            min(_tidemark_variant) over at_position <> max(_tidemark_variant) over at_position as _tidemark_is_tied
+            min(_tidemark_variant) over ({{ at_position }}) <> max(_tidemark_variant) over ({{ at_position }})
+                as _tidemark_is_tied
         from (
             select
                 candidates.*,
@@ -108,12 +113,7 @@
                 ) as _tidemark_variant
             from {{ rows }} as candidates
         ) as variants
-        window at_position as (partition by {{ tidemark._list(stream.identity + position) }})
     ) as ties
-    window in_turn as (
-        partition by {{ identity }}
-        order by {{ (['_tidemark_is_tied'] + tidemark._expressions(position) + tie_break) | join(', ') }}
-    )
 {%- endmacro %}
 
 

@@ -4,7 +4,8 @@
 {% macro _viewed_table(relation) %}
     {% set asked = tidemark._sql('view_query', relation) %}
     {% set query = asked and tidemark._value(asked, 'See whether it is a clone.') %}
-    {% set part = '"(?:[^"]|"")+"|[^\\s".;()]+' %}
+    {% set quote = tidemark._engine().quote %}
+    {% set part = '"(?:[^"]|"")+"|[^\\s".;()]+' | replace('"', quote) %}
     {% set path = '(?:' ~ part ~ ')(?:[.](?:' ~ part ~ ')){0,2}' %}
     {% set found = query and modules.re.search(
         '(?i)^(?:create view ' ~ path ~ ' as )?[\\s(]*select\\s+[*]\\s+from\\s+(' ~ path ~ ')[\\s);]*$', query
@@ -16,7 +17,7 @@
     {% set names = modules.re.findall(part, found.group(1)) %}
     {% set parts = [relation.database, relation.schema][:3 - names | length] %}
     {% for name in names %}
-        {% do parts.append(name[1:-1] | replace('""', '"') if name.startswith('"') else name) %}
+        {% do parts.append(name[1:-1] | replace(quote * 2, quote) if name.startswith(quote) else name) %}
     {% endfor %}
     {{ return(tidemark._relation_of({'database': parts[0], 'schema': parts[1], 'alias': parts[2]})) }}
 {% endmacro %}

@@ -1,6 +1,14 @@
 {# The table of a node, or of anything with its `database`, `schema` and `alias`. #}
 {% macro _relation_of(node) %}
-    {{ return(api.Relation.create(database=node.database, schema=node.schema, identifier=node.alias, type='table')) }}
+    {{ return(api.Relation.create(
+        database=node.database or none, schema=node.schema, identifier=node.alias, type='table'
+    )) }}
+{% endmacro %}
+
+
+{# A table's name without its schema, by which a statement knows its rows if it gives them no alias. #}
+{% macro _own_name(relation) %}
+    {{ return(relation.include(database=false, schema=false).render()) }}
 {% endmacro %}
 
 

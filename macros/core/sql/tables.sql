@@ -10,6 +10,9 @@
         {% do tidemark._refuse_unreadable(relations[0], row.table_name) if row.column_name is none %}
         {% do tables.setdefault(row.table_name, []).append(tidemark._column(row.column_name, row.data_type)) %}
     {% endfor %}
+    {% for name in (tables | list if tidemark._engine().folds_to_upper else []) %}
+        {% do tables.update({name: tidemark._unfolded(tables[name])}) %}
+    {% endfor %}
     {{ return(tables) }}
 {% endmacro %}
 
@@ -33,7 +36,20 @@
     {% for row in tidemark._engine().describe(sql) %}
         {% do columns.append(tidemark._column(row.column_name, row.data_type)) %}
     {% endfor %}
-    {{ return(columns) }}
+    {{ return(tidemark._unfolded(columns) if tidemark._engine().folds_to_upper else columns) }}
+{% endmacro %}
+
+
+{# The names of the tables in the schema of `relation`. #}
+{% macro _table_names(relation) %}
+    {% set step, names = tidemark._engine().table_names, [] %}
+    {% if step %}
+        {{ return(step(relation)) }}
+    {% endif %}
+    {% for row in list_relations_without_caching(relation.without_identifier()).rows if row[3] | lower != 'view' %}
+        {% do names.append(row[1]) %}
+    {% endfor %}
+    {{ return(names) }}
 {% endmacro %}
 
 
@@ -131,7 +147,7 @@
     {% do step(relation) if step %}
     {% set renamed = relation.incorporate(path={'identifier': identifier}) %}
     {% if '_tidemark_script' in tidemark._memory() %}
-        {% set name = renamed.include(database=false, schema=false) %}
+        {% set name = tidemark._own_name(renamed) %}
         {% do tidemark._execute('alter ' ~ relation.type ~ ' ' ~ relation ~ ' rename to ' ~ name, 'Rename it.') %}
     {% else %}
         {% do adapter.rename_relation(relation, renamed) %}

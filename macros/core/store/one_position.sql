@@ -50,7 +50,7 @@
         from ({{ rows }}) as candidates
         where {{ tidemark._none_null(stream.cursor) }}
         order by {{ tidemark._list(stream.cursor, suffix=' ' ~ direction) }}
-        {% if skip %}offset {{ skip }} {% endif %}limit 1
+        {{ tidemark._sql('row_after', skip) if skip else 'limit 1' }}
     ) as picked
 {%- endmacro %}
 

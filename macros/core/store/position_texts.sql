@@ -53,7 +53,7 @@
     {% elif lookback is string %}
         {% set start = tidemark._cast(start, 'timestamp') if stream.cursor[0].kind == 'date' else start %}
         {# In seconds, because a day's length depends on the connection's time zone. #}
-        {{ return(start ~ " - interval '" ~ tidemark._seconds(lookback) ~ "' second") }}
+        {{ return(tidemark._sql('later', start, -tidemark._seconds(lookback), 'second')) }}
     {% elif stream.cursor[0].is_unsigned %}
         {{ return(start ~ ' - least(' ~ start ~ ', ' ~ lookback ~ ')') }}
     {% endif %}

@@ -55,7 +55,7 @@
     {% call tidemark._together() %}
         {% do tidemark._alter(table, 'rename column ' ~ tidemark._quote(old) ~ ' to ' ~ seal if old
             else 'add column ' ~ seal ~ ' ' ~ tidemark._type('text')) if old != seal %}
-        {% do tidemark._execute('delete from ' ~ table, 'Forget the query that ran last.') %}
+        {% do tidemark._execute('delete from ' ~ table ~ ' where true', 'Forget the query that ran last.') %}
         {% do tidemark._insert_rows(
             table, tidemark._saved_query_columns(seal), [saved], 'Keep the query, for tests and commands.'
         ) %}

@@ -230,7 +230,7 @@
         {% do tidemark._alter(relation, 'add column ' ~ column.sql ~ ' ' ~ column.type) %}
     {% endfor %}
     {% for column in changes.widened %}
-        {% do tidemark._alter(relation, 'alter column ' ~ column.sql ~ ' set data type ' ~ column.type) %}
+        {% do tidemark._execute(tidemark._sql('widen', relation, column.sql, column.type), 'Widen a column.') %}
     {% endfor %}
     {% do tidemark._engine().before_retype(relation) if changes.retyped and tidemark._engine().before_retype %}
     {% for column in changes.retyped %}
@@ -238,13 +238,13 @@
         {% if keep_old_values %}
             {% set kept = tidemark._checked_name((existing | length + loop.index) ~ '_' ~ column.name) %}
             {% do tidemark._alter(relation, 'add column ' ~ kept ~ ' ' ~ old.type) %}
-            {% do tidemark._alter(
-                relation, 'alter column ' ~ kept ~ ' set data type ' ~ old.type ~ ' using ' ~ old.sql
-            ) %}
+            {% do tidemark._execute(tidemark._sql('retype', relation, kept, old.type, old.sql), 'Keep its values.') %}
         {% endif %}
         {% do tidemark._before_converting(old, column) %}
-        {% do tidemark._alter(relation, 'alter column ' ~ column.sql ~ ' set data type ' ~ column.type
-            ~ ' using ' ~ tidemark._conversion(old, column)) %}
+        {% do tidemark._execute(
+            tidemark._sql('retype', relation, column.sql, column.type, tidemark._conversion(old, column)),
+            'Give a column its new type.'
+        ) %}
     {% endfor %}
 {% endmacro %}
 

@@ -15,6 +15,7 @@
 #}
 {% macro _state(stream) %}
     {% set clock, strategy = tidemark._sql('clock'), tidemark._engine().commit %}
+    {% set after_newest = tidemark._sql('later', 'newest.recorded_at', strategy.tick, 'second') %}
     {% set query %}
         with totals as (
             select
@@ -46,10 +47,7 @@
             (select kept._baseline from {{ stream.audits }} as kept order by kept.checked_at desc limit 1) as audit,
             {%- endif %}
             {# Strictly rising, whatever the clock does. -#}
-            {{ tidemark._time_text(
-                'greatest(' ~ clock ~ ", coalesce(newest.recorded_at + interval '" ~ strategy.tick ~ "' second, "
-                ~ clock ~ '))'
-            ) }} as now
+            {{ tidemark._time_text('greatest(' ~ clock ~ ', coalesce(' ~ after_newest ~ ', ' ~ clock ~ '))') }} as now
         from totals
         left join {{ stream.ledger }} as newest on totals.newest_batch = newest.batch
         left join {{ stream.ledger }} as resync on totals.resync_batch = resync.batch

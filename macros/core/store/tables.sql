@@ -70,10 +70,9 @@
 {% macro _put_aside_as(relation) %}
     {% set stem = tidemark._shortened(relation.identifier, tidemark._engine().longest_name - 23) ~ '__old_' %}
     {% set found = [] %}
-    {% for row in list_relations_without_caching(relation.without_identifier()).rows
-        if row[3] | lower != 'view' and row[1].lower().startswith(stem | lower)
-        and tidemark._full_match('\\d{17}', row[1][stem | length:]) %}
-        {% do found.append(tidemark._beside(relation.incorporate(path={'identifier': row[1]}))) %}
+    {% for name in tidemark._table_names(relation)
+        if name.lower().startswith(stem | lower) and tidemark._full_match('\\d{17}', name[stem | length:]) %}
+        {% do found.append(tidemark._beside(relation.incorporate(path={'identifier': name}))) %}
     {% endfor %}
     {{ return(found) }}
 {% endmacro %}

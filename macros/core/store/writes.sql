@@ -156,7 +156,7 @@
         {% set states = tidemark._work_table(
             stream.relation,
             'states_' ~ local_md5(write.rows)[:8],
-            'select * from (' ~ write.rows ~ ') as state (' ~ write.names | join(', ') ~ ')'
+            'select ' ~ write.names | join(', ') ~ ' from (' ~ write.rows ~ ') as state'
         ) %}
         {% set table -%}
             (

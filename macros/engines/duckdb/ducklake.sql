@@ -63,7 +63,7 @@
         {% set inexact = modules.re.search('\\b(U?HUGEINT|INTERVAL|TIME WITH TIME ZONE|TIME_NS)(?:$|[,)\\[])', type) %}
         {% do problems.append(column.name ~ ' is of type ' ~ type ~ ', and DuckLake does not keep every '
             ~ inexact.group(1) ~ ' exactly. Cast it to a decimal or to text.') if inexact %}
-        {% do stored.append(column if type == column.type else tidemark._column(column.name, type)) %}
+        {% do stored.append(column if type == column.type else tidemark._retyped(column, type)) %}
     {% endfor %}
     {% do tidemark._fail_on(relation.identifier, problems) %}
     {{ return(stored) }}

@@ -54,7 +54,7 @@
             'date': time_text | replace('FORMAT', 'YYYY-MM-DD'),
             'timestamp': time_text | replace('FORMAT', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"'),
         },
-        'type_of': 'pg_typeof({0})',
+        'is_zoned': "cast(pg_typeof({0}) as text) like '% with time zone'",
         'other_as_text': tidemark._postgres_other_as_text,
         'uncollated': '({0} collate "default")',
         'null_safe_equal': 'array[{0}] = array[{1}]',

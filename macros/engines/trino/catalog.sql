@@ -59,7 +59,7 @@
         }.items() %}
             {% set type.name = modules.re.sub(pattern, replacement, type.name) %}
         {% endfor %}
-        {% do stored.append(tidemark._column(column.name, type.name)) %}
+        {% do stored.append(tidemark._retyped(column, type.name)) %}
     {% endfor %}
     {{ return(stored) }}
 {% endmacro %}

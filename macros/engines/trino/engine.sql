@@ -57,6 +57,7 @@
         'base64_as_hex': 'to_hex(from_base64({0}))',
         'signed_128': tidemark._trino_signed_128,
 
+        'row_after': 'offset {0} limit 1',
         'catalog': tidemark._trino_catalog,
         'view_query': tidemark._trino_view_query,
         'work_table_name': tidemark._lasting_work_table,

@@ -19,7 +19,7 @@
 
 
 {% macro _trino_try_cast(text, type) %}
-    {% set text = tidemark._sql('parsable_time', text) if type.startswith('timestamp') else text %}
+    {% set text = tidemark._sql('parsable_time', text, type) if type.startswith('timestamp') else text %}
     {{ return('try_cast(' ~ text ~ ' as ' ~ tidemark._type(type) ~ ')') }}
 {% endmacro %}
 

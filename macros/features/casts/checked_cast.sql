@@ -1,7 +1,7 @@
 {# A value without the white space around it, no-break spaces included. #}
 {% macro _trimmed(column) %}
     {% set spaces = "' ' || chr(9) || chr(10) || chr(13) || chr(160)" %}
-    {{ return('trim(both ' ~ spaces ~ ' from ' ~ tidemark._cast(column, 'text') ~ ')') }}
+    {{ return(tidemark._sql('trimmed', tidemark._cast(column, 'text'), spaces)) }}
 {% endmacro %}
 
 
@@ -10,13 +10,15 @@
     cannot name another, so the second repeats `value`, and every character saved in it counts twice.
 #}
 {% macro _checked_cast(column, alias, nulls, value, expected) %}
+    {% set quote = tidemark._engine().quote %}
     {% if alias is none and column is string %}
-        {% set alias = tidemark._first(modules.re.findall('^(?:\\w+[.])?(\\w+|"[^"]+")$', column)) %}
+        {% set pattern = '^(?:\\w+[.])?(\\w+|"[^"]+")$' | replace('"', quote) %}
+        {% set alias = tidemark._first(modules.re.findall(pattern, column)) %}
     {% endif %}
     {% if alias is not string %}
         {% do tidemark._fail(none, "the cast of " ~ column ~ " needs a name for its result. Add alias='...'.") %}
     {% endif %}
-    {% set name = alias.strip('"') %}
+    {% set name = alias.strip(quote) %}
     {% set is_plain = tidemark._full_match('[a-z0-9_]{1,45}', name) %}
     {% set problem = '_tidemark_invalid_' ~ (name if is_plain else local_md5(name)) %}
     {% set missing = ["''"] %}

@@ -33,7 +33,7 @@
     {% endif %}
     {% set origin, quote = tidemark._relation_of(tidemark._row('select * from ' ~ record)), tidemark._engine().quote %}
     {% set part = '(?:' ~ quote ~ '[^' ~ quote ~ ']+' ~ quote ~ '|\\w+)' %}
-    {% if not tidemark._full_match(part ~ '(?:[.]' ~ part ~ '){2}', origin | string) %}
+    {% if not tidemark._full_match(part ~ '(?:[.]' ~ part ~ '){1,2}', origin | string) %}
         {% do tidemark._fail(stream.subject, record ~ ' does not hold the name of a table. Clone the stream again.') %}
     {% endif %}
     {{ return(origin) }}

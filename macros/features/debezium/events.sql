@@ -1,9 +1,10 @@
 {# One row for each event in `window` that is about rows, whether or not it came in the schema wrapper. #}
 {% macro _debezium_events(feed, window) -%}
     {%- set at = feed.place | join(', ') -%}
-    {%- set texts = {} -%}
+    {%- set texts, present = {}, [] -%}
     {%- for name in feed.landed if name != 'schema' -%}
         {%- do texts.update({name: tidemark._cast(tidemark._quote(name), 'text')}) -%}
+        {%- do present.append('coalesce(' ~ texts[name] ~ ", '')") -%}
     {%- endfor -%}
     {%- set nothing = tidemark._cast('null', 'text') -%}
     {%- set whole = tidemark._as_json_object(texts.get(feed.whole, nothing)) -%}
@@ -53,7 +54,7 @@
                     when not {{ tidemark._json_has(whole, 'payload') }} then {{ whole }}
                     else {{ tidemark._as_json_object(tidemark._json_field(whole, 'payload')) }}
                 end as _whole,
-                {{ tidemark._holds_nul("concat('', " ~ (texts.values() | join(', ') or "''") ~ ')') }} as _has_nul,
+                {{ tidemark._holds_nul(tidemark._concatenated(present)) }} as _has_nul,
                 {{ said }} is null
                 or ({{ tidemark._json_has(whole, 'payload') }} and {{ tidemark._json_field(whole, 'payload') }} is null)
                     as _is_tombstone
@@ -92,7 +93,7 @@
             and ({{ zip(old_key, new_key) | map('join', ' <> ') | join(' or ') }}) as _is_rekeyed
         from {{ events }}
     ) as events
-    inner join (values (false), (true)) as sides (_is_old) on _is_rekeyed or not _is_old
+    inner join (select false as _is_old union all select true as _is_old) as sides on _is_rekeyed or not _is_old
 {%- endmacro %}
 
 

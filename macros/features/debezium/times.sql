@@ -3,7 +3,8 @@
     {% set encoding = type if type.startswith('epoch_') or type == 'date' else 'iso' %}
     {% set type = 'timestamp' if type.startswith('epoch_') else type %}
     {% if encoding == 'date' %}
-        {% set days = "cast(date '1970-01-01' + interval '1' day * cast(" ~ text ~ ' as integer) as date)' %}
+        {% set micros = tidemark._cast(text, 'integer') ~ ' * 86400000000' %}
+        {% set days = tidemark._cast(tidemark._sql('from_epoch_micros', micros), 'date') %}
         {% set time = 'case when ' ~ tidemark._matches(text, '-?[0-9]{1,6}|[1-9][0-9]{6}') ~ ' then ' ~ days
             ~ ' else ' ~ tidemark._try_cast(tidemark._rewritten(text, [('Z$', '')]), type) ~ ' end' %}
     {% elif encoding == 'iso' %}
@@ -48,7 +49,7 @@
         #}
         {% set pattern = '-?[0-9]{1,18}|(?:-1|[1-4])[0-9]{18}|-?(?:[1-8][0-9]{2}|9[01][0-9]|92[01])[0-9]{14}00' %}
         {% set whole = tidemark._rewritten(text, [('^-?[0-9]{1,3}$', '0000'), ('[0-9]{3}$', '')]) %}
-        {% set micros = '(' ~ tidemark._cast(whole, 'integer') ~ ' - case when ' ~ number ~ ' % 1000 < 0'
+        {% set micros = '(' ~ tidemark._cast(whole, 'integer') ~ ' - case when mod(' ~ number ~ ', 1000) < 0'
             ~ ' then 1 else 0 end)' %}
     {% else %}
         {% set pattern, micros = {

@@ -72,5 +72,5 @@
 {# PostgreSQL fails on any part of a JSON document that has this escape. #}
 {% macro _holds_nul(json) %}
     {% set without_backslashes = 'replace(' ~ json ~ ', ' ~ tidemark._literal('\\\\') ~ ", '')" %}
-    {{ return('(strpos(' ~ without_backslashes ~ ', ' ~ tidemark._literal('\\u0000') ~ ') > 0)') }}
+    {{ return('(' ~ tidemark._sql('contains', without_backslashes, tidemark._literal('\\u0000')) ~ ')') }}
 {% endmacro %}

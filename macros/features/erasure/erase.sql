@@ -129,7 +129,7 @@
     {% endif %}
     {% set digests = tidemark._work_table(stream.relation, 'digests', 'select '
         ~ tidemark._key_digest(stream.key, 'wanted', salt) ~ ' as digest from ' ~ keys ~ ' as wanted'
-        ~ '\nexcept\nselect digest from ' ~ erased) %}
+        ~ '\nexcept distinct\nselect digest from ' ~ erased) %}
     {{ return({
         'kind': 'append', 'name': 'digests', 'relation': erased, 'names': tidemark._erased_columns() | list,
         'rows': 'select ' ~ tidemark._literal(salt) ~ ', digest, '

@@ -16,7 +16,7 @@
     {% endfor %}
     {{ return({
         'tables': tables,
-        'keys': tidemark._work_table(stream.relation, 'event_keys_' ~ number, queries | join('\nunion\n')),
+        'keys': tidemark._work_table(stream.relation, 'event_keys_' ~ number, queries | join('\nunion distinct\n')),
     }) }}
 {% endmacro %}
 

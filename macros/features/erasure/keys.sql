@@ -17,8 +17,10 @@
         {% do texts.append('_tidemark_text_' ~ loop.index) %}
         {% do typed.append(tidemark._try_cast(texts[-1], column.type) ~ ' as ' ~ column.sql) %}
     {% endfor %}
-    {% set given = tidemark._work_table(stream.relation, 'given', 'select _tidemark_nth, ' ~ typed | join(', ')
-        ~ ' from (values ' ~ rows | join(',\n') ~ ') as given (_tidemark_nth, ' ~ texts | join(', ') ~ ')') %}
+    {% set listed = tidemark._sql('literal_rows', rows | join(',\n'), '_tidemark_nth, ' ~ texts | join(', ')) %}
+    {% set given = tidemark._work_table(
+        stream.relation, 'given', 'select _tidemark_nth, ' ~ typed | join(', ') ~ ' from (' ~ listed ~ ') as listed'
+    ) %}
     {% do tidemark._refuse_keys(
         stream, keys, given, 'not ' ~ tidemark._none_null(stream.key),
         'its key, ' ~ stream.key | map(attribute='name') | join(', ') ~ ', cannot have the value'
@@ -83,7 +85,7 @@
 
 {# A write that removes the quarantined rows without a key that meet the predicate. Each is known by all its values. #}
 {% macro _removal_of_keyless(stream, place, where, number) %}
-    {% set row = tidemark._quote(place.relation.identifier) %}
+    {% set row = tidemark._own_name(place.relation) %}
     {% set columns = place.columns | selectattr('name', 'in', stream.columns | map(attribute='name') | list) | list %}
     {% set selected = [] %}
     {% for column in stream.row if not tidemark._find_column(place.columns, column.name) %}

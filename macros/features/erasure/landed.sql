@@ -77,7 +77,7 @@
     {% if quoted %}
         {% set others = '(' ~ tidemark._texts_in(tidemark._columns_of(table), table) ~ ')' %}
         {% do tidemark._execute('insert into ' ~ own_texts ~ ' select * from ' ~ tidemark._own_texts(
-            table, columns, '(select * from (values ' ~ quoted | join(', ') ~ ') as quoted (_tidemark_text))', others, 1
+            table, columns, '(' ~ tidemark._sql('literal_rows', quoted | join(', '), '_tidemark_text') ~ ')', others, 1
         )) %}
     {% endif %}
 {% endmacro %}

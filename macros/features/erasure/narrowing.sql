@@ -135,5 +135,7 @@
         {% endfor %}
         {% do queries.append('select ' ~ tidemark._list(stream.key) ~ ' from (\n' ~ query.sql ~ '\n) as model_rows') %}
     {% endfor %}
-    {{ return(tidemark._work_table(stream.relation, 'shared_' ~ site.number, queries | join('\nintersect\n'))) }}
+    {{ return(tidemark._work_table(
+        stream.relation, 'shared_' ~ site.number, queries | join('\nintersect distinct\n')
+    )) }}
 {% endmacro %}

@@ -80,7 +80,7 @@
 
 {# A write that takes the `keys`, a work table, out of a place. #}
 {% macro _removal_of_keys(stream, place, keys) %}
-    {% set key, row = tidemark._key_in(stream, place), tidemark._quote(place.relation.identifier) %}
+    {% set key, row = tidemark._key_in(stream, place), tidemark._own_name(place.relation) %}
     {{ return(tidemark._remove(
         place.relation,
         tidemark._is_among(key, keys, row) if key == stream.key

@@ -6,11 +6,13 @@
     {%- for column in columns if column.kind in ('text', 'other') -%}
         {%- do texts.append(tidemark._sql('uncollated', tidemark._as_text(column, 'held'))) -%}
     {%- endfor -%}
+    {%- for some in texts | batch(200) %}
     select {{ tidemark._sql('uncollated', 'texts._tidemark_text') }} as _tidemark_text
     from {{ rows }} as held
-    cross join unnest(array[{{ texts | batch(200) | map('join', ', ') | join('] || array[') }}])
-        as texts (_tidemark_text)
+    {{ tidemark._sql('each_text', some | join(', ')) }}
     where texts._tidemark_text is not null
+    {{ 'union all' if not loop.last }}
+    {%- endfor %}
 {%- endmacro %}
 
 
@@ -27,7 +29,7 @@
             case when length(_tidemark_text) < 12 then {{ words }} else trim({{ words }}) end as _tidemark_words
         from (
             {{ erased }}
-            except
+            except distinct
             select * from ({{ tidemark._texts_in(columns, others) }}) as remaining
             where _tidemark_text in ({{ erased }})
         ) as own
@@ -52,7 +54,7 @@
         select told, {{ tidemark._words_of('told') }} as words
         from (select distinct {{ column }} as told from {{ rows }}) as every
     ) as worded
-    inner join {{ own_texts }} as own on strpos(worded.words, own._tidemark_words) > 0
+    inner join {{ own_texts }} as own on {{ tidemark._sql('contains', 'worded.words', 'own._tidemark_words') }}
 {%- endmacro %}
 
 

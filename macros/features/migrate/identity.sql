@@ -125,17 +125,16 @@
     {% set seen = dict(new, journal=carried.journal) %}
     {% set standing = tidemark._entries(dict(seen, identity=old.identity)) %}
     {% do tidemark._require_one_order(old, seen, standing) if is_reordered %}
+    {% set by_old = 'partition by ' ~ tidemark._list(old.key)
+        ~ ' order by ' ~ tidemark._list(old.order, suffix=' desc') %}
     {% set ranked %}
         select
             entry.*,
             count(*) over (partition by {{ tidemark._list(new.key + new.order) }}) > 1 as _tidemark_is_tied,
-            row_number() over by_old > 1 as _tidemark_was_outranked,
-            not first_value(_tidemark_deleted) over by_old as _tidemark_was_live
+            row_number() over ({{ by_old }}) > 1 as _tidemark_was_outranked,
+            not first_value(_tidemark_deleted) over ({{ by_old }}) as _tidemark_was_live
         from ({{ standing }}) as entry
         where {{ 'true' if is_reordered else 'false' }}
-        window by_old as (
-            partition by {{ tidemark._list(old.key) }} order by {{ tidemark._list(old.order, suffix=' desc') }}
-        )
     {% endset %}
     {% set verdicts %}
         select
@@ -200,7 +199,7 @@
     {% set query %}
         select {{ tidemark._as_texts(columns, 'key') }}, count(*) over () as found
         from (select distinct {{ tidemark._list(columns) }} from ({{ rows }}) as faulty) as keys
-        order by {{ tidemark._list(columns) }}
+        order by {{ tidemark._list(columns, suffix=' nulls last') }}
         limit {{ tidemark._sample_size() }}
     {% endset %}
     {% set found, shown = tidemark._rows(query), [] %}

@@ -47,7 +47,7 @@
 
     moments as (
         select {{ key }}, _tidemark_moment from steps
-        union
+        union distinct
         select {{ key }}, _tidemark_moment - 1 from steps
     ),
 

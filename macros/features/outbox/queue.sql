@@ -30,8 +30,9 @@
 {# Forgets the erased keys that every subscriber has been queued, or `all` of them. #}
 {% macro _forget_erasures(stream, all=false) %}
     {% set outbox = tidemark._outbox(stream) %}
-    {% do tidemark._execute('delete from ' ~ outbox.erasures ~ ('' if all else ' where _tidemark_batch <= coalesce('
-        ~ '(select min(queued_batch) from ' ~ outbox.subscribers ~ '), _tidemark_batch)'))
+    {% set is_queued = '_tidemark_batch <= coalesce((select min(queued_batch) from ' ~ outbox.subscribers
+        ~ '), _tidemark_batch)' %}
+    {% do tidemark._execute('delete from ' ~ outbox.erasures ~ ' where ' ~ ('true' if all else is_queued))
         if tidemark._columns_of(outbox.erasures) %}
 {% endmacro %}
 

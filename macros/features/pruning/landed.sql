@@ -108,5 +108,5 @@
         table, 'newest_items', tidemark._highest('select * from ' ~ table, item, place, tidemark._list(place)),
         "Find each item's newest row."
     ) %}
-    {{ return(' and not ' ~ tidemark._is_among(place, newest, tidemark._quote(table.identifier))) }}
+    {{ return(' and not ' ~ tidemark._is_among(place, newest, tidemark._own_name(table))) }}
 {% endmacro %}

@@ -16,9 +16,10 @@
     {% if gates.max_reversal_ratio is not false %}
         {# The gate goes by the extracts' own times, which may lie far in the past. #}
         {% set now = tidemark._literal(state.now, tidemark._type('timestamp')) %}
+        {% set newest = '(select coalesce(max(copy_at), ' ~ now ~ ') from ' ~ stream.ledger ~ ')' %}
         {% do needs.append((
-            'batch > (' ~ tidemark._first_load(stream) ~ ') and coalesce(copy_at, recorded_at) >= (select coalesce('
-                ~ 'max(copy_at), ' ~ now ~ ') from ' ~ stream.ledger ~ ") - interval '" ~ gates.reversal_days ~ "' day",
+            'batch > (' ~ tidemark._first_load(stream) ~ ') and coalesce(copy_at, recorded_at) >= '
+                ~ tidemark._sql('later', newest, -gates.reversal_days, 'day'),
             'the gate max_reversal_ratio looks back ' ~ tidemark._count(gates.reversal_days, 'day') ~ ', to',
             'Lower gates.reversal_days'
         )) %}

@@ -22,9 +22,11 @@
         from (
             select
                 {{ tidemark._list(stream.identity) }}, _tidemark_batch, _tidemark_valid_from,
-                not _tidemark_deleted and not lag(_tidemark_deleted) over in_time and (
+                not _tidemark_deleted
+                and not lag(_tidemark_deleted) over (partition by {{ key }} order by _tidemark_valid_from)
+                and (
                     {%- for names in dimensions %}
-                    ({{ tidemark._goes_on(tidemark._named_columns('scd2', names, columns, [])) }})
+                    ({{ tidemark._goes_on(stream.key, tidemark._named_columns('scd2', names, columns, [])) }})
                     {{- ' or' if not loop.last }}
                     {%- endfor %}
                 ) as _tidemark_goes_on
@@ -32,7 +34,6 @@
             where
                 _tidemark_valid_from <= {{ horizon.time }} and dbt_valid_from < {{ horizon.time }}
                 and coalesce(dbt_valid_to >= {{ horizon.time }}, true)
-            window in_time as (partition by {{ key }} order by _tidemark_valid_from)
         ) as compared
         where _tidemark_goes_on is distinct from true
     {% endset %}

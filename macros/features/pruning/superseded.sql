@@ -8,6 +8,14 @@
     {% set identity = tidemark._list(stream.identity) %}
     {% set fills = stream.inherited if stream.version else [] %}
     {% set starts = tidemark._stretch_starts(stream, horizon) %}
+    {% set above %}
+        partition by {{ tidemark._list(stream.key) }}
+        order by
+            {%- for column in stream.version %} {{ column.sql }} desc,{% endfor %}
+            {{ 'case when _tidemark_withdraws is null then 1 else 0 end,' if stream.version }}
+            _tidemark_origin desc
+        rows between unbounded preceding and 1 preceding
+    {% endset %}
     {% set query %}
         with entries as (
             select
@@ -31,21 +39,13 @@
                     when _tidemark_is_floor and not {{
                         tidemark._lacks_a_value(dict(stream, inherited=[column]), 'entries')
                     }} then 1
-                end) over above > 0){{ ' and' if not loop.last }}
+                end) over ({{ above }}) > 0){{ ' and' if not loop.last }}
                 {%- endfor %} as _tidemark_is_outsent,
                 count(case when _tidemark_is_floor and not {{ tidemark._lacks_a_value(stream, 'entries') }} then 1 end)
-                    over above as _tidemark_wholes,
+                    over ({{ above }}) as _tidemark_wholes,
                 {%- endif %}
-                count(case when _tidemark_is_floor then 1 end) over above as _tidemark_floors
+                count(case when _tidemark_is_floor then 1 end) over ({{ above }}) as _tidemark_floors
             from entries
-            window above as (
-                partition by {{ tidemark._list(stream.key) }}
-                order by
-                    {%- for column in stream.version %} {{ column.sql }} desc,{% endfor %}
-                    {{ 'case when _tidemark_withdraws is null then 1 else 0 end,' if stream.version }}
-                    _tidemark_origin desc
-                rows between unbounded preceding and 1 preceding
-            )
         )
 
         select {{ identity }}, _tidemark_batch, _tidemark_origin
@@ -60,7 +60,7 @@
             and (_tidemark_wholes > 0 or ({{ tidemark._lacks_a_value(stream, 'ranked') }} and _tidemark_is_outsent))
             {%- endif %}
     {% endset %}
-    {% set row = tidemark._quote(stream.journal.identifier) %}
+    {% set row = tidemark._own_name(stream.journal) %}
     {% set superseded = tidemark._work_table(stream.relation, 'superseded', query, 'Find the superseded entries.') %}
     {{ return(tidemark._remove(stream.journal, 'exists (select 1 from ' ~ superseded ~ ' as gone where '
         ~ tidemark._match(stream.identity + stream.order[-1:], 'gone', row) ~ ' and gone._tidemark_origin = coalesce('
@@ -94,7 +94,7 @@
 
 {# Old held copies, and rows for which something better has come. A log's rejected rows stay until then too. #}
 {% macro _superseded_quarantine(stream, state, horizon) %}
-    {% set row = tidemark._quote(stream.quarantine.identifier) %}
+    {% set row = tidemark._own_name(stream.quarantine) %}
     {% set floors = tidemark._work_table(stream.relation, 'floors', tidemark._highest(
         tidemark._floors(stream, horizon, keys=stream.quarantine), stream.key, stream.order,
         tidemark._list(stream.identity) ~ ', _tidemark_batch'
@@ -132,7 +132,7 @@
     {% set starts = tidemark._stretch_starts(stream, horizon) %}
     {% for snapshot in tidemark._snapshots_of(stream) if tidemark._columns_of(snapshot) %}
         {% do tidemark._lock(snapshot) %}
-        {% set row = tidemark._quote(snapshot.identifier) %}
+        {% set row = tidemark._own_name(snapshot) %}
         {% set is_cut = ' and not ' ~ tidemark._is_in_last_stretch(stream, starts, row) if starts else '' %}
         {% do removals.append(tidemark._remove(snapshot, 'dbt_valid_to < ' ~ horizon.time
             ~ ' or (_tidemark_valid_to <= ' ~ horizon.time ~ ' and dbt_valid_from < ' ~ horizon.time ~ is_cut ~ ')'

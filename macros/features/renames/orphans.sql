@@ -4,9 +4,9 @@
 #}
 {% macro _orphans_like(stream, columns) %}
     {% set owned, journals, orphans = tidemark._stream_names_beside(stream.table), {}, [] %}
-    {% for row in list_relations_without_caching(stream.table.without_identifier()).rows
-        if row[1].endswith('__batches') and row[1].removesuffix('__batches') | lower not in owned %}
-        {% set name = row[1].removesuffix('__batches') %}
+    {% for ledger in tidemark._table_names(stream.table)
+        if ledger.endswith('__batches') and ledger.removesuffix('__batches') | lower not in owned %}
+        {% set name = ledger.removesuffix('__batches') %}
         {% do journals.update({name: stream.table.incorporate(path={'identifier': name ~ '__journal'})}) %}
     {% endfor %}
 

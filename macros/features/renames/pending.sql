@@ -39,8 +39,8 @@
 
 {# The names, in lower case, of the streams' tables in the schema of `relation`. #}
 {% macro _stream_names_beside(relation) %}
-    {% set names, place = [], (relation.database ~ '.' ~ relation.schema) | lower %}
-    {% for node in tidemark._stream_nodes() if (node.database ~ '.' ~ node.schema) | lower == place %}
+    {% set names, place = [], ((relation.database or '') ~ '.' ~ relation.schema) | lower %}
+    {% for node in tidemark._stream_nodes() if ((node.database or '') ~ '.' ~ node.schema) | lower == place %}
         {% do names.append(node.alias | lower) %}
     {% endfor %}
     {{ return(names) }}

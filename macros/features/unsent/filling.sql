@@ -24,13 +24,16 @@
         {{ return(entries) }}
     {%- endif -%}
     {%- set partition, order = tidemark._list(partition), tidemark._list(stream.order) -%}
+    {%- set in_order = '(partition by ' ~ partition ~ ' order by ' ~ order ~ ')' -%}
+    {%- set so_far = '(partition by ' ~ partition ~ ', _tidemark_life order by ' ~ order
+        ~ ' rows unbounded preceding)' -%}
     {#- Behind its row's number, which always has 13 digits, the last value sent is the highest. NULL is the marker. -#}
     {%- set last_sent = [] -%}
     {%- for column in stream.inherited -%}
         {%- set marker = tidemark._literal(stream.placeholder) -%}
         {%- set numbered = 'max(case when not _tidemark_deleted and ' ~ column.sql ~ ' is distinct from ' ~ marker
             ~ " then _tidemark_number || ':' || coalesce(" ~ tidemark._cast(column.sql, 'text') ~ ', ' ~ marker
-            ~ ') end) over so_far' -%}
+            ~ ') end) over ' ~ so_far -%}
         {%- do last_sent.append('case when ' ~ numbered ~ ' is null then ' ~ column.sql
             ~ ' else cast(nullif(substr(' ~ numbered ~ ', 15), ' ~ marker ~ ') as ' ~ column.type ~ ') end') -%}
     {%- endfor -%}
@@ -43,8 +46,8 @@
         from (
             select
                 raw.*,
-                {{ tidemark._cast('1000000000000 + row_number() over in_order', 'text') }} as _tidemark_number,
-                count(case when _tidemark_deleted and _tidemark_batch = _tidemark_newest then 1 end) over in_order
+                {{ tidemark._cast('1000000000000 + row_number() over ' ~ in_order, 'text') }} as _tidemark_number,
+                count(case when _tidemark_deleted and _tidemark_batch = _tidemark_newest then 1 end) over {{ in_order }}
                     as _tidemark_life
             from (
                 -- A tombstone that was corrected since has ended nothing.
@@ -54,9 +57,7 @@
                         as _tidemark_newest
                 from ({{ entries }}) as entry
             ) as raw
-            window in_order as (partition by {{ partition }} order by {{ order }})
         ) as counted
-        window so_far as (partition by {{ partition }}, _tidemark_life order by {{ order }} rows unbounded preceding)
     ) as filled
     {%- if not keep_unfilled %}
     where not {{ tidemark._lacks_a_value(stream, 'filled') }}

@@ -31,7 +31,7 @@
     )
 
     select
-        row_number() over () as _tidemark_row,
+        {{ tidemark._sql('row_number') }} as _tidemark_row,
         {{ tidemark._list(stream.row) }},
         case when _tidemark_is_lost then {{ reason }} when not _tidemark_was_lost then _tidemark_problem end
             as _tidemark_problem,
@@ -75,7 +75,9 @@
             dense_rank() over (partition by {{ key }} order by {{ tidemark._list(stream.version) }}) as _tidemark_nth,
             case
                 when _tidemark_is_settled then 0
-                else dense_rank() over (partition by {{ key }} order by {{ tidemark._list(stream.place) }})
+                else dense_rank() over (
+                    partition by {{ key }} order by {{ tidemark._list(stream.place, suffix=' nulls last') }}
+                )
             end as _tidemark_at,
             max(_tidemark_batch) over (partition by {{ identity }}) as _tidemark_newest
         from known
@@ -123,7 +125,7 @@
     below as (
         select
             {{ placing }},
-            case _tidemark_best % 3 when 2 then 'sent' when 1 then 'ended' else 'unknown' end as _tidemark_found
+            case mod(_tidemark_best, 3) when 2 then 'sent' when 1 then 'ended' else 'unknown' end as _tidemark_found
         from (
             select {{ placing }}, _tidemark_best from guesses where _tidemark_is_sure
 

@@ -3,7 +3,7 @@
     {% if type == 'text' or column.kind == 'text' %}
         {{ return(column.kind == 'text' and type != 'bytea') }}
     {% endif %}
-    {% set stored = column.type | lower | replace('numeric', 'decimal') | replace(' without time zone', '') %}
+    {% set stored = column.standard | replace('numeric', 'decimal') | replace(' without time zone', '') %}
     {% set stored = {'double': 'double precision', 'float': 'real', 'blob': 'bytea'}.get(stored, stored) %}
     {% set stored = stored | replace(', ', ',') %}
     {% if type.startswith('decimal') and stored.startswith('decimal(38,') %}

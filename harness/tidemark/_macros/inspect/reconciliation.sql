@@ -35,7 +35,7 @@
             select {{ tidemark._as_texts(stream.key, 'key') }}, _tidemark_columns as differing
             from {{ differences }}
             where _tidemark_explained_as is null and _tidemark_difference = '{{ kind }}'
-            order by {{ tidemark._list(stream.key) }}
+            order by {{ tidemark._list(stream.key, suffix=' nulls last') }}
             limit {{ tidemark._sample_size() }}
         {% endset %}
         {% for row in tidemark._rows(sample) %}

@@ -47,7 +47,9 @@
                         and stored._tidemark_batch = revisions._tidemark_batch
                 ) as is_current,
                 row_number() over (
-                    order by _tidemark_batch, {{ tidemark._list(stream.place + stream.identity, 'revisions') }}
+                    order by
+                        _tidemark_batch,
+                        {{ tidemark._list(stream.place + stream.identity, 'revisions', ' nulls last') }}
                 ) as nth,
                 count(*) over () as total,
                 max(case

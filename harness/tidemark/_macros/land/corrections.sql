@@ -42,7 +42,7 @@
         {% set differing %}
             select count(*) from (
                 select {{ values.values() | join(', ') }} from {{ tidemark._command_sql('spooled_rows', part) }}
-                except
+                except distinct
                 select {{ values | join(', ') }} from {{ landing.table }}
                 where _tidemark_load = {{ earlier.load_number }}
             ) as differing

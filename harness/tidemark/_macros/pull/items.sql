@@ -52,7 +52,7 @@
 {% macro _pull_change_lists(pull) %}
     {% set query %}
         select details from {{ pull.loads }} where details like '%"change_lists"%'
-        union
+        union distinct
         select details from {{ tidemark._load_target(pull, 'loads') }} where details like '%"change_lists"%'
     {% endset %}
     {% set names = [] %}
@@ -85,16 +85,17 @@
         select
             {%- for column in properties %}
             max(case
-                when _tidemark_is_whole or strpos(_tidemark_sent, {{ tidemark._literal(column.sql) }}) > 0
+                when
+                    _tidemark_is_whole
+                    or {{ tidemark._sql('contains', '_tidemark_sent', tidemark._literal(column.sql)) }}
                     then lpad({{ tidemark._cast('_tidemark_nth', 'text') }}, 12, '0')
                     || coalesce('v' || {{ column.sql }}, 'n')
-            end) over so_far as {{ column.sql }},
+            end) over (partition by _tidemark_id order by _tidemark_nth) as {{ column.sql }},
             {%- endfor %}
             _tidemark_line,
             _tidemark_is_whole
         from ranked
         where _tidemark_load = {{ load }} or _tidemark_age = 1
-        window so_far as (partition by _tidemark_id order by _tidemark_nth)
     )
 
     select

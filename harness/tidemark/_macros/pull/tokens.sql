@@ -34,7 +34,7 @@
 
     {% set format = tidemark._pull_format().tokens %}
     {% if pull.has_tokens %}
-        {% do tidemark._execute('delete from ' ~ pull.tokens) if not pull.exists %}
+        {% do tidemark._execute('delete from ' ~ pull.tokens ~ ' where true') if not pull.exists %}
     {% else %}
         {% do tidemark._land_create_schema(pull.table) %}
         {% do tidemark._create_table(pull.tokens, format) %}

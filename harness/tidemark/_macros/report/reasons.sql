@@ -19,7 +19,8 @@
                 case
                     when _tidemark_reason in ('held', {{ fixed | join(', ') }}) then _tidemark_reason
                     {%- for column in stream.columns %}
-                    when strpos(_tidemark_reason, {{ tidemark._literal('invalid: ' ~ column.name ~ ": '") }}) = 1
+                    {%- set start = 'invalid: ' ~ column.name ~ ": '" %}
+                    when substr(_tidemark_reason, 1, {{ start | length }}) = {{ tidemark._literal(start) }}
                         then {{ tidemark._literal('invalid: ' ~ column.name ~ ' cannot be cast') }}
                     {%- endfor %}
                     {#- The model wrote this reason itself, and may have put a value in it. #}

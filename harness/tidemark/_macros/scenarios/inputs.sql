@@ -62,7 +62,7 @@
 
 {# `rows` are lists of texts, one for each of `columns`. #}
 {% macro _fill_input(relation, columns, rows, replaces) %}
-    {% do tidemark._execute('delete from ' ~ relation) if replaces %}
+    {% do tidemark._execute('delete from ' ~ relation ~ ' where true') if replaces %}
     {% for part in rows | batch(1000) %}
         {% do tidemark._execute(tidemark._insert(
             relation, tidemark._expressions(columns), tidemark._given_rows(columns, part)
@@ -86,21 +86,22 @@
 
 
 {# Lists of texts as the relation `given`, with column_1, column_2 and so on. Most need no escaping. #}
-{% macro _texts(rows) -%}
-    {%- set null = tidemark._cast('null', 'text') -%}
-    (values
-    {%- for row in rows %}
-        (
-        {%- for text in row -%}
-            {{ null if text is none else "'" ~ text ~ "'" if text.isalnum() else tidemark._literal(text) }}
-            {{- ', ' if not loop.last }}
-        {%- endfor -%}
-        ){{ ',' if not loop.last }}
-    {%- endfor %}
-    ) as given (
-        {%- for text in rows[0] %}column_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor -%}
-    )
-{%- endmacro %}
+{% macro _texts(rows) %}
+    {% set null, tuples, names = tidemark._cast('null', 'text'), [], [] %}
+    {% for row in rows %}
+        {% set texts = [] %}
+        {% for text in row %}
+            {% do texts.append(
+                null if text is none else "'" ~ text ~ "'" if text.isalnum() else tidemark._literal(text)
+            ) %}
+        {% endfor %}
+        {% do tuples.append('(' ~ texts | join(', ') ~ ')') %}
+    {% endfor %}
+    {% for text in rows[0] %}
+        {% do names.append('column_' ~ loop.index) %}
+    {% endfor %}
+    {{ return('(' ~ tidemark._sql('literal_rows', tuples | join(',\n'), names | join(', ')) ~ ') as given') }}
+{% endmacro %}
 
 
 {# A text that a person typed, as a value of the column. A time without a zone is UTC. #}
@@ -111,7 +112,7 @@
     {% endif %}
     {% set zoned = tidemark._from_text(text, tidemark._type('zoned')) %}
     {% set plain = tidemark._from_text(
-        'rtrim(' ~ text ~ ", 'Z')", column.type if column.kind == 'timestamp' else tidemark._type('timestamp')
+        'replace(' ~ text ~ ", 'Z', '')", column.type if column.kind == 'timestamp' else tidemark._type('timestamp')
     ) %}
     {% set with_offset, without = (zoned, tidemark._sql('with_zone', plain)) if column.kind == 'zoned'
         else (tidemark._without_zone(zoned), plain) %}

@@ -1,9 +1,7 @@
 {# Several changes may be alike in every column, so each gets a number by which the later steps know it. #}
 {% macro _stage_changes(stream, rows, window) %}
-    {{ return(tidemark._batch(
-        stream, 'select row_number() over () as _tidemark_row, conformed.*\nfrom (\n' ~ rows ~ '\n) as conformed',
-        window
-    )) }}
+    {% set numbered = 'select ' ~ tidemark._sql('row_number') ~ ' as _tidemark_row, conformed.*' %}
+    {{ return(tidemark._batch(stream, numbered ~ '\nfrom (\n' ~ rows ~ '\n) as conformed', window)) }}
 {% endmacro %}
 
 

@@ -36,7 +36,7 @@
         {{ return(stream) }}
     {% endif %}
     {% set key = tidemark._list(stream.key) %}
-    {% set keys = '(select ' ~ key ~ ' from ' ~ batch.staged ~ ' union select ' ~ key ~ ' from '
+    {% set keys = '(select ' ~ key ~ ' from ' ~ batch.staged ~ ' union distinct select ' ~ key ~ ' from '
         ~ batch.extract.in_scope ~ ')' %}
     {{ return(dict(stream, table=tidemark._work_table(
         stream.relation,

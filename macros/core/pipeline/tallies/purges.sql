@@ -16,7 +16,7 @@
             select plain.*{{ ', ' ~ tidemark._as_groups(input.groups) if day }}
             from {{ input.relation }} as plain
             where {{ cursor.sql }} is not null
-            order by {{ tidemark._list([cursor] + ([day] if day else [])) }}
+            order by {{ tidemark._list([cursor] + ([day] if day else []), suffix=' nulls last') }}
             limit 1
         ) as oldest
     {% endset %}

@@ -25,7 +25,7 @@
     {% set marker = tidemark._following_marker('groups', relation, dict(facts, groups=groups, table=table)) %}
     {# In the order in which the pre-hook will read them. #}
     {% set expressions = tidemark._markers('groups', marker)[0].groups.values() | list %}
-    {{ return('(' ~ (tidemark._is_changed(table, expressions) if is_incremental() else 'true') ~ ' ' ~ marker ~ ')') }}
+    {{ return('(' ~ (tidemark._is_changed(table, expressions) if is_incremental() else '1 = 1') ~ marker ~ ')') }}
 {% endmacro %}
 
 

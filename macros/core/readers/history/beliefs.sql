@@ -9,22 +9,20 @@
     {%- set shape = tidemark._list(stream.identity + stream.inherited)
         ~ ', _tidemark_batch, _tidemark_began, _tidemark_valid_to' -%}
     {%- set above = 'rows between unbounded preceding and 1 preceding' -%}
+    {%- set one_run = '(partition by ' ~ shape ~ ', _tidemark_run)' -%}
     {%- set several_batches = to - after > 1 -%}
 
     with moments as (
         select
             touched.*,
             {%- if several_batches %}
-            row_number() over by_moment as _tidemark_nth,
-            lead(_tidemark_moment) over by_moment as _tidemark_next
+            row_number() over (partition by {{ key }} order by _tidemark_moment) as _tidemark_nth,
+            lead(_tidemark_moment) over (partition by {{ key }} order by _tidemark_moment) as _tidemark_next
             {%- else %}
             1 as _tidemark_nth,
             {{ tidemark._cast('null', 'integer') }} as _tidemark_next
             {%- endif %}
         from {{ tidemark._touched(stream, after, to) }} as touched
-        {%- if several_batches %}
-        window by_moment as (partition by {{ key }} order by _tidemark_moment)
-        {%- endif %}
     ),
 
     known as (
@@ -73,15 +71,15 @@
         from (
             select
                 runs.*,
-                min(_tidemark_nth) over one_run as _tidemark_first,
-                nullif(max(coalesce(_tidemark_next, {{ to + 1 }})) over one_run, {{ to + 1 }}) as _tidemark_until
+                min(_tidemark_nth) over {{ one_run }} as _tidemark_first,
+                nullif(max(coalesce(_tidemark_next, {{ to + 1 }})) over {{ one_run }}, {{ to + 1 }})
+                    as _tidemark_until
             from (
                 select
                     visible.*,
                     _tidemark_nth - row_number() over (partition by {{ shape }} order by _tidemark_nth) as _tidemark_run
                 from visible
             ) as runs
-            window one_run as (partition by {{ shape }}, _tidemark_run)
         ) as spanned
         where _tidemark_nth = _tidemark_first
         {%- else %}
@@ -94,7 +92,7 @@
         spans._tidemark_batch,
         spans._tidemark_began as _tidemark_valid_from,
         spans._tidemark_valid_to,
-        {{ last_belief }} + row_number() over () as _tidemark_belief,
+        {{ last_belief }} + {{ tidemark._sql('row_number') }} as _tidemark_belief,
         began.recorded_at as _tidemark_known_from,
         ended.recorded_at as _tidemark_known_to,
         {{ 'open_belief._tidemark_belief' if open_beliefs else tidemark._cast('null', 'integer') }}

@@ -23,9 +23,8 @@
     compared as (
         select
             believed.*,
-            {{ tidemark._goes_on(tracked) }} as _tidemark_goes_on
+            {{ tidemark._goes_on(key, tracked) }} as _tidemark_goes_on
         from believed
-        window in_time as (partition by {{ tidemark._list(key) }} order by _tidemark_valid_from)
     ),
 
     numbered as (
@@ -62,11 +61,12 @@
 {% endmacro %}
 
 
-{# A condition: the belief follows straight on the one before it `in_time`, and is the same in the columns `tracked`. #}
-{% macro _goes_on(tracked) -%}
-    lag(_tidemark_valid_to) over in_time = _tidemark_valid_from
+{# A condition: the belief follows straight on the one before it of its `key`, and is the same in those `tracked`. #}
+{% macro _goes_on(key, tracked) -%}
+    {%- set in_time = '(partition by ' ~ tidemark._list(key) ~ ' order by _tidemark_valid_from)' -%}
+    lag(_tidemark_valid_to) over {{ in_time }} = _tidemark_valid_from
     {%- for value in tidemark._comparable(tracked) %}
-    and lag({{ value }}) over in_time is not distinct from {{ value }}
+    and lag({{ value }}) over {{ in_time }} is not distinct from {{ value }}
     {%- endfor %}
 {%- endmacro %}
 

@@ -86,13 +86,16 @@
     union all
 
     select 'the ledger does not count the rows that are stored', 'before batch {{ last_removal }}'
-    from ledger
-    left join stored on ledger.batch = stored.batch
-    where ledger.batch <= {{ last_removal }}
-    having
-        sum(ledger.rows_applied + ledger.rows_stale + ledger.rows_retracted + ledger.rows_quarantined)
-        - sum(ledger.rows_removed)
-        <> coalesce(sum(stored.rows_applied + stored.rows_stale + stored.rows_retracted + stored.rows_quarantined), 0)
+    from (
+        select
+            sum(ledger.rows_applied + ledger.rows_stale + ledger.rows_retracted + ledger.rows_quarantined)
+            - sum(ledger.rows_removed) as counted,
+            sum(stored.rows_applied + stored.rows_stale + stored.rows_retracted + stored.rows_quarantined) as found
+        from ledger
+        left join stored on ledger.batch = stored.batch
+        where ledger.batch <= {{ last_removal }}
+    ) as totals
+    where counted <> coalesce(found, 0)
     {%- endif %}
 
     union all

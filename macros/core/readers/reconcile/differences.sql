@@ -45,7 +45,9 @@
 
     union all
 
-    select {{ keys }}, 'duplicate', null from {{ side }} group by {{ keys }} having count(*) > 1
+    select {{ keys }}, 'duplicate', {{ tidemark._cast('null', 'text') }}
+    from {{ side }}
+    group by {{ keys }} having count(*) > 1
     {%- endfor %}
 {%- endmacro %}
 

@@ -19,5 +19,5 @@
 
 
 {% macro _nothing_to_test() -%}
-    select 1 as problem where false
+    select problem from (select 1 as problem) as one_row where false
 {%- endmacro %}

@@ -23,7 +23,8 @@
         {%- endset %}
         {% set instant = tidemark._sql('with_zone', '(' ~ instant | trim ~ ')')
             if kind == 'zoned' else instant | trim %}
-        {{ return('cast(' ~ instant ~ ' as ' ~ tidemark._type(type) ~ ')') }}
+        {# An engine's own `timestamp` may be zoned. #}
+        {{ return(tidemark._cast(instant, kind if type in tidemark._engine().types else type)) }}
     {% endif %}
     {% set spelling = tidemark._spelling(kind) or tidemark._spelling(type | lower
         | replace(' without time zone', '')) %}

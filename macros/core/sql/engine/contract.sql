@@ -4,6 +4,10 @@
 
     A fragment is SQL with {0}, {1} and so on for its arguments, or a macro that returns SQL. An empty statement is
     skipped. A step is a macro that runs statements; false means that the engine needs none.
+
+    Tidemark's own names of types are 'text', 'integer' (64 bits), 'boolean', 'date', 'timestamp' (without a zone) and
+    'zoned'. A standard name is one that PostgreSQL or DuckDB would give, such as 'bigint', 'decimal(38,0)', 'double' or
+    'timestamp(6) with time zone'; or 'array()' for any type that cannot be sorted. Any other `type` is the engine's.
 #}
 {% macro _contract() %}
     {#
@@ -12,8 +16,11 @@
           unfit_service    the name of another product, if the profile reaches one through this adapter
           commit           how several tables change together: tidemark._transactions(), _scripts() or _claims()
           unfit_setting    a setting of the profile that breaks that, if one is on
-          types            its spelling of the types that Tidemark names. Any other name is used as it is
+          types            its spelling of Tidemark's own names of types. Any other name is used as it is
+          standard_types   by a pattern for a whole type, in lower case, its standard name, which may use the pattern's
+                           groups. The first that fits counts. A type that none fits must have a standard name
           quote            the character around a name
+          folds_to_upper   whether a bare name stands for that name in upper case, and for no other
           longest_name     in bytes
           most_digits      of a decimal
           most_columns     of a stream
@@ -32,7 +39,9 @@
         'commit': none,
         'unfit_setting': false,
         'types': none,
+        'standard_types': {},
         'quote': '"',
+        'folds_to_upper': false,
         'longest_name': none,
         'most_digits': 38,
         'most_columns': 1500,
@@ -52,14 +61,22 @@
           clock()                        the time now, as a UTC timestamp without a zone
           session()                      a text of the time zone, and of other settings that change what a query gives
           time_text                      by type, fragments for the ISO 8601 text of a date or a UTC timestamp
-          parsable_time(text)            ISO 8601 text, respelled so that a cast reads it
+          parsable_time(text, type)      ISO 8601 text, respelled so that a cast to that timestamp type reads it
           with_zone(time)                a UTC timestamp without a zone, as a zoned time
-          type_of(value)                 the name of a value's type
+          without_zone(time)             a zoned time, as what casts to a UTC timestamp without a zone
+          is_zoned(value)                whether a date or time of any type has a zone
+          later(time, count, unit)       by a count of 'second' or 'day', which may be negative or have a fraction
+          hours_later(time, count)       by a count that is SQL for an integer
+          decimal(digits, scale)         the type that holds such numbers, if that is not decimal(digits, scale)
+          trimmed(text, characters)      without any of those at either end
+          contains(text, part)
+          row_number()                   a number above 0 that differs for each row, in any order
           other_as_text(value, type)     lossless text of a value that is no number, time, text or boolean
           uncollated(text)               the same text, equal only to what has the same characters
-          null_safe_equal(one, other)    equality in which NULL is a value
+          null_safe_equal(one, other)    equality in which NULL is a value. It may be all that correlates a subquery
           sort_key(expressions)          what sorts as that list does
-          try_cast(text, type)           NULL where well spelled text is out of the type's range
+          try_cast(text, type)           NULL where well spelled text is out of the type's range. Here and in the next
+                                         three, `type` may also be a standard decimal, to whose scale it rounds
           try_cast_once(text, type)      the same for a date, time or exact number, if try_cast repeats `text`
           castable_dates(zero)           a pattern, if a day that is not in the calendar fails that cast
           convert(text, type)            NULL for any text that is no value of the type; by default, try_cast
@@ -76,9 +93,16 @@
         'clock': none,
         'session': 'current_timezone()',
         'time_text': none,
-        'parsable_time': '{0}',
+        'parsable_time': false,
         'with_zone': "({0} at time zone 'UTC')",
-        'type_of': 'typeof({0})',
+        'without_zone': "({0} at time zone 'UTC')",
+        'is_zoned': "lower(cast(typeof({0}) as varchar)) like '% with time zone'",
+        'later': "{0} + interval '{1}' {2}",
+        'hours_later': "{0} + {1} * interval '1' hour",
+        'decimal': false,
+        'trimmed': 'trim(both {1} from {0})',
+        'contains': 'strpos({0}, {1}) > 0',
+        'row_number': 'row_number() over ()',
         'other_as_text': 'cast({0} as varchar)',
         'uncollated': '{0}',
         'null_safe_equal': '({0}) is not distinct from ({1})',
@@ -137,11 +161,16 @@
                                          fail. Shared holders keep only writers out
           script(statements)             for _scripts(): runs them in one transaction
           fail_unless(condition, text)   for _scripts(): raises an error with that text
-          catalog(relations)             a query for `table_name`, `column_name` and `data_type`, in column order.
+          literal_rows(rows, names)      a query for rows such as `(1, 'a'), (2, 'b')`, under names such as `n, t`
+          each_text(texts)               a join that repeats a row for each of these texts, as texts._tidemark_text
+          row_after(count)               ends a query, which then gives only the row after so many
+          catalog(relations)             a query for `table_name`, `column_name` and `data_type`, in column order. A
+                                         table is named as its relation's `identifier`, and a column as it is stored.
                                          A table that exists and cannot be read has a row whose `column_name` is NULL
           may_create(table, beside)      a query for whether this user can make the table, so that whoever owns the one
                                          named `beside` can drop it. Without one, that is tried
-          tables(database, as literal)   a query for the `table_schema` and `table_name` of each that can be read
+          tables(database, as literal)   a query for the `table_schema` and `table_name` of each that can be read. Here
+                                         and in `table_names`, a name that the engine has folded is in lower case
           view_query(relation)           a query for the text of a view; no row if it is none, and no clone is seen
           view_text(relation)            the same for any view, if `view_query` shows only those that may be clones
           blocking_views(table)          a query for each `view_name` that keeps columns of the table from being dropped
@@ -155,6 +184,8 @@
           repartition(table)             for _claims(): has new rows partitioned as the model now says
           index(table, columns, '' or 'unique ')
           analyze(table)                 after it has been filled
+          widen(table, column, type)     gives a column a type that holds all of its values
+          retype(table, column, type, value)     gives it another type, and in each row the SQL `value`
           before_convert(type)           what `convert` needs, once in a transaction
           update_from(table, source, assignments, condition)     with the aliases `target` and `source`
           purge(table)                   what a person runs to clear deleted rows out of the engine's own files
@@ -166,6 +197,9 @@
         'lock': '',
         'script': 'begin;\n{0}\n;\ncommit',
         'fail_unless': 'select error({1}) where not ({0})',
+        'literal_rows': 'select * from (values {0}) as given ({1})',
+        'each_text': 'cross join unnest(array[{0}]) as texts (_tidemark_text)',
+        'row_after': 'limit 1 offset {0}',
         'catalog': none,
         'may_create': '',
         'tables': 'select table_schema, table_name from {0}.information_schema.tables',
@@ -181,6 +215,8 @@
         'repartition': '',
         'index': '',
         'analyze': '',
+        'widen': 'alter table {0} alter column {1} set data type {2}',
+        'retype': 'alter table {0} alter column {1} set data type {2} using {3}',
         'before_convert': '',
         'update_from': 'update {0} as target set {2}\nfrom {1} as source\nwhere {3}',
         'purge': '',
@@ -195,7 +231,8 @@
           begin()                        before a lock: sees that a transaction is open, and sees what others commit
           before_change(table)           before rows of it are updated or deleted
           describe(query)                returns its `column_name` and `data_type`, a row each
-          storable(columns, table)       returns a query's columns in the types that a table can have
+          table_names(relation)          returns those of the tables in its schema; by default, as dbt lists them
+          storable(columns, table)       returns a query's columns in the types that a table can have: see _retyped
           can_alter(old, new, table)     returns whether a column can be given another type
           create_like(table, original)   makes an empty table with the same constraints, and returns whether it could
           define_condition(table, width, way)    `way` is 'all' rows, or groups that are 'equal', or those with 'nulls'
@@ -209,6 +246,7 @@
         'begin': false,
         'before_change': false,
         'describe': none,
+        'table_names': false,
         'storable': false,
         'can_alter': false,
         'create_like': false,

@@ -40,7 +40,7 @@
             ~ tidemark._rewritten(tidemark._cast(new.sql, 'text'), zeros) %}
     {% elif old.kind == 'text' and (new.is_time or new.kind == 'boolean') %}
         {# However it was spelled, unless the seconds had more digits than the type keeps, which is at most six. #}
-        {% set digits = tidemark._capacity(new).scale if new.type | lower != 'timestamp_ns' else 6 %}
+        {% set digits = tidemark._capacity(new).scale if new.standard != 'timestamp_ns' else 6 %}
         {% set test = new.sql ~ ' is not null and not '
             ~ tidemark._matches(old.sql, '.*[.][0-9]{' ~ digits ~ '}[0-9]*[1-9].*') %}
     {% elif old.kind == 'other' %}

@@ -11,12 +11,12 @@
 
 
 {% macro _json_value(value, type, trim_zeros=false) %}
-    {% set column, name = dict(tidemark._column('', type), sql=value), type | lower %}
+    {% set column = dict(tidemark._column('', type), sql=value) %}
     {% set text = tidemark._cast(value, 'text') %}
 
-    {% if tidemark._full_match('boolean|u?(tiny|small|big)?int(eger)?', name) %}
+    {% if tidemark._full_match('boolean|u?(tiny|small|big)?int(eger)?', column.standard) %}
         {% set json = text %}
-    {% elif tidemark._full_match('real|float|double( precision)?', name) %}
+    {% elif tidemark._full_match('real|float|double( precision)?', column.standard) %}
         {% set json %}
             case lower({{ text }})
                 when 'nan' then '"NaN"' when '-nan' then '"NaN"'
@@ -64,8 +64,8 @@
 {# The value, as text, that the JSON object `text` has for the expression `name`. It may have very many. #}
 {% macro _json_member(text, name) %}
     {{ return(tidemark._sql('json_member', tidemark._literal(text), name) or
-        '(select _tidemark_value from (' ~ tidemark._json_members(text)
-        ~ ') as _tidemark_members (_tidemark_key, _tidemark_value) where _tidemark_key = ' ~ name ~ ')') }}
+        '(select max(_tidemark_members._tidemark_member) from (' ~ tidemark._json_members(text)
+        ~ ') as _tidemark_members where _tidemark_members._tidemark_name = ' ~ name ~ ')') }}
 {% endmacro %}
 
 

@@ -1,19 +1,26 @@
 {# The engine's spelling of 'text', 'integer', 'boolean', 'timestamp' or 'zoned', or of a type of standard SQL. #}
 {% macro _type(name) %}
-    {{ return((_tidemark_engine or tidemark._engine()).types.get(name, name)) }}
+    {% set engine = _tidemark_engine or tidemark._engine() %}
+    {% if engine.decimal and name.startswith('decimal(') %}
+        {% set digits = modules.re.findall('\\d+', name) + [0] %}
+        {{ return(tidemark._sql('decimal', digits[0] | int, digits[1] | int)) }}
+    {% endif %}
+    {{ return(engine.types.get(name, name)) }}
 {% endmacro %}
 
 
-{% macro _quote(name) %}
-    {% set quote = (_tidemark_engine or tidemark._engine()).quote %}
-    {{ return(quote ~ name | replace(quote, quote * 2) ~ quote) }}
+{# A name in lower case means what it would mean bare, as Tidemark's queries spell it, unless it `is_exact`. #}
+{% macro _quote(name, is_exact=false) %}
+    {% set engine = _tidemark_engine or tidemark._engine() %}
+    {% set name = name | upper if engine.folds_to_upper and name == name | lower and not is_exact else name %}
+    {{ return(engine.quote ~ name | replace(engine.quote, engine.quote * 2) ~ engine.quote) }}
 {% endmacro %}
 
 
 {#
     A column: its `name`, that name quoted as `sql`, its `type` as the engine spells it, and what follows from that.
-    Its `kind` is integer, number, zoned, timestamp, date, text, boolean or other. Its `equality` says what `=` may
-    overlook in it, for _telling_forms.
+    Its type is recognised only by its `standard` name. Its `kind` is integer, number, zoned, timestamp, date, text,
+    boolean or other. Its `equality` says what `=` may overlook in it, for _telling_forms.
 #}
 {% macro _column(name, type) %}
     {% set known = _tidemark_types or tidemark._memory().setdefault('_tidemark_types', {}) %}
@@ -22,8 +29,35 @@
 {% endmacro %}
 
 
+{% macro _retyped(column, type) %}
+    {{ return(dict(tidemark._column(column.name, type), sql=column.sql)) }}
+{% endmacro %}
+
+
+{# Columns that an engine which `folds_to_upper` has listed, under the names that they have on every other. #}
+{% macro _unfolded(columns) %}
+    {% set names, unfolded = columns | map(attribute='name') | list, [] %}
+    {% for name, column in zip(names, columns) %}
+        {% set is_folded = name == name | upper and name | lower not in names %}
+        {% do unfolded.append(
+            dict(column, name=name | lower if is_folded else name, sql=tidemark._quote(name, is_exact=true))
+        ) %}
+    {% endfor %}
+    {{ return(unfolded) }}
+{% endmacro %}
+
+
+{% macro _standard_type(type) %}
+    {% for pattern, name in tidemark._engine().standard_types.items() if tidemark._full_match(pattern, type | lower) %}
+        {{ return(modules.re.sub('^(?:' ~ pattern ~ ')$', name, type | lower)) }}
+    {% endfor %}
+    {{ return(type) }}
+{% endmacro %}
+
+
 {% macro _facts_of_type(type) %}
-    {% set lowered = type | lower %}
+    {% set standard = tidemark._standard_type(type) if tidemark._engine().standard_types else type %}
+    {% set lowered = standard | lower %}
     {% set kinds = [
         ('other', '\\]$|^(array|map|row|struct)\\b'),
         ('integer', '^u?(tiny|small|big|huge)?int(eger)?$|^(decimal|numeric)\\(\\d+, ?0\\)$'),
@@ -40,11 +74,12 @@
     {% for kind, pattern in kinds if modules.re.search(pattern, lowered) %}
         {{ return({
             'type': type,
+            'standard': lowered,
             'kind': kind,
             'is_time': kind in ('zoned', 'timestamp', 'date'),
             'is_unsigned': kind == 'integer' and lowered.startswith('u'),
-            'lacks_equality': modules.re.search(unordered, type) is not none,
-            'equality': tidemark._equality(type) if kind in ('number', 'other')
+            'lacks_equality': modules.re.search(unordered, standard) is not none,
+            'equality': tidemark._equality(standard) if kind in ('number', 'other')
                 else 'collated' if kind == 'text' else 'exact',
         }) }}
     {% endfor %}
@@ -88,7 +123,7 @@
 
 {# How much a column's type holds. Types of one `family` differ only in `size` and `scale`, or in their `labels`. #}
 {% macro _capacity(column) %}
-    {% set type, unlimited = column.type | lower, 2 ** 31 %}
+    {% set type, unlimited = column.standard, 2 ** 31 %}
     {% set given = modules.re.findall('-?\\d+', type) | map('int') | list %}
     {% set integer_digits = {'tinyint': 3, 'smallint': 5, 'integer': 10, 'bigint': 19, 'hugeint': 39} %}
     {% set second_digits = {'timestamp_s': 0, 'timestamp_ms': 3} %}
@@ -121,11 +156,11 @@
         {% set scale = [first.scale, second.scale] | max %}
         {% set digits = [first.size, second.size] | max | round(0, 'ceil') | int + scale %}
         {% if digits <= tidemark._engine().most_digits %}
-            {{ return(tidemark._column(one.name, 'decimal(' ~ digits ~ ',' ~ scale ~ ')')) }}
+            {{ return(tidemark._retyped(one, tidemark._type('decimal(' ~ digits ~ ',' ~ scale ~ ')'))) }}
         {% endif %}
     {% elif first.family == second.family == 'labels' %}
         {% set labels = first.labels | reject('in', second.labels) | list + second.labels %}
-        {{ return(tidemark._column(one.name, 'ENUM(' ~ labels | join(', ') ~ ')')) }}
+        {{ return(tidemark._retyped(one, 'ENUM(' ~ labels | join(', ') ~ ')')) }}
     {% endif %}
     {{ return(none) }}
 {% endmacro %}

@@ -15,7 +15,10 @@
 
 {# Text as a value of `type`. A time may be in ISO 8601. #}
 {% macro _from_text(text, type) %}
-    {% set text = tidemark._sql('parsable_time', text) if type.lower().startswith('timestamp') else text %}
+    {% if (_tidemark_engine or tidemark._engine()).parsable_time
+        and tidemark._column('', type).kind in ('timestamp', 'zoned') %}
+        {% set text = tidemark._sql('parsable_time', text, type) %}
+    {% endif %}
     {{ return('cast(' ~ text ~ ' as ' ~ type ~ ')') }}
 {% endmacro %}
 
@@ -26,7 +29,7 @@
     {% if column.kind == 'zoned' %}
         {{ return(tidemark._time_text(tidemark._without_zone(expression))) }}
     {% elif column.is_time %}
-        {{ return(tidemark._time_text(expression, column.type)) }}
+        {{ return(tidemark._time_text(expression, column.standard)) }}
     {% elif column.kind == 'other' %}
         {{ return(tidemark._sql('other_as_text', expression, column.type)) }}
     {% endif %}
@@ -53,13 +56,13 @@
 {# ISO 8601 text of a date, or of a UTC timestamp without a zone. #}
 {% macro _time_text(expression, type='timestamp') %}
     {% set fragments = tidemark._engine().time_text %}
-    {{ return(tidemark._fill(fragments[type | lower] or fragments.timestamp or '', [expression])) }}
+    {{ return(tidemark._fill(fragments[type] or fragments.timestamp or '', [expression])) }}
 {% endmacro %}
 
 
 {# A zoned time as a UTC timestamp without a zone. #}
 {% macro _without_zone(expression) %}
-    {{ return(tidemark._cast('(' ~ expression ~ " at time zone 'UTC')", 'timestamp')) }}
+    {{ return(tidemark._cast(tidemark._sql('without_zone', expression), 'timestamp')) }}
 {% endmacro %}
 
 
@@ -73,7 +76,7 @@
 {# The same for a user's expression, whose type is not known here. #}
 {% macro _any_time_as_utc(expression) -%}
     case
-        when lower({{ tidemark._cast(tidemark._sql('type_of', expression), 'text') }}) like '% with time zone'
+        when {{ tidemark._sql('is_zoned', expression) }}
             then {{ tidemark._without_zone(tidemark._cast(expression, 'zoned')) }}
         else {{ tidemark._cast(expression, 'timestamp') }}
     end
