@@ -17,7 +17,7 @@ class Changes(Stream):
         self.resynced_at, self.resync_batch = START, 0
         # What a person rejected or retracted, with the incident in which they may still accept it.
         self.turned_down = []
-        self.read_in = {}
+        self.read_in, self.invalid = {}, set()
 
     def version(self, row):
         return row.version if "version" in self.settings else row.seq
@@ -103,11 +103,23 @@ class Changes(Stream):
         is_stored = self.change(row) in {self.change(entry.row) for entry in self.journal}
         return found == "sent" or (is_stored and not (is_rebuild and found == "ended"))
 
+    def standing(self):
+        """By key and version, the row that was accepted last."""
+        return {self.identity(entry.row): entry.row for entry in self.journal}
+
+    def unaccepted(self, rows):
+        """Those that do not stand. One that was found invalid since it was accepted is among them."""
+        changes = set(map(self.change, self.standing().values())) - self.invalid
+        return [row for row in rows if self.change(row) not in changes]
+
+    def kept_out(self, but_for_incident=0):
+        """The rows that were kept out and have not been accepted since."""
+        rows = [row for row, incident in self.turned_down if incident != but_for_incident]
+        return self.unaccepted(rows + self.quarantine)
+
     def set_aside(self):
-        """The rows that were kept out and have not been accepted since, each with the batch that read it."""
-        changes = {self.change(entry.row) for entry in self.journal}
-        rows = [row for row in self.still_turned_down() + self.quarantine if self.change(row) not in changes]
-        return [(row, self.read_in[row]) for row in rows]
+        """The same, each with the batch that read it."""
+        return [(row, self.read_in[row]) for row in self.kept_out()]
 
     def first_claim(self, row, rows):
         """Of the rows with this one's key and version, that at the earliest position at which all agree."""
@@ -160,24 +172,30 @@ class Changes(Stream):
             yield Entry(row, "duplicate" if verdict in QUARANTINED and row in known else verdict, valid_from)
 
     def read_again(self, rows, aside, read_to):
-        """Those of `rows` that were read before, are the same as one set `aside`, and are not in the journal."""
-        changes = set(map(self.change, aside)) - {self.change(entry.row) for entry in self.journal}
+        """Those of `rows` that were read before, and are the same as one set `aside`."""
+        changes = set(map(self.change, aside))
         return [row for row in rows if not self.is_past(row, read_to) and self.change(row) in changes]
 
-    def still_turned_down(self, but_for_incident=0):
+    def still_turned_down(self):
         """A decision about a row has done its work once the source has mended that row in place."""
-        mended = {(entry.row.place, *self.identity(entry.row)) for entry in self.journal}
-        rows = [row for row, incident in self.turned_down if incident != but_for_incident]
-        return [row for row in rows if (row.place, *self.identity(row)) not in mended]
+        mended = {(row.place, self.identity(row)) for row in self.standing().values()}
+        undecided = self.hold.incident if self.hold else 0
+        return self.unaccepted(
+            row
+            for row, incident in self.turned_down
+            if incident == undecided or (row.place, self.identity(row)) not in mended
+        )
 
     def judge(self, window):
-        aside = self.still_turned_down(self.hold.incident if self.hold else 0) + self.quarantine
+        aside = self.kept_out(self.hold.incident if self.hold else 0)
         return list(self.verdicts(window.rows, kept_out=self.read_again(window.rows, aside, self.read_to)))
 
     def publish(self, window, judged, *how, **options):
         super().publish(window, judged, *how, **options)
         self.read_in |= {entry.row: len(self.ledger) for entry in judged if entry.verdict != "duplicate"}
         accepted = {self.change(entry.row) for entry in judged if entry.verdict in STORED}
+        self.invalid -= accepted
+        self.invalid |= {self.change(row) for row, verdict, *_ in judged if verdict == "invalid"}
         self.turned_down = [(row, incident) for row, incident in self.turned_down if self.change(row) not in accepted]
         self.quarantine = [row for row in self.quarantine if self.change(row) not in accepted]
 
@@ -255,7 +273,7 @@ class Changes(Stream):
 
     def late(self):
         known = {self.identity(entry.row) for entry in self.journal if not entry.row.wiped}
-        aside = self.still_turned_down(self.hold.incident if self.hold else 0) + self.quarantine
+        aside = self.kept_out(self.hold.incident if self.hold else 0)
         places, changes = {(row.place, self.identity(row)) for row in aside}, set(map(self.change, aside))
         rows = [row for row in self.passed() if self.identity(row) not in known]
         return [
@@ -287,9 +305,7 @@ class Changes(Stream):
     def reuses_positions(self, late):
         entries = [entry.row for entry in self.journal if not (entry.row.wiped or self.is_from_elsewhere(entry))]
         known = {(row.place, self.identity(row)) for row in entries}
-        changes = {self.change(entry.row) for entry in self.journal}
-        aside = [row for row in self.still_turned_down() + self.quarantine if self.change(row) not in changes]
-        known |= {(row.place, self.change(row)) for row in aside}
+        known |= {(row.place, self.change(row)) for row in self.kept_out()}
         if len({place for place, _ in known}) < len(known):
             return False
         late, passed = ([row for row in rows if not self.is_malformed(row)] for rows in (late, self.passed()))
@@ -385,13 +401,13 @@ class Changes(Stream):
     def rebuild(self, end):
         rows = self.between(self.resynced_at, end)
         kept_out = self.read_again(rows, self.still_turned_down(), self.seen_to)
-        known = self.read_again(rows, self.quarantine, self.seen_to)
+        known = self.read_again(rows, self.kept_out(), self.seen_to)
         judged = list(self.verdicts(rows, kept_out, known, self.is_from_elsewhere, is_rebuild=True))
         for index, entry in enumerate(judged):
             if entry.verdict in STORED and not self.is_past(entry.row, self.checkpoint):
                 judged[index] = entry._replace(verdict="corrected")
 
-        newest = {self.identity(entry.row): self.change(entry.row) for entry in self.journal}.values()
+        newest = set(map(self.change, self.standing().values()))
         standing = [row for row, verdict, *_ in judged if verdict in STORED or self.change(row) in newest]
         highest = {row.id: self.version(row) for row in sorted(standing, key=self.version)}
         remaining = {*highest, *(entry.row.id for entry in self.journal if self.is_from_elsewhere(entry))}

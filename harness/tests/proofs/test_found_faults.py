@@ -69,6 +69,18 @@ def test_late_row_can_be_accepted_after_a_second_retraction(after):
     assert colours == {"a": "red", "b": "red"}
 
 
+def test_a_retracted_row_beside_its_correction_is_no_conflict(after):
+    corrected = add(change(1, "a")), RUN, ("retract", 1), ("resolve", "reject"), add(change(1, "a", colour="blue")), RUN
+    colours, outcomes = after("log", {"lookback": 3}, *corrected, RUN, FULL_REFRESH, RUN)
+    assert (colours, outcomes[-3:]) == ({"a": "blue"}, ["decided", "published", "rebuilt"])
+
+
+def test_a_row_that_a_rebuild_corrected_is_quarantined_once(after):
+    rivals = add(change(2, "a", 1)), RUN, add(change(1, "a", 1, "blue")), FULL_REFRESH
+    ending = after("log", VERSIONED | {"lookback": 3}, *rivals, RUN, RUN)
+    assert ending == ({"a": "blue"}, ["published", "rebuilt", "published"])
+
+
 def test_rebuild_does_not_revive_a_key_that_a_resync_deleted(after):
     resynced = add(change(1, "a", 1)), RUN, ("resync", 1, [change(None, "b", 1)])
     colours, _ = after("log", VERSIONED, *resynced, add(change(2, "a", 1)), RUN, FULL_REFRESH)

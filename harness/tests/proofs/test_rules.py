@@ -38,22 +38,12 @@ def states(rules):
     return {key: (rules.version(entry.row), entry.row.state) for key, entry in rules.table().items()}
 
 
-def rereads_a_rival(rules):
-    """A lookback reaches a withdrawn row that stands beside its correction, so the next run finds a conflict."""
-    if "lookback" not in rules.settings:
-        return False
-    mended = {row for row, _ in rules.turned_down} - set(rules.still_turned_down())
-    stored = {entry.row for entry in rules.journal}
-    return bool((mended - stored) & set(rules.between(rules.read_from(is_first=True), rules.read_to)))
-
-
-def test_running_again_records_nothing_but_a_conflict_with_a_correction(histories):
-    for history in histories:
+def test_running_again_records_nothing(histories):
+    for history in [*histories, *generate_with("partitions", 100, seed=0)]:
         for rules, _ in after_each(history, "run", "full_refresh"):
-            batches, table, may_conflict = len(rules.ledger), states(rules), rereads_a_rival(rules)
+            before = len(rules.ledger), states(rules)
             rules.run()
-            assert states(rules) == table, str(history)
-            assert len(rules.ledger) == batches or may_conflict, str(history)
+            assert (len(rules.ledger), states(rules)) == before, str(history)
 
 
 def ungated_logs(histories):

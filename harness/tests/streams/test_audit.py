@@ -252,6 +252,46 @@ def test_the_command_in_a_finding_ends_it_at_once(project, name):
 
 
 @scenario
+def test_a_delete_is_no_purge_when_the_older_rows_have_moved_up(project, name):
+    log = yield from logged(project, name, 1, 2, 3, 4, settings={"cursor": "seq", "lookback": 0})
+    log.drop("seq = 1")
+    project.sql(f"update {log.source} set seq = seq + 10")
+    for _ in range(2):
+        yield run(log)
+        assert finding(log).startswith(
+            f"1 stored row is gone from the source. Run `tidemark resync {name} --delete-gone --including-oldest "
+        )
+    log.call("resync", delete_gone=True, including_oldest=True)
+    assert (is_ok(log), log.live()) == (True, [("K2", 2), ("K3", 3), ("K4", 4)])
+
+    log.drop("seq in (12, 13)")
+    project.sql(f"update {log.source} set seq = seq + 10")
+    yield run(log)
+    assert is_ok(log)
+
+
+@scenario
+def test_a_purge_by_another_time_is_told_from_a_delete(project, name):
+    log = Log(project, name, {"cursor": "seq"}, {"seq": "integer", "id": "varchar", "created": "date"})
+    log.define("*, current_timestamp as loaded_at")
+    log.add(*((seq, f"K{seq}", f"2026-01-0{day}") for seq, day in enumerate([5, 2, 6, 1, 7, 3, 8, 9], 1)))
+    yield run(log)
+    log.drop("seq = 4")
+    yield run(log)
+    assert finding(log).startswith("1 stored row is gone")
+    log.call("resync", delete_gone=True)
+
+    log.drop("created < date '2026-01-04'")
+    yield run(log)
+    assert (is_ok(log), log.reconcile()["ok"]) == (True, True)
+    log.drop("seq = 5")
+    yield run(log)
+    assert finding(log).startswith("1 stored row is gone")
+    swept = log.call("resync", delete_gone=True)
+    assert (swept["deletes"], swept["kept"], is_ok(log)) == (1, 2, True)
+
+
+@scenario
 def test_a_view_that_changes_some_rows_or_all(project, name):
     log = Log(project, name)
     log.add(*changes(*"ABC"))

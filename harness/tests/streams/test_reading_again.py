@@ -61,6 +61,30 @@ def test_a_relaxed_check_lets_rows_in_within_the_lookback(project, name):
 
 
 @scenario
+def test_a_stored_row_that_fails_a_new_check_is_quarantined_once(project, name):
+    log = Log(project, name, LOOKS_BACK)
+    log.add(*rows(2))
+    yield run(log)
+    log.define(settings={"checks": {"small": "value < 2"}})
+    yield run(log)
+    yield run(log)
+    assert (log.count("__quarantine"), len(log.ledger())) == (1, 2)
+
+
+@scenario
+def test_rejected_changes_in_place_are_not_held_again_and_stay_reported(project, name):
+    log = Log(project, name, LOOKS_BACK)
+    log.add(*rows(12))
+    yield run(log)
+    project.sql(f"update {log.source} set value = 0")
+    assert (yield run(log)).message(name).startswith("HELD bad_rows")
+    log.call("resolve", decision="reject")
+    assert (yield run(log)).message(name).startswith("UP TO DATE at 12; INCOMPLETE: 12 rows differ")
+    yield run(log, "--full-refresh")
+    assert (log.count(where="value = 0"), log.status()["state"]) == (12, "ok")
+
+
+@scenario
 def test_a_column_that_the_source_gains_is_no_conflict(project, name):
     log = Log(project, name, LOOKS_BACK, on_schema_change="append_new_columns")
     log.add(*rows(12))

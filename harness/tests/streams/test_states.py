@@ -127,6 +127,19 @@ def test_a_key_that_comes_back_lower_is_mended_by_the_advice(project, name):
 
 
 @scenario
+def test_a_lower_version_after_a_delete_is_only_late_in_a_log_that_is_out_of_order(project, name):
+    log = Log(project, name)
+    log.add((1, "A", 2, False, 2), (2, "A", 3, True, None), (3, "B", 2, False, 2), (4, "C", 2, False, 2))
+    log.add((5, "A", 1, False, 1), (6, "B", 1, False, 1), (7, "C", 3, True, None), (8, "D", 2, False, 2))
+    yield run(log)
+    assert state(log) == "ok"
+    for row in [(9, "D", 1, False, 1), (10, "C", 1, False, 1)]:
+        log.add(row)
+        yield run(log)
+    assert (log.live(), state(log)) == ([("B", 2), ("D", 2)], "ok")
+
+
+@scenario
 def test_a_key_in_a_second_partition_is_mended_by_the_advice(project, name):
     settings = {"cursor": "seq", "partition": "part", "deleted": "deleted"}
     log = Log(project, name, settings, {"part": "integer"} | CHANGE_COLUMNS)

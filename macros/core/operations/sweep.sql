@@ -43,12 +43,11 @@
 
 {# A work table of the live keys that the model's whole query lacks, each with _tidemark_is_oldest. #}
 {% macro _gone_from_source(stream, state) %}
-    {% set lowest = tidemark._lowest_retained(stream, tidemark._declared_bounds(stream)) %}
     {% set query %}
         select
             {{ tidemark._list(stream.key) }},
             coalesce(
-                {{ 'true' if lowest is none else tidemark._cursor_is(stream, '<', lowest, 'stored', otherwise=true) }}
+                not {{ tidemark._is_retained(stream, state) }}
                 or {{ tidemark._is_from_elsewhere(stream, state, 'stored') }},
                 true
             ) as _tidemark_is_oldest

@@ -1,44 +1,77 @@
+{# A query for the rows that were ever 'quarantined', 'rejected' or 'withdrawn', with the batch that did so. #}
+{% macro _kept_out(stream) -%}
+    select
+        {{ tidemark._list(stream.row) }},
+        _tidemark_batch,
+        _tidemark_batch as _tidemark_read_in,
+        case when _tidemark_reason = 'held' then 'rejected' else 'quarantined' end as _tidemark_kept_out,
+        _tidemark_problem
+    from {{ stream.quarantine }}
+    where
+        _tidemark_reason <> 'held'
+        or _tidemark_batch in (select refers_to from {{ stream.ledger }} where decision = 'reject')
+
+    union all
+
+    select
+        {{ tidemark._list(stream.row) }},
+        _tidemark_batch,
+        _tidemark_withdraws as _tidemark_read_in,
+        'withdrawn' as _tidemark_kept_out,
+        null as _tidemark_problem
+    from {{ stream.journal }} as entry
+    where _tidemark_withdraws is not null
+{%- endmacro %}
+
+
 {#
     Rows that were read and kept out of the stream, and have not been accepted since. _tidemark_kept_out tells how:
-    'quarantined', 'decided' (rejected or retracted), or 'undecided' (retracted, and held for a decision).
+    'quarantined', 'decided' (rejected or retracted), or 'undecided' (retracted, and held for a decision). A decision
+    has done its work once another row of that version stands in the same place, so its row then counts as quarantined.
 #}
 {% macro _set_aside(stream, state) -%}
-    select aside.*
-    from (
+    {%- set standing = tidemark._highest(
+        tidemark._entries(stream, keys='kept_out'), stream.identity, stream.order[-1:], tidemark._list(stream.row)
+    ) -%}
+    {%- set unlike_entry -%}
         select
-            {{ tidemark._list(stream.row) }},
-            _tidemark_batch,
-            case when _tidemark_reason = 'held' then 'decided' else 'quarantined' end as _tidemark_kept_out,
-            case when _tidemark_reason <> 'held' then _tidemark_problem end as _tidemark_problem
-        from {{ stream.quarantine }}
-        where
-            _tidemark_reason <> 'held'
-            or _tidemark_batch in (select refers_to from {{ stream.ledger }} where decision = 'reject')
-
-        union all
-
-        select
-            {{ tidemark._list(stream.row, 'withdrawal') }},
-            withdrawal._tidemark_withdraws,
+            {{ tidemark._list(stream.row, 'kept_out') }},
+            kept_out._tidemark_read_in as _tidemark_batch,
             case
-                when ledger.reason = 'retracted' and ledger.incident = {{ state.hold.incident if state.hold else 0 }}
-                    then 'undecided'
+                when kept_out._tidemark_is_open then 'undecided'
+                when
+                    kept_out._tidemark_kept_out = 'quarantined'
+                    or (entry._tidemark_deleted is not null and {{ tidemark._same(stream.place, 'entry', 'kept_out') }})
+                    then 'quarantined'
                 else 'decided'
             end as _tidemark_kept_out,
-            null as _tidemark_problem
-        from {{ stream.journal }} as withdrawal
-        inner join {{ stream.ledger }} as ledger on withdrawal._tidemark_batch = ledger.batch
-        where ledger.outcome = 'retracted' and not {{ tidemark._any('is_implied', stream, 'withdrawal') or 'false' }}
-    ) as aside
-    where not exists (
-        select 1 from ({{ tidemark._entries(stream) }}) as entry
-        where {{ tidemark._match(stream.identity, 'entry', 'aside') }} and (
-            {{ tidemark._same(stream.content, 'entry', 'aside') }}
-            or (aside._tidemark_kept_out <> 'quarantined' and {{ tidemark._same(stream.place, 'entry', 'aside') }})
-        )
+            kept_out._tidemark_problem
+        from kept_out
+        left join ({{ standing }}) as entry on {{ tidemark._match(stream.identity, 'entry', 'kept_out') }}
+        where
+            entry._tidemark_deleted is null or kept_out._tidemark_problem is not null
+            or not {{ tidemark._same(stream.content, 'entry', 'kept_out') }}
+    {%- endset -%}
+    with kept_out as (
+        select
+            kept.*,
+            kept._tidemark_kept_out = 'withdrawn' and ledger.reason = 'retracted'
+            and ledger.incident = {{ state.hold.incident if state.hold else 0 }} as _tidemark_is_open
+        from ({{ tidemark._kept_out(stream) }}) as kept
+        left join {{ stream.ledger }} as ledger on kept._tidemark_batch = ledger.batch
+        where
+            kept._tidemark_kept_out <> 'withdrawn'
+            or (ledger.outcome = 'retracted' and not {{ tidemark._any('is_implied', stream, 'kept') or 'false' }})
     )
+
+    select
+        {{ tidemark._list(stream.row) }},
+        _tidemark_batch,
+        _tidemark_kept_out,
+        case when _tidemark_kept_out = 'quarantined' then _tidemark_problem end as _tidemark_problem
+    from {{ tidemark._apart(unlike_entry) }} as aside
     -- What became of a row that was accepted later is told by that entry.
-    and not exists (
+    where not exists (
         select 1 from {{ stream.journal }} as later
         where
             later._tidemark_withdraws is null and later._tidemark_batch > aside._tidemark_batch
@@ -54,7 +87,7 @@
     known by its position.
 #}
 {% macro _is_set_aside_row(stream, state, alias) -%}
-    {{ tidemark._has_identity_of_aside(stream, alias) }}
+    {{ tidemark._match_with_nulls(stream.identity, alias, 'aside') }}
     and (
         aside._tidemark_problem is null or {{ alias }}._tidemark_problem is not null
         {{- ' or ' ~ tidemark._any('lacks_value', stream, alias) if stream.inherited }}
@@ -68,15 +101,6 @@
         )
         {%- endif %}
     )
-{%- endmacro %}
-
-
-{# In quarantine a key or version may be NULL. #}
-{% macro _has_identity_of_aside(stream, alias) -%}
-    {%- for column in stream.identity -%}
-        {{ tidemark._sql('null_safe_equal', alias ~ '.' ~ column.sql, 'aside.' ~ column.sql) }}
-        {{- ' and ' if not loop.last }}
-    {%- endfor -%}
 {%- endmacro %}
 
 

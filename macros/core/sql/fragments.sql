@@ -24,6 +24,16 @@
 {% endmacro %}
 
 
+{# The same where NULL is a value, as it is in a scope, and in a quarantined row's key. #}
+{% macro _match_with_nulls(columns, left, right) %}
+    {% set conditions = [] %}
+    {% for column in columns %}
+        {% do conditions.append(tidemark._sql('null_safe_equal', left ~ '.' ~ column.sql, right ~ '.' ~ column.sql)) %}
+    {% endfor %}
+    {{ return(conditions | join(' and ') or 'true') }}
+{% endmacro %}
+
+
 {# The columns as expressions to compare and sort by, which tell apart whatever a reader can. #}
 {% macro _comparable(columns, alias=none) %}
     {% set expressions = [] %}

@@ -204,21 +204,15 @@
 
     newest as (
         select * from (
-            {%- if stream.scope %}
-            {{ tidemark._highest(
-                tidemark._spoken_for(stream, 'given_rows', tidemark._within(stream, window)),
-                stream.scope, stream.cursor, tidemark._list(place)
-            ) }}
-            {%- else %}
-            {{ tidemark._position_row(stream, window.to) }}
-            {%- endif %}
+            {{ tidemark._newest_by_scope(stream, window) if stream.scope
+                else tidemark._position_row(stream, window.to) }}
         ) as spoken
         -- The source may have lost a newer one.
         where not exists (
             select 1 from {{ stream.table }} as stored
             where
                 not stored._tidemark_deleted and stored._tidemark_batch > {{ state.resync_batch or 0 }}
-                and {{ tidemark._is_of_scope(stream, 'stored', 'spoken') }}
+                and {{ tidemark._match_with_nulls(stream.scope, 'stored', 'spoken') }}
                 and {{ tidemark._position_is(stream, 'stored', '>', 'spoken') }}
         )
     ),
@@ -274,7 +268,7 @@
 
     select {{ tidemark._list(stream.key, 'stored') }}, {{ tidemark._list(others, 'whole') }}, true as _tidemark_is_gone
     from {{ stream.table }} as stored
-    inner join whole on {{ tidemark._is_of_scope(stream, 'stored', 'whole') }}
+    inner join whole on {{ tidemark._match_with_nulls(stream.scope, 'stored', 'whole') }}
     where
         not stored._tidemark_deleted
         and not exists (
@@ -305,10 +299,7 @@
 
     newest as (
         {%- if stream.scope %}
-        {{ tidemark._highest(
-            tidemark._spoken_for(stream, 'given_rows', tidemark._within(stream, window)),
-            stream.scope, stream.cursor, place
-        ) }}
+        {{ tidemark._newest_by_scope(stream, window) }}
         {%- else %}
         select * from (
             select {{ place }} from given_rows
@@ -329,22 +320,22 @@
     select {{ tidemark._list(stream.key, 'stored') }}, stored._tidemark_batch, true as _tidemark_is_gone
     from (select {{ place }}, {{ position }} as _tidemark_position from newest) as spoken
     left join readings on spoken._tidemark_position = readings.copy_position
-    inner join {{ stream.table }} as stored on {{ tidemark._is_of_scope(stream, 'stored', 'spoken') }}
+    inner join {{ stream.table }} as stored on {{ tidemark._match_with_nulls(stream.scope, 'stored', 'spoken') }}
     where
         stored._tidemark_batch > coalesce(readings.batch, 0)
         and {{ tidemark._position_is(stream, 'stored', '>', 'spoken') }}
 {%- endmacro %}
 
 
-{% macro _is_of_scope(stream, one, other) %}
-    {% set conditions = [] %}
-    {% for column in stream.scope %}
-        {% do conditions.append(tidemark._sql('null_safe_equal', one ~ '.' ~ column.sql, other ~ '.' ~ column.sql)) %}
-    {% endfor %}
-    {{ return(conditions | join(' and ') or 'true') }}
+{# A query for the scope and cursor of each scope's newest extract among `given_rows`. #}
+{% macro _newest_by_scope(stream, window) %}
+    {% set spoken = tidemark._spoken_for(stream, 'given_rows', tidemark._within(stream, window)) %}
+    {{ return(tidemark._highest(spoken, stream.scope, stream.cursor, tidemark._list(stream.scope + stream.cursor))) }}
 {% endmacro %}
 
 
 {% macro _is_of_extract(stream, one, other) %}
-    {{ return(tidemark._match(stream.cursor, one, other) ~ ' and ' ~ tidemark._is_of_scope(stream, one, other)) }}
+    {{ return(
+        tidemark._match(stream.cursor, one, other) ~ ' and ' ~ tidemark._match_with_nulls(stream.scope, one, other)
+    ) }}
 {% endmacro %}

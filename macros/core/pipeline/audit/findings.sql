@@ -3,7 +3,9 @@
 {# The fields of the audit's record that say so; none at all if it has looked only at a part, and found nothing. #}
 {% macro _finding(declared, state, audit) %}
     {% set stream, last = tidemark._ignoring(declared, audit.stamps), state.audit %}
-    {% set found = (tidemark._stale_in_log if stream.version else tidemark._stale_in_extracts)(stream, state, audit) %}
+    {% set window = tidemark._should_be_read(stream, state.checkpoint, "outcome = 'resynced'") %}
+    {% set find = tidemark._stale_in_log if stream.version else tidemark._stale_in_extracts %}
+    {% set found = find(stream, state, window, audit) %}
     {% do tidemark._drop_work_tables(stream.relation) %}
     {% if audit.after is not none and stream.version %}
         {{ return(tidemark._finding(declared, state, dict(audit, after=none)) if found else {}) }}
@@ -61,34 +63,18 @@
 {% endmacro %}
 
 
-{#
-    Conditions on the row `stored`: the source reaches back to it, so it `is_retained`; and it `is_covered`, as is also
-    one that was found stale before it was purged.
-#}
-{% macro _retention(stream, state) %}
-    {% set lowest, was = tidemark._lowest_retained(stream, tidemark._declared_bounds(stream)), state.audit.stale_in %}
-    {# A stream purges nothing, so what a reader of streams lacks has been taken back or deleted. #}
-    {% set parents = tidemark._parents(stream.node) %}
-    {% set streams = parents | selectattr('config.materialized', 'equalto', 'incremental_versioned') | list %}
-    {% set is_retained = 'true' if parents and streams | length == parents | length else 'false' if lowest is none
-        else tidemark._cursor_is(stream, '>=', lowest, 'stored', otherwise=false) %}
-    {{ return({
-        'is_retained': is_retained,
-        'is_covered': '(' ~ is_retained ~ ' or '
-            ~ tidemark._cursor_is(stream, '>=', was.lowest, 'stored', otherwise=false) ~ ' and '
-            ~ tidemark._cursor_is(stream, '<=', was.highest, 'stored') ~ ')'
-            if was and was.layout == stream.layout else is_retained,
-    }) }}
-{% endmacro %}
-
-
-{% macro _stale_in_log(stream, state, audit) %}
-    {% set window = tidemark._should_be_read(stream, state.checkpoint, "outcome = 'resynced'") %}
+{% macro _stale_in_log(stream, state, window, audit) %}
+    {% set reaches_back, was = tidemark._is_retained(stream, state, by_times=false), state.audit.stale_in %}
+    {# What was found stale stays so when a purge passes it. #}
+    {% set is_no_purge = 'true' if audit.after is none and tidemark._has_moved_up(stream, state, reaches_back)
+        else tidemark._cursor_is(stream, '>=', was.lowest, 'stored', otherwise=false) ~ ' and '
+            ~ tidemark._cursor_is(stream, '<=', was.highest, 'stored') if was and was.layout == stream.layout
+        else 'false' %}
     {% set suspects = tidemark._work_table(
         stream.relation,
         'suspects',
         tidemark._unlike_log(
-            stream, state, dict(window, floor=audit.after), tidemark._retention(stream, state).is_covered
+            stream, state, dict(window, floor=audit.after), '(' ~ reaches_back ~ ' or ' ~ is_no_purge ~ ')'
         ),
         'Find the stored rows that the source now gives otherwise.'
     ) %}
@@ -96,10 +82,12 @@
         {{ return(none) }}
     {% endif %}
 
-    {% set retention = tidemark._retention(stream, state) %}
-    {% set is_retained, unlike = retention.is_retained, tidemark._work_table(
-        stream.relation, 'unlike', 'select * from ' ~ suspects ~ ' as stored where ' ~ retention.is_covered,
-        'Leave out those that have been purged meanwhile.'
+    {% set is_retained = tidemark._is_retained(stream, state) %}
+    {% set unlike = tidemark._work_table(
+        stream.relation,
+        'unlike',
+        'select * from ' ~ suspects ~ ' as stored where ' ~ is_retained ~ ' or ' ~ is_no_purge,
+        'Leave out those that have been purged by another time, or meanwhile.'
     ) %}
     {% set found = tidemark._stale_rows(
         stream, unlike, tidemark._conformed(stream, tidemark._read(stream, window)), stream.identity
@@ -115,10 +103,8 @@
             (select count(*) from {{ unlike }} where _tidemark_is_lacking) as lacking,
             (select count(*) from {{ unlike }} as stored where not {{ is_retained }}) as oldest,
             (
-                select count(*) from {{ stream.table }} as stored
-                where
-                    not _tidemark_deleted and not {{ is_retained }}
-                    and not {{ tidemark._is_from_elsewhere(stream, state, 'stored') }}
+                select count(*) from ({{ tidemark._live_from_source(stream, state) }}) as stored
+                where not {{ is_retained }}
             ) as unretained
     {% endset %}
     {% set facts = tidemark._row(query, 'See what would mend them.') %}
@@ -138,8 +124,7 @@
 
 
 {# A change in the source has been judged by now, so only a lost extract or another logic can have left any. #}
-{% macro _stale_in_extracts(stream, state, audit) %}
-    {% set window = tidemark._should_be_read(stream, state.checkpoint, "outcome = 'resynced'") %}
+{% macro _stale_in_extracts(stream, state, window, audit) %}
     {% set keeps_old_logic = tidemark._keeps_old_logic(state, audit) %}
     {% set lost = tidemark._stale_by_loss(stream, window) %}
     {% if lost %}

@@ -45,7 +45,8 @@
         and not exists (
             select 1 from ({{ tidemark._set_aside(stream, state) }}) as aside
             where
-                aside._tidemark_kept_out <> 'undecided' and {{ tidemark._has_identity_of_aside(stream, 'given') }}
+                aside._tidemark_kept_out <> 'undecided'
+                and {{ tidemark._match_with_nulls(stream.identity, 'given', 'aside') }}
                 and (
                     {{ tidemark._same(stream.place, 'given', 'aside') }}
                     or {{ tidemark._same(stream.content, 'given', 'aside') }}
@@ -166,12 +167,13 @@
 
 
 {#
-    A query for the key and place of each stored row in a window, if it `is_covered`, that the source now gives
+    A query for the key, place and times of each stored row in a window, if it `is_covered`, that the source now gives
     otherwise, or that _tidemark_is_gone: the source has nothing of its key from there on. With _tidemark_is_lacking it
     has nothing of the key at all. A row that has moved up, or that compaction has replaced, is neither.
 #}
 {% macro _unlike_log(stream, state, window, is_covered) -%}
-    {%- set known = stream.identity + stream.place | reject('in', stream.identity) | list -%}
+    {%- set known = (stream.identity + stream.place + stream.columns | selectattr('is_time') | list)
+        | unique(case_sensitive=true, attribute='name') | list -%}
     {%- set is_level = tidemark._match(stream.version, 'given', 'stored') -%}
     {%- set is_same = tidemark._gives_the_same(stream, 'given', 'stored') -%}
     {%- set stored -%}

@@ -48,11 +48,7 @@
             _tidemark_reason = 'held'
             or not exists (
                 select 1 from {{ staged.staged }} as staged
-                where
-                    {%- for column in stream.identity %}
-                    {{ tidemark._sql('null_safe_equal', 'staged.' ~ column.sql, 'kept.' ~ column.sql) }}
-                    {{- ' and' if not loop.last }}
-                    {%- endfor %}
+                where {{ tidemark._match_with_nulls(stream.identity, 'staged', 'kept') }}
             )
     {% endset %}
     {% set unknowing = dict(

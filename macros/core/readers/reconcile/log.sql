@@ -7,6 +7,7 @@
     {% set lowest = tidemark._lowest_retained(stream, declared) %}
     {% set is_discarded = 'true' if lowest is none
         else tidemark._cursor_is(stream, '<', lowest, 'stored', otherwise=true) %}
+    {% set kept_times = tidemark._within_kept_times(stream, state) if declared.retained_from is none else [] %}
     {% set ranked %}
         select
             counted.*,
@@ -89,6 +90,9 @@
                 when stored._tidemark_is_alone and waiting._tidemark_reason is not null then waiting._tidemark_reason
                 {%- endif %}
                 when {{ is_discarded }} or {{ tidemark._is_from_elsewhere(stream, state, 'stored') }} then 'uncovered'
+                {%- for is_kept in kept_times %}
+                when not {{ is_kept }} then 'uncovered'
+                {%- endfor %}
                 when not stored._tidemark_is_alone then null
                 else waiting._tidemark_reason
             end as _tidemark_explained_as

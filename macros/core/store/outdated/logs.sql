@@ -103,7 +103,8 @@
 
 {#
     FROM and WHERE for the entries `aside` that were read after their key's `stored` delete, and are below every version
-    that it had before: its versions have started over. One above the lowest is an ordinary late row.
+    that it had before: its versions have started over. One above the lowest is an ordinary late row, and so is any in a
+    log that is out of order.
 #}
 {% macro _after_their_delete(stream, dividers, since) -%}
     {%- set earlier = 'select 1 from ' ~ stream.journal ~ ' as earlier where '
@@ -121,4 +122,32 @@
         and {{ tidemark._position_is(stream, 'aside', '>', 'stored') }}
         and exists ({{ earlier }} and not earlier._tidemark_deleted)
         and not exists ({{ earlier }} and {{ tidemark._version_is(stream, 'earlier', '<=', 'aside') }})
+        and not exists ({{ tidemark._overtaken_entries(stream, dividers, since) }})
+{%- endmacro %}
+
+
+{#
+    A query that has rows if the log is out of order: it has given a lower version of a key after a higher one, and no
+    delete of that key explains it. Before the batch `since` only stale entries are tried, to spare joining them all.
+#}
+{% macro _overtaken_entries(stream, dividers, since) -%}
+    {%- set from_log -%}
+        {{ tidemark._entries(stream) }}
+        and entry._tidemark_batch not in (
+            select logged.batch from {{ stream.ledger }} as logged where logged.outcome in ('backfilled', 'resynced')
+        )
+    {%- endset -%}
+    select 1
+    from ({{ from_log }} and (entry._tidemark_verdict = 'stale' or entry._tidemark_batch >= {{ since }})) as late
+    inner join ({{ from_log }}) as ahead on {{ tidemark._match(stream.key + dividers, 'ahead', 'late') }}
+    where
+        ahead._tidemark_batch <= late._tidemark_batch
+        and {{ tidemark._position_is(stream, 'ahead', '<', 'late') }}
+        and {{ tidemark._version_is(stream, 'ahead', '>', 'late') }}
+        and not exists (
+            select 1 from {{ stream.journal }} as gone
+            where
+                {{ tidemark._match(stream.key, 'gone', 'late') }} and gone._tidemark_deleted
+                and {{ tidemark._version_is(stream, 'gone', '>', 'late') }}
+        )
 {%- endmacro %}
