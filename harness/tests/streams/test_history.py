@@ -1,5 +1,6 @@
 """Bitemporal snapshots."""
 
+import random
 from datetime import date, datetime
 
 import pytest
@@ -59,6 +60,27 @@ def test_every_version_is_kept_however_seldom_the_snapshot_runs(project, name):
     ]
     assert (as_of(log, "2026-02-15", batch=1), as_of(log, "2025-12-31"), as_of(log)) == ([("A", 1)], [], log.live())
     assert len(beliefs(log)) == 9
+
+
+@scenario
+def test_history_over_many_batches_is_that_of_one_batch_at_a_time(project, name):
+    """Most changes come in order. Among them are late ones, deletes, times that go back and values not sent."""
+    columns = DATED | {"value": "varchar"}
+    log = with_history(
+        Log(project, name, CHANGE_SETTINGS | {"valid_from": "day", "unavailable": "?"}, columns), "history", "seldom"
+    )
+    chance, seq = random.Random(0), 0
+    for batch in range(1, 8):
+        rows = []
+        for key in chance.choices(range(60), k=70):
+            seq += 1
+            version = seq * 2 - chance.choice([0] * 9 + [301])
+            day = date.fromordinal(739_000 + max(version, 0) // 50 - chance.choice([0] * 9 + [5]))
+            rows.append((seq, f"k{key}", version, chance.random() < 0.1, chance.choice("abcdefgh?"), day))
+        log.add(*rows)
+        yield build(log) if batch in (4, 7) else build(log, "--exclude", "*_seldom")
+    assert len(beliefs(log)) > 500
+    assert beliefs(log) == beliefs(log, "seldom")
 
 
 @scenario

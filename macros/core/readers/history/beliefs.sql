@@ -5,29 +5,17 @@
     names that row in _tidemark_continues.
 #}
 {% macro _beliefs(stream, state, after, to, open_beliefs=none, last_belief=0) -%}
-    {%- set key, identity = tidemark._list(stream.key), tidemark._list(stream.identity) -%}
-    {%- set shape = tidemark._list(stream.identity + stream.inherited)
-        ~ ', _tidemark_batch, _tidemark_began, _tidemark_valid_to' -%}
-    {%- set above = 'rows between unbounded preceding and 1 preceding' -%}
-    {%- set one_run = '(partition by ' ~ shape ~ ', _tidemark_run)' -%}
-    {%- set several_batches = to - after > 1 -%}
+    {%- set key, several_batches = tidemark._list(stream.key), to - after > 1 -%}
 
-    with moments as (
-        select
-            touched.*,
-            {%- if several_batches %}
-            row_number() over (partition by {{ key }} order by _tidemark_moment) as _tidemark_nth,
-            lead(_tidemark_moment) over (partition by {{ key }} order by _tidemark_moment) as _tidemark_next
-            {%- else %}
-            1 as _tidemark_nth,
-            {{ tidemark._cast('null', 'integer') }} as _tidemark_next
-            {%- endif %}
-        from {{ tidemark._touched(stream, after, to) }} as touched
-    ),
-
+    with
+    {%- if several_batches %}
+    {{ tidemark._known_over_batches(stream, after, to) }},
+    {%- else %}
     known as (
-        {{ tidemark._entries_at(stream, 'moments', carried=['_tidemark_nth', '_tidemark_next']) }}
+        select entry.*, 1 as _tidemark_nth
+        from ({{ tidemark._entries_at(stream, tidemark._touched(stream, after, to)) }}) as entry
     ),
+    {%- endif %}
 
     dated as (
         {{ tidemark._with_beginnings(stream, 'known') }}
@@ -58,7 +46,8 @@
                 uncorrected.*,
                 min(_tidemark_began) over (
                     partition by {{ key }}, _tidemark_moment
-                    order by {{ tidemark._list(stream.order, suffix=' desc') }} {{ above }}
+                    order by {{ tidemark._list(stream.order, suffix=' desc') }}
+                    rows between unbounded preceding and 1 preceding
                 ) as _tidemark_valid_to
             from uncorrected
         ) as bounded
@@ -67,23 +56,9 @@
 
     spans as (
         {%- if several_batches %}
-        select *
-        from (
-            select
-                runs.*,
-                min(_tidemark_nth) over {{ one_run }} as _tidemark_first,
-                nullif(max(coalesce(_tidemark_next, {{ to + 1 }})) over {{ one_run }}, {{ to + 1 }})
-                    as _tidemark_until
-            from (
-                select
-                    visible.*,
-                    _tidemark_nth - row_number() over (partition by {{ shape }} order by _tidemark_nth) as _tidemark_run
-                from visible
-            ) as runs
-        ) as spanned
-        where _tidemark_nth = _tidemark_first
+        {{ tidemark._spans(stream, 'visible', to) }}
         {%- else %}
-        select visible.*, _tidemark_next as _tidemark_until from visible
+        select visible.*, {{ tidemark._cast('null', 'integer') }} as _tidemark_until from visible
         {%- endif %}
     )
 
@@ -119,8 +94,7 @@
     a stored version does mean that the row never was.
 #}
 {% macro _with_beginnings(stream, known) -%}
-    {%- set has_own_times = stream.valid_from or (stream.version | length > 1 and stream.version[0].is_time) -%}
-    {%- if not (stream.deleted and has_own_times) -%}
+    {%- if not tidemark._dates_deletes(stream) -%}
         {{ return('select *, _tidemark_valid_from as _tidemark_began from ' ~ known) }}
     {%- endif -%}
     {%- set key, order = tidemark._list(stream.key) ~ ', _tidemark_moment', tidemark._list(stream.order) -%}
