@@ -19,6 +19,7 @@ STREAM = """
 select * from raw.changes where {{ tidemark.in_window('seq') }}
 """
 BITEMPORAL = "{% snapshot history %}{{ tidemark.bitemporal(ref('accounts')) }}{% endsnapshot %}"
+OPEN_BELIEFS = "(from main.history where dbt_valid_to is null and _tidemark_valid_to is null)"
 GUARDED_MERGE = """
 {{ config(materialized='incremental', unique_key='id', incremental_strategy='merge',
     merge_update_condition='DBT_INTERNAL_SOURCE.version > DBT_INTERNAL_DEST.version') }}
@@ -38,6 +39,9 @@ where nth = 1
     and not exists (select 1 from {{ this }} as stored where stored.id = change.id and stored.version >= change.version)
 {% endif %}
 """
+ANTI_JOINED_MERGE = GUARDED_TRINO_MERGE.replace(
+    "{{ run_query('select max(seq) from ' ~ this)[0][0] }}", "(select max(seq) from {{ this }})"
+)
 GUARDED_DELETE_INSERT = """
 {{ config(materialized='incremental', unique_key='id', incremental_strategy='delete+insert') }}
 select * from raw.changes as change
@@ -99,9 +103,9 @@ class DbtProject:
     def tidemark(self, *arguments: str) -> Cost:
         return measure([self.tools / "tidemark", *arguments], self.folder)
 
-    def model_time(self, name: str = "accounts") -> Cost:
+    def model_time(self, name: str = "accounts", command: str = "run") -> Cost:
         """Runs the model, and gives the time that dbt itself reports for it."""
-        whole = self.dbt("run", "--select", name)
+        whole = self.dbt(command, "--select", name)
         results = json.loads((self.folder / "target" / "run_results.json").read_text())["results"]
-        (result,) = (result for result in results if result["unique_id"].startswith("model."))
+        (result,) = (result for result in results if not result["unique_id"].startswith("operation."))
         return replace(whole, wall=result["execution_time"], cpu=0, megabytes=0)

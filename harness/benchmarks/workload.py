@@ -55,6 +55,10 @@ class Log:
         version = f"case when seq % 20 = 4 then ({scattered}) * {_VERSION_STEP} - seq else seq * {_VERSION_STEP} end"
         self._append(cursor, rows, f"{key}, {version}, seq % 20 = 5")
 
+    def renew_all(self, cursor: Any) -> None:
+        self.day += 1
+        self._append(cursor, self.keys, f"seq - {self.last_seq}, seq * {_VERSION_STEP}, false")
+
     def _append(self, cursor: Any, rows: int, id_version_deleted: str) -> None:
         positions = self.series(self.last_seq + 1, self.last_seq + rows)
         cursor.execute(f"insert into raw.changes select seq, {id_version_deleted}, {self._payload()} from {positions}")
@@ -96,6 +100,7 @@ def check(cursor: Any, *results: str, checksum: str = _CHECKSUM) -> None:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Any]:
-    with duckdb.connect(path) as connection:
+def opened(path: Path, is_for_dbt_2: bool = False) -> Iterator[Any]:
+    # dbt 2 has an older DuckDB, which must be able to open the file.
+    with duckdb.connect(path, config={"storage_compatibility_version": "v1.5.0"} if is_for_dbt_2 else {}) as connection:
         yield connection

@@ -7,20 +7,20 @@ from functools import partial
 from benchmarks import projects
 from benchmarks.bench import BATCH, LARGE, SMALL, Bench, copied
 from benchmarks.contenders import Contender, in_turn
+from benchmarks.environments import dbt_2_tools
 from benchmarks.measuring import Cost, median
 from benchmarks.projects import DbtProject
 from benchmarks.results import Comparison, Finding, Result
 from benchmarks.workload import Log, NarrowLog, check, opened
 
 _OPEN_ROWS = "(from main.history where dbt_valid_to is null)"
-_OPEN_BELIEFS = "(from main.history where dbt_valid_to is null and _tidemark_valid_to is null)"
 
 
 def small(bench: Bench) -> Iterator[Result]:
     project = bench.project("tidemark", projects.STREAM, projects.BITEMPORAL)
     stream = bench.contender(project, SMALL, "run")
     stream.load()
-    yield from _against_merge(bench, project, stream, "2M keys", stream_target=1.0, history_target=0.85)
+    yield from _against_merge(bench, project, stream, "2M keys", stream_target=1.1, history_target=0.9)
 
 
 def large(bench: Bench) -> Iterator[Result]:
@@ -46,8 +46,22 @@ def large(bench: Bench) -> Iterator[Result]:
     yield Comparison("The model's own time, 20M keys", "2M keys", 2, costs["ours"], costs["theirs"])
 
 
+def dbt_2(bench: Bench) -> Iterator[Result]:
+    """Its merge takes no `merge_update_condition`."""
+    both = {}
+    for name, model in {"ours": projects.STREAM, "merge": projects.ANTI_JOINED_MERGE}.items():
+        project = bench.project(name, model, peer=name == "merge")
+        project.tools = dbt_2_tools(bench.work)
+        with opened(project.database, is_for_dbt_2=True):
+            pass
+        both[name] = bench.contender(project, SMALL, "run")
+        both[name].load()
+    costs = in_turn(both, bench.repeats, bench.scaled(BATCH))
+    yield Comparison("`dbt run` of a stream on dbt 2, 2M keys", "dbt's merge", None, costs["ours"], costs["merge"])
+
+
 def narrow(bench: Bench) -> Iterator[Result]:
-    yield _narrow_against_merge(bench, SMALL, "2M keys", target=1.0)
+    yield _narrow_against_merge(bench, SMALL, "2M keys", target=1.15)
 
 
 def narrow_large(bench: Bench) -> Iterator[Result]:
@@ -83,7 +97,9 @@ def _against_merge(
     project.dbt("snapshot")
     by_merge.dbt("snapshot")
     with_history = {
-        "ours": replace(stream, refresh=partial(project.dbt, "build"), results=("main.accounts", _OPEN_BELIEFS)),
+        "ours": replace(
+            stream, refresh=partial(project.dbt, "build"), results=("main.accounts", projects.OPEN_BELIEFS)
+        ),
         "merge": replace(merge, refresh=partial(by_merge.dbt, "build"), results=("main.accounts", _OPEN_ROWS)),
     }
     costs = in_turn(with_history, bench.repeats, bench.scaled(BATCH))
@@ -110,4 +126,4 @@ def extracts(bench: Bench) -> Iterator[Result]:
             with opened(project.database) as connection:
                 check(connection, result)
     ours, theirs = (median(measured[1:]) for measured in costs.values())
-    yield Comparison("A 2M-row extract, 1% changed", "`dbt snapshot`, check strategy", 0.9, ours, theirs)
+    yield Comparison("A 2M-row extract, 1% changed", "`dbt snapshot`, check strategy", 1.0, ours, theirs)

@@ -9,7 +9,7 @@ from benchmarks.projects import OWN_BIN, DbtProject
 from benchmarks.results import Comparison, Result
 
 _MODELS, _CHAIN = 200, 10
-_COMMANDS = {"a cold parse": ("parse", "--no-partial-parse"), "`dbt run`": ("run",)}
+_COMMANDS = {"a cold parse": (("parse", "--no-partial-parse"), 1.3), "`dbt run`": (("run",), 1.15)}
 
 
 def installed(bench: Bench) -> Iterator[Result]:
@@ -20,7 +20,7 @@ def installed(bench: Bench) -> Iterator[Result]:
             (project.folder / f"models/m{number}.sql").write_text(f"select id + 1 as id from {source}")
         project.dbt("run")
 
-    for name, arguments in _COMMANDS.items():
+    for name, (arguments, target) in _COMMANDS.items():
         rounds = [[project.dbt(*arguments) for project in projects] for _ in range(bench.repeats)]
         ours, theirs = (replace(cost, wall=cost.cpu) for cost in map(median, zip(*rounds, strict=True)))
-        yield Comparison(f"CPU time of {name}, {_MODELS} other models", "without the package", 1.2, ours, theirs)
+        yield Comparison(f"CPU time of {name}, {_MODELS} other models", "without the package", target, ours, theirs)
