@@ -30,7 +30,8 @@ def settings_page(root: Path) -> str:
     )
     parts = [
         "Set `unique_key` as in any dbt model, and these settings under `meta.tidemark`. Give columns as a name or as "
-        "a list of names. If several settings are wrong, a run reports them all at once.",
+        "a list of names. If several settings are wrong, a run reports them all at once. The var "
+        "[`tidemark_defaults`](../guide/project.md#defaults-for-every-stream) gives settings to every stream.",
         table(["Setting", "Default", "Modes", "Meaning"], setting_rows),
         "## Gates",
         "Gates are tried in this order. The guide says [when each fires](../guide/holds.md#gates).",

@@ -102,7 +102,9 @@ def test_the_core_names_no_feature_outside_its_list(new_project):
 
 
 def test_every_point_that_a_feature_uses_is_reached_and_described(new_project):
-    points = set(new_project("duckdb").call("_declared", kind="steps"))
+    project = new_project("duckdb")
+    project.set_vars(tidemark_disposable_targets=["test"])
+    points = set(project.call("_declared", kind="steps"))
     reached = set(re.findall(r"tidemark\._(?:at|through|any)\(\s*'(\w+)'", "".join(CODE.values())))
     assert points == reached
     assert [point for point in points if f" {point}(" not in (ROOT / "macros/core/features.sql").read_text()] == []

@@ -20,6 +20,7 @@
       find_loss(state)                      words for what the source discarded before it was read
     > before_judging(state, rules, batch), after_judging(state, rules, batch)
       after_run()
+    > before_result(sql, run)               what operations/run.sql has returned
     In the queries of a step:
       is_implied(alias, batch)              a condition: the row has no key and deletes many, or is a tombstone that
                                             one left. With a batch, only if that stands once the batch is published
@@ -49,5 +50,6 @@
         'landing': tidemark._landing(),
         'migrate': tidemark._migration(),
         'outbox': tidemark._subscriptions(),
+        'disposable': tidemark._disposable() if tidemark._is_disposable() else {},
     }) }}
 {% endmacro %}

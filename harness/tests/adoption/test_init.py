@@ -42,7 +42,7 @@ def test_a_new_project_runs_after_it_is_moved_and_cleaned(tmp_path, monkeypatch)
     assert dbtRunner().invoke(["deps", "--quiet"]).success
     done = json.loads(tidemark("run", "--json").stdout)
     assert [(stream["name"], stream["cursor"]) for stream in done["streams"]] == [("customers", "6")]
-    assert [node["status"] for node in done["nodes"] if node["kind"] == "test"] == ["pass"] * 3
+    assert [node["status"] for node in done["nodes"] if node["kind"] == "test"] == ["pass"]
     tested = tidemark("test", "--json")
     assert (json.loads(tested.stdout)["passed"], tested.stderr) == (2, "")
 

@@ -36,7 +36,7 @@ CASES = {
     "singer": Case(
         "id integer, value varchar, updated_at timestamp, _sdc_batched_at timestamptz, _sdc_deleted_at timestamp",
         [(1, "a", EARLY, EARLY, None), (2, "b", EARLY, EARLY, None), (2, "b", EARLY, LATE, LATE)],
-        {"mode": "changes", "unique_key": "id", "cursor": "_sdc_batched_at", "lookback": "15 minutes"}
+        {"mode": "changes", "unique_key": "id", "cursor": "_sdc_batched_at"}
         | {"version": ["updated_at", "_sdc_batched_at"], "deleted": "is_deleted", "ignore_changes": "_sdc_deleted_at"},
         ["a"],
     ),
@@ -44,7 +44,7 @@ CASES = {
         "_airbyte_raw_id varchar, _airbyte_extracted_at timestamp, _ab_cdc_lsn bigint, _ab_cdc_deleted_at varchar, "
         "customer_id integer, value varchar",
         [("p", EARLY, 5, None, 1, "a"), ("q", LATE, 5, None, 1, "a"), ("r", LATE, 6, LATE, 2, None)],
-        {"mode": "changes", "unique_key": "customer_id", "cursor": "_airbyte_extracted_at", "lookback": "15 minutes"}
+        {"mode": "changes", "unique_key": "customer_id", "cursor": "_airbyte_extracted_at"}
         | {"version": "_ab_cdc_lsn", "deleted": "is_deleted"}
         | {"ignore_changes": ["_airbyte_raw_id", "_ab_cdc_deleted_at"]},
         ["a"],
@@ -86,8 +86,7 @@ CASES = {
     "order_lines": Case(
         "value varchar, order_id integer, line_no integer, updated_at timestamp, op varchar",
         [("a", 1, 1, EARLY, "knee"), ("b", 1, 2, EARLY, "hip"), ("c", 2, 1, EARLY, "hip")],
-        {"mode": "changes", "unique_key": ["order_id", "line_no"], "cursor": "updated_at", "lookback": "15 minutes"}
-        | {"version": "updated_at"},
+        {"mode": "changes", "unique_key": ["order_id", "line_no"], "cursor": "updated_at"} | {"version": "updated_at"},
         ["a", "b", "c"],
         ["No column marks deletes"],
     ),

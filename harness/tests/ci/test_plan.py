@@ -129,6 +129,24 @@ def test_diff_counts_corrections_and_not_what_is_unread(edited):
 
 
 @pytest.mark.slow
+def test_what_is_intended_is_rehearsed(project, edited):
+    def flags(streams):
+        return ["--intended", project.write("intended.yml", streams), *(f"--select={name}" for name in streams)]
+
+    intended = {"rigid": "refresh", "rekeyed": "migrate", "switched": "reset", "staged": "migrate"}
+    plans = edited.reader.report("plan", *flags(intended), exit_code=1)["streams"]
+    assert "there is nothing to migrate" in plans[0]["detail"]
+    assert [(plan["name"], plan["fails"], plan["command"]) for plan in plans] == [
+        ("staged", True, None),
+        ("rekeyed", False, "tidemark migrate rekeyed --by WHO --note WHY"),
+        ("rigid", False, "dbt run --full-refresh --select rigid"),
+        ("switched", False, "tidemark reset switched --by WHO --note WHY"),
+    ]
+    refused = edited.reader.tidemark("diff", *flags({"rigid": {"migrate": {"at": 1}}}), exit_code=1)
+    assert 'rigid is {"migrate": {"at": "1"}}' in refused.stderr
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("engine_name", ["postgres"], indirect=True)
 def test_what_people_read(edited):
     said = edited.reader.tidemark("plan", "--select", "idle", "halved").stdout

@@ -36,13 +36,15 @@ def play(project, tools, after_step=lambda name: None):
     settings = {name: value for name, value in JOB["env"].items() if "${{" not in value}
     settings["DBT_ENV_SECRET_PGPASSWORD"] = "not checked"
     path = os.pathsep.join([str(tools), str(Path(sys.executable).parent), os.environ["PATH"]])
-    codes = {}
+    codes, exported = {}, tools / "exported"
+    exported.write_text("")
     for step in JOB["steps"]:
         if "name" in step and ("if" in step or not any(codes.values())):
+            settings |= dict(line.split("=", 1) for line in exported.read_text().splitlines())
             done = subprocess.run(
                 ["bash", "-eo", "pipefail", "-c", step["run"]],
                 cwd=project.folder,
-                env=os.environ | settings | {"PATH": path},
+                env=os.environ | settings | {"PATH": path, "GITHUB_ENV": str(exported)},
                 check=False,
             )
             codes[step["name"]] = done.returncode
@@ -63,7 +65,9 @@ def test_the_workflow_stops_what_production_would_refuse_and_builds_the_rest(pro
             f"snapshots/{name}.yml", {"snapshots": [{"name": name, "relation": "ref('prices')", "config": config}]}
         )
         project.write(f"models/{name}_rows.sql", f"select count(*) as n from {{{{ ref('{name}') }}}}")
-    log.add((1, "A", 1, False, 1))
+    refreshed, rekeyed, untouched = (Log(project, name) for name in ("refreshed", "rekeyed", "untouched"))
+    for each in (log, refreshed, rekeyed, untouched):
+        each.add((1, "A", 1, False, 1))
     project.dbt("build")
     role = ci_role(project)
     project.sql(f"grant create on database {project.engine.database} to {role['user']}")
@@ -92,11 +96,23 @@ def test_the_workflow_stops_what_production_would_refuse_and_builds_the_rest(pro
             assert project.value("select total from pr_7.total") == 3
             counted = ["pr_7.prices_history", "pr_7.checked", "analytics.fixed"]
             assert [project.value(f"select count(*) from {table}") for table in counted] == [2, 2, 1]
+            assert project.sql("select twice, site from pr_7.refreshed, pr_7.rekeyed") == [(2, "north")]
 
     log.define("*, value * 2 as twice", on_schema_change="append_new_columns")
+    refreshed.define("*, value * 2 as twice")
+    rekeyed.key = ["id", "site"]
+    rekeyed.define("*, cast('north' as varchar) as site")
+    project.write(
+        ".github/intended/7.yml", {"refreshed": "refresh", "rekeyed": {"migrate": {"fill": {"site": "'north'"}}}}
+    )
+    project.set_vars(tidemark_defaults={"audit": "1 hour"})
     codes = play(project, tmp_path, after_step)
     assert (set(codes.values()), "Test" in codes) == ({0}, True)
-    assert "would change its columns" in (tmp_path / "comment.md").read_text()
+    comment = (tmp_path / "comment.md").read_text()
+    assert "| `prices` | would change its columns |" in comment
+    assert "dbt run --full-refresh --select refreshed" in comment
+    assert "tidemark migrate rekeyed --by WHO --note WHY --fill" in comment
+    assert "| `untouched` | has nothing to do |" in comment
     assert (contents(project), contents(project, "pr_7")) == (before, {})
 
 

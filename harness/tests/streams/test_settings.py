@@ -23,9 +23,16 @@ def test_every_problem_is_reported_at_once(project, name):
 
 
 @scenario
-def test_time_cursor_must_set_lookback(project, name):
+def test_a_time_cursor_needs_a_lookback_only_without_the_audit(project, name):
     log = Log(project, name, {"cursor": "at"}, {"at": "timestamp", "id": "varchar"})
-    assert "lookback is not set" in (yield attempt(log)).message(name)
+    project.stream(name, f"select * from {log.source}", log.settings)
+    log.add(("2026-03-02", "A"))
+    yield run(log)
+    log.add(("2026-03-02", "tied"), ("2026-03-01", "late"))
+    yield run(log)
+    assert log.live("id") == [("A",), ("late",), ("tied",)]
+    log.define(settings={"audit": False})
+    assert "audit is false and lookback is not set" in (yield attempt(log)).message(name)
 
 
 @scenario

@@ -57,6 +57,9 @@ class UserProject:
         arguments = ", ".join(f"{option}={value!r}" for option, value in config.items())
         self.write(f"models/{name}.sql", f"{{{{ config({arguments}) }}}}\n{query}\n")
 
+    def set_vars(self, **variables):
+        self.write("dbt_project.yml", {"name": "user", "profile": "user", "vars": variables})
+
     def package(self, name):
         """Installs an empty package, whose models build in a schema of their own, and gives its folder."""
         self.write(f"dbt_packages/{name}/dbt_project.yml", {"name": name, "models": {name: {"+schema": name}}})

@@ -19,6 +19,11 @@ junit_option = click.option(
     "--junit", type=click.Path(dir_okay=False, path_type=Path), help="Also write JUnit XML to this file."
 )
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
+intended_option = click.option(
+    "--intended",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A YAML file that says which streams are to be refreshed, migrated or reset first.",
+)
 defer_option = click.option("--defer/--no-defer", default=None, envvar="DBT_DEFER", help="As in dbt.")
 
 

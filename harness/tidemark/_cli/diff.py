@@ -1,9 +1,19 @@
+from pathlib import Path
+
 import click
 
 from tidemark._cli._markdown import code, print_markdown, table
-from tidemark._cli._options import defer_option, json_option, markdown_option, require_one_format, with_project
+from tidemark._cli._options import (
+    defer_option,
+    intended_option,
+    json_option,
+    markdown_option,
+    require_one_format,
+    with_project,
+)
 from tidemark._dbt import Project, Report
 from tidemark._errors import Exit
+from tidemark._planning.intentions import read_intentions
 from tidemark._planning.reports import diff_reports
 from tidemark._terminal import count, pairs, print_json, print_table, say
 
@@ -13,11 +23,14 @@ _SAMPLE_HEADERS = ["sample", "key", "before", "after"]
 @click.command()
 @click.argument("stream", required=False)
 @click.option("--no-samples", is_flag=True, help="Leave the sample rows out.")
+@intended_option
 @defer_option
 @markdown_option
 @json_option
 @with_project
-def diff(project: Project, stream: str | None, no_samples: bool, as_markdown: bool, as_json: bool) -> None:
+def diff(
+    project: Project, stream: str | None, no_samples: bool, intended: Path | None, as_markdown: bool, as_json: bool
+) -> None:
     """Say what a full refresh with the model as it is now would correct, and change nothing.
 
     \b
@@ -26,7 +39,8 @@ def diff(project: Project, stream: str | None, no_samples: bool, as_markdown: bo
       tidemark diff --select state:modified+ --defer --state production --markdown
     """
     require_one_format(as_markdown, as_json)
-    reports = [report | {"samples": []} if no_samples else report for report in diff_reports(project, stream)]
+    found = diff_reports(project, stream, read_intentions(project, intended))
+    reports = [report | {"samples": []} if no_samples else report for report in found]
     if as_json:
         print_json({"streams": reports})
     elif as_markdown:

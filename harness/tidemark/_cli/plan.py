@@ -1,19 +1,30 @@
+from pathlib import Path
+
 import click
 
 from tidemark._cli._markdown import code, print_markdown, table
-from tidemark._cli._options import defer_option, json_option, markdown_option, require_one_format, with_project
+from tidemark._cli._options import (
+    defer_option,
+    intended_option,
+    json_option,
+    markdown_option,
+    require_one_format,
+    with_project,
+)
 from tidemark._dbt import Project, Report
 from tidemark._errors import Exit
+from tidemark._planning.intentions import read_intentions
 from tidemark._planning.reports import plan_reports
 from tidemark._terminal import count, print_json, say
 
 
 @click.command()
+@intended_option
 @defer_option
 @markdown_option
 @json_option
 @with_project
-def plan(project: Project, as_markdown: bool, as_json: bool) -> None:
+def plan(project: Project, intended: Path | None, as_markdown: bool, as_json: bool) -> None:
     """Say what the next run would do to each stream, and change nothing. Exits 1 if it would fail.
 
     \b
@@ -22,7 +33,7 @@ def plan(project: Project, as_markdown: bool, as_json: bool) -> None:
       tidemark plan --select state:modified+ --defer --state production --markdown
     """
     require_one_format(as_markdown, as_json)
-    streams = plan_reports(project)
+    streams = plan_reports(project, read_intentions(project, intended))
     failing = sum(stream["fails"] for stream in streams)
     if as_json:
         print_json({"ok": not failing, "streams": streams})
@@ -39,7 +50,8 @@ def _conclusion(streams: list[Report], failing: int) -> str:
     if not streams:
         return "No stream is selected."
     if failing:
-        return f"The next run would fail for {failing:,} of {count(len(streams), 'stream')}."
+        fate = "fail, or lose settings," if any(stream["action"] == "replaced" for stream in streams) else "fail"
+        return f"The next run would {fate} for {failing:,} of {count(len(streams), 'stream')}."
     planned = sum(stream["action"] != "unknown" for stream in streams)
     return f"The next run would succeed for {planned:,} of {count(len(streams), 'stream')}."
 

@@ -53,6 +53,7 @@ def test(
         raise click.UsageError("--seed, --rows and --cuts go with --shuffle.")
     if words and shuffle:
         raise click.UsageError("--shuffle plays no scenario of yours, so it does not go with --scenario.")
+    project.apply_defaults()
     with _shuffling(project, named, given) if shuffle else _playing(project, named, words) as coming:
         outcomes = reporting.collected(coming, is_quiet=as_json)
     raise SystemExit(reporting.conclude(outcomes, "scenario", as_json, junit))

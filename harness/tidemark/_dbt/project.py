@@ -139,6 +139,16 @@ class Project:
         self.manifest.merge_from_artifact(earlier)
         self._warehouse = None
 
+    def apply_defaults(self) -> None:
+        """Writes the project's defaults into each stream's meta.tidemark, for those who read its settings there."""
+        for node, settings in self.stream_settings.items():
+            self.manifest.nodes[node].config.meta["tidemark"] = settings
+
+    @cached_property
+    def stream_settings(self) -> dict[str, Any]:
+        """By the id of its node, what the user has set for each stream, unchecked."""
+        return dict(self._ask("_settings_by_stream"))
+
     def is_selected(self, unique_id: str) -> bool:
         return self.selected is None or unique_id in self.selected
 

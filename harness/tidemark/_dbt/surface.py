@@ -16,6 +16,7 @@ _Operation = Literal["resolve", "retract", "resync", "backfill", "replay", "migr
 _Inspection = Literal[
     "_engine",
     "_stream_names",
+    "_settings_by_stream",
     "_former_ids",
     "_stream_node",
     "_start_report",

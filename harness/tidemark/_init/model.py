@@ -11,10 +11,12 @@ def model_sql(proposal: Report, source: str, manifest: str | None) -> str:
     """`source` and `manifest` are calls of `source()` or `ref()`."""
     guesses = {guess["setting"]: guess["value"] for guess in proposal["guesses"]}
     key = guesses.pop("unique_key")
+    if guesses["mode"] == "changes":  # The default.
+        del guesses["mode"]
     notes = [f"{guess['setting']}: {guess['why']}" for guess in proposal["guesses"]] + proposal["cautions"]
     lines = [
         "{#",
-        "    Guessed by `tidemark init`. Check the key, cursor and version first: changing them later takes a reset.",
+        "    Guessed by `tidemark init`. Check the key, cursor and version first: a later change needs `migrate`.",
         *(f"    - {re.sub('[{}]', '?', ' '.join(note.split()))}" for note in notes),
         "#}",
         "{{ config(",

@@ -7,7 +7,6 @@ from pathlib import Path
 from tidemark._dbt import Project
 from tidemark._errors import TidemarkError
 from tidemark._init.folder import Folder, as_yaml
-from tidemark._init.model import properties, snapshot_sql
 from tidemark._terminal import warn
 
 _STARTER = Path(__file__).parent / "starter"
@@ -41,8 +40,6 @@ def add_starter(folder: Folder) -> None:
     """A small stream over a seed, so that a new project has something to run."""
     for file in sorted(_STARTER.rglob("*.*")):
         folder.create(file.relative_to(_STARTER).as_posix(), file.read_text(encoding="utf-8"))
-    folder.create("models/customers.yml", properties("customers", []))
-    folder.create("snapshots/customers_history.sql", snapshot_sql("customers"))
 
 
 def renew_proofs(folder: Folder, project: Project) -> None:

@@ -12,11 +12,16 @@ from tidemark._dbt.sandbox.guard import Refused
 from tidemark._dbt.sandbox.scratch import Scratch
 from tidemark._dbt.sandbox.session import open_session
 from tidemark._errors import MacroError, TidemarkError
+from tidemark._planning.intentions import Intention
+
+_SIGNED = {"by": "tidemark plan", "note": "A rehearsal"}
 
 
 class Rehearsal:
-    def __init__(self, scratch: Scratch, steps: dict[str, Report], names: dict[str, str]) -> None:
-        self.scratch, self._steps, self._names = scratch, steps, names
+    def __init__(
+        self, scratch: Scratch, steps: dict[str, Report], names: dict[str, str], intentions: dict[str, Intention]
+    ) -> None:
+        self.scratch, self._steps, self._names, self._intentions = scratch, steps, names, intentions
         self._manifest = scratch.layout.manifest(scratch.session.graph.manifest)
         self.plans: dict[str, Report] = {}  # By the id of each stream.
         self._stopped_by: dict[str, str] = {}  # For each node that was not built, why its readers are not.
@@ -50,7 +55,10 @@ class Rehearsal:
             if not is_stream(node):
                 scratch.build(node, self._manifest)
                 return
-            node.config.full_refresh = full_refresh or node.config.full_refresh
+            intention = self._intentions.get(unique_id, Intention())
+            self._carry_out(unique_id, intention)
+            is_refreshed = "refresh" in intention.actions and node.config.full_refresh is not False
+            node.config.full_refresh = full_refresh or is_refreshed or node.config.full_refresh
             before = scratch.call("_standing_of_copy", id=unique_id)
             with scratch.session.hearing_warnings() as heard:
                 message = scratch.build(node, self._manifest)
@@ -60,6 +68,15 @@ class Rehearsal:
             )
         except (MacroError, Refused) as error:
             self._stop(unique_id, error, str(error) if isinstance(error, Refused) else None)
+
+    def _carry_out(self, node: str, intention: Intention) -> None:
+        if "reset" in intention.actions:
+            self.scratch.call("reset", stream=node, **_SIGNED)
+        if "migrate" in intention.actions:
+            for sql in intention.fill.values():
+                self.scratch.guard.require_inside(f"select\n{sql}")
+            options = {"position": intention.position, "fill": intention.fill, "compiled_sql": self.scratch.sql(node)}
+            self.scratch.call("migrate", stream=node, **options, **_SIGNED)
 
     def _stop(self, node: str, error: TidemarkError, own_trouble: str | None) -> None:
         """`own_trouble` is given if a real run would not have met the error."""
@@ -88,14 +105,18 @@ class Rehearsal:
 
 
 def rehearse(
-    project: Project, selected: set[str] | None, full_refresh: bool, report: Callable[[Rehearsal], list[Report]]
+    project: Project,
+    selected: set[str] | None,
+    intentions: dict[str, Intention],
+    full_refresh: bool,
+    report: Callable[[Rehearsal], list[Report]],
 ) -> list[Report]:
     """What `report` finds while the copies are still there."""
 
     def work(cast: Cast) -> list[Report]:
         try:
             with session.temporary_scratch(cast, "_tidemark_plan") as scratch:
-                rehearsal = Rehearsal(scratch, steps, names)
+                rehearsal = Rehearsal(scratch, steps, names, intentions)
                 rehearsal.play(full_refresh)
                 return report(rehearsal)
         except TidemarkError as error:

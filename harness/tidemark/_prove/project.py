@@ -35,6 +35,7 @@ class Outcome:
 
 def prove_project(project: Project, *, writes: bool) -> Outcome:
     _mend_unparsable_file(project, writes)
+    project.apply_defaults()
     nodes = [node for node in project.manifest.nodes.values() if node.resource_type == "model"]
     selected = sorted((node for node in nodes if project.is_selected(node.unique_id)), key=lambda node: node.name)
     with open_session(project) as session, session.connected():

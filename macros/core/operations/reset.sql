@@ -1,5 +1,18 @@
 {# Sets the stream's tables and its snapshots aside, so that its next run starts over. #}
 {% macro _reset(stream, signature) %}
+    {% set renamed = tidemark._put_aside(tidemark._end_history(stream, signature)) %}
+    {% if not renamed %}
+        {% do tidemark._fail(
+            stream.subject, 'it has not been built in ' ~ stream.table.schema ~ ', so there is nothing to reset.'
+        ) %}
+    {% endif %}
+    {% set summary = 'RESET: the next run starts over. Kept aside: ' ~ renamed.values() | join(', ') %}
+    {{ return(tidemark._conclude(stream, summary, {'kept': renamed})) }}
+{% endmacro %}
+
+
+{# Closes the stream's ledger. Returns the tables that a new history must not find, whether or not they exist. #}
+{% macro _end_history(stream, signature) %}
     {% do tidemark._lock(stream.table) %}
     {% set stored = tidemark._stored(stream) %}
     {% set stored = dict(stored, table=[]) if tidemark._is_foreign(stored) else stored %}
@@ -18,13 +31,5 @@
         {% do tidemark._lock(snapshot) %}
         {% do relations.extend([snapshot, tidemark._progress_table(snapshot)]) %}
     {% endfor %}
-
-    {% set renamed = tidemark._put_aside(relations) %}
-    {% if not renamed %}
-        {% do tidemark._fail(
-            stream.subject, 'it has not been built in ' ~ stream.table.schema ~ ', so there is nothing to reset.'
-        ) %}
-    {% endif %}
-    {% set summary = 'RESET: the next run starts over. Kept aside: ' ~ renamed.values() | join(', ') %}
-    {{ return(tidemark._conclude(stream, summary, {'kept': renamed})) }}
+    {{ return(relations) }}
 {% endmacro %}

@@ -103,6 +103,7 @@
 
 {# Words for what the source is known to have discarded before it was read, or none. A log's gate may be off. #}
 {% macro _known_loss(stream, state) %}
-    {% set is_watched = stream.cursor and (stream.settings.gates.gap or not stream.version) %}
+    {% set has_gate = stream.version or tidemark._is_disposable() %}
+    {% set is_watched = stream.cursor and (stream.settings.gates.gap or not has_gate) %}
     {{ return(tidemark._first(tidemark._at('find_loss', stream, state)) if is_watched else none) }}
 {% endmacro %}

@@ -74,12 +74,6 @@
 {% endmacro %}
 
 
-{# Under --empty and --sample a query sees a part of its source, which must not move a checkpoint. #}
-{% macro _reads_a_sample() %}
-    {{ return(invocation_args_dict.get('empty') or invocation_args_dict.get('sample')) }}
-{% endmacro %}
-
-
 {# Whether a ref() stands for a table, as it does not while dbt parses, or in a unit test. #}
 {% macro _is_stored(relation) %}
     {{ return(execute and '__dbt__cte__' not in relation | string) }}

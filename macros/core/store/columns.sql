@@ -86,10 +86,10 @@
     {% set leading, lookback, problems = cursor[0], settings.lookback, [] %}
     {% set described = "the cursor '" ~ leading.name ~ "' is of type " ~ leading.type %}
 
-    {% if leading.is_time and lookback is none and has_versions %}
-        {% do problems.append('lookback is not set, but ' ~ described ~ '. '
-            ~ 'Times tie, and a slow transaction commits rows below times already read. '
-            ~ "Give your longest transaction, such as '15 minutes', or 0 if neither is a risk.") %}
+    {% if leading.is_time and lookback is none and has_versions and not settings.audit %}
+        {% do problems.append('audit is false and lookback is not set, but ' ~ described ~ '. '
+            ~ 'Times tie, and a slow transaction commits rows below times already read. Turn the audit on, '
+            ~ "or give lookback your longest transaction, such as '15 minutes', or 0 if neither is a risk.") %}
     {% elif lookback and leading.is_time and lookback is not string %}
         {% do problems.append('lookback is ' ~ lookback ~ ', but ' ~ described
             ~ ". Give a unit, such as '" ~ lookback ~ " minutes'.") %}

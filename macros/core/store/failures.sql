@@ -27,7 +27,11 @@
     {% endif %}
     {# It may have failed for a name that the adapter refuses. #}
     {% set alias = tidemark._shortened(node.alias, tidemark._engine().longest_name) %}
-    {% set mark = tidemark._failure_mark(tidemark._relation_of(dict(node, alias=alias))) %}
+    {% set table = tidemark._relation_of(dict(node, alias=alias)) %}
+    {% if tidemark._is_disposable() and tidemark._obstacle_to_writing(table) %}
+        {{ return(none) }}
+    {% endif %}
+    {% set mark = tidemark._failure_mark(table) %}
     {% set may_create = tidemark._sql('may_create', mark, node.alias) %}
     {% if may_create and not tidemark._value(may_create) %}
         {{ return(none) }}

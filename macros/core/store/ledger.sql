@@ -80,6 +80,7 @@
         '_outdated_at': 'timestamp',
         '_doubts': 'text',
         'rows_late': 'integer',
+        '_target': 'text',
     }, **dict(tidemark._declared('ledger_columns'), **tidemark._engine().commit.ledger_columns))) }}
 {% endmacro %}
 

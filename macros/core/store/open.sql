@@ -67,7 +67,10 @@
 
 {# Whether the stream's tables are another environment's, as under --defer or behind a clone. Those are only read. #}
 {% macro _is_borrowed(stream) %}
-    {{ return(not tidemark._is_same_relation(stream.table, tidemark._relation_of(stream.node))) }}
+    {{ return(
+        not tidemark._is_same_relation(stream.table, tidemark._relation_of(stream.node))
+        or (tidemark._is_disposable() and not tidemark._is_in_own_schema(stream.table))
+    ) }}
 {% endmacro %}
 
 

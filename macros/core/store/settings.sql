@@ -117,54 +117,30 @@
 {% endmacro %}
 
 
-{# A model's settings over the defaults, and the problems with them. One that is wrong is left at its default. #}
-{% macro _settings(node) %}
-    {% set declared, settings, problems = tidemark._declared_settings(), tidemark._default_settings(), [] %}
-    {% set given = (node.config.get('meta') or {}).get('tidemark') or {} %}
-    {% if given is not mapping %}
-        {% do problems.append("meta.tidemark is " ~ tojson(given) ~ ". Give a mapping, such as {'cursor': 'seq'}.") %}
-        {% set given = {} %}
-    {% endif %}
+{% macro _own_settings(node) %}
+    {{ return((node.config.get('meta') or {}).get('tidemark') or {}) }}
+{% endmacro %}
 
-    {% for name in settings if name in node.unrendered_config and name not in given %}
-        {% do problems.append(name ~ " is set directly in config(), where it has no effect. "
-            ~ "Move it into meta={'tidemark': {...}}.") %}
-    {% endfor %}
 
+{# Those of the `given` settings that are set and right. What is wrong with the others is added to `problems`. #}
+{% macro _valid_settings(given, problems) %}
+    {% set declared, valid = tidemark._declared_settings(), {} %}
     {% for name, value in given.items() %}
-        {% if name not in settings %}
+        {% if name not in declared %}
             {% set hint = ' Set it directly in config().' if name in ('unique_key', 'on_schema_change') else none %}
             {% do problems.append("'" ~ name ~ "' is not a setting." ~ (
-                hint or tidemark._suggestion(name, settings) or ' Settings: ' ~ settings | join(', ') ~ '.'
+                hint or tidemark._suggestion(name, declared) or ' Settings: ' ~ declared | join(', ') ~ '.'
             )) %}
         {% elif value is not none %}
             {% set expected = tidemark._expected_of_setting(declared[name], value) %}
             {% if expected %}
                 {% do problems.append(name ~ ' is ' ~ tojson(value) ~ '. Give ' ~ expected ~ '.') %}
             {% else %}
-                {% do settings.update({name: value}) %}
+                {% do valid.update({name: value}) %}
             {% endif %}
         {% endif %}
     {% endfor %}
-
-    {% set key = node.config.get('unique_key') %}
-    {% set key_is_wrong = tidemark._expected_of_setting(declared.cursor, key) %}
-    {% if key_is_wrong %}
-        {% do problems.append('unique_key is ' ~ (tojson(key) if key else 'not set')
-            ~ '. Give the column, or list of columns, that identifies a row.') %}
-    {% endif %}
-    {% do settings.update({'unique_key': none if key_is_wrong else key}) %}
-
-    {% if tidemark._mode_rules(settings.mode).needs_cursor and given.get('cursor') is none %}
-        {% do problems.append('cursor is not set. Give the column that rises as the source exposes changes.') %}
-    {% endif %}
-    {% for name, setting in declared.items() if settings[name] and settings.mode in setting.get('not_in', {}) %}
-        {% do problems.append(name ~ " does not apply to mode '" ~ settings.mode ~ "', where "
-            ~ setting.not_in[settings.mode] ~ '. Remove it.') %}
-    {% endfor %}
-
-    {% do settings.update({'gates': tidemark._gate_settings(settings, problems)}) %}
-    {{ return((settings, problems)) }}
+    {{ return(valid) }}
 {% endmacro %}
 
 

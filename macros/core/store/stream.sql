@@ -3,7 +3,7 @@
 
     From the model's configuration:
       name, subject, node     as messages and dbt know the model
-      settings, mode          meta.tidemark over the defaults
+      settings, mode          meta.tidemark, over the project's defaults and then the package's
       logic                   its version (see logic.sql), whatever transform_version says
       problems                what is wrong with them, until _with_columns raises it
       relation                the model's own relation
@@ -129,7 +129,8 @@
         former_name=none,
         former_names={}
     )) %}
-    {% do tidemark._fail_on(stream.subject, bound.problems) %}
+    {% do tidemark._fail_on(stream.subject, tidemark._blaming_defaults(stream.node, bound.problems))
+        if bound.problems %}
     {{ return(bound) }}
 {% endmacro %}
 

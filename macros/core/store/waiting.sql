@@ -7,7 +7,7 @@
 
 
 {% macro _waits_for_holds(node) %}
-    {{ return(((node.config.get('meta') or {}).get('tidemark') or {}).get('on_hold') != 'go_on') }}
+    {{ return(tidemark._given_settings(node).get('on_hold') != 'go_on') }}
 {% endmacro %}
 
 

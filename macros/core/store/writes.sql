@@ -57,6 +57,7 @@
         recorded_at=state.now,
         format_version=tidemark._format_version(),
         _layout=stream.layout,
+        _target=target.name,
         _outdated=state.outdated,
         _outdated_at=state.outdated_at,
         _doubts=tidemark._json(state.doubts) if state.doubts else none

@@ -249,7 +249,7 @@
         {% do names.append(tidemark._literal(column.name)) %}
     {% endfor %}
     {% set query %}
-        select cast(cast(indexrelid as regclass) as text) as name
+        select quote_ident(relname) as name
         from pg_index
         inner join pg_class on pg_class.oid = indexrelid
         where
@@ -260,8 +260,9 @@
                 where attrelid = indrelid and attnum = any(indkey) and attname in ({{ names | join(', ') }})
             )
     {% endset %}
+    {% set schema = table.without_identifier().include(database=false) %}
     {% for index in tidemark._rows(query, 'Find the index of the old key.') %}
-        {% do tidemark._execute('drop index ' ~ index.name, 'Drop it.') %}
+        {% do tidemark._execute('drop index ' ~ schema ~ '.' ~ index.name, 'Drop it.') %}
     {% endfor %}
 {% endmacro %}
 

@@ -40,6 +40,10 @@
 
 {% macro _settle_clone(stream, origin) %}
     {% do tidemark._follow_own_inputs(stream) %}
+    {% do tidemark._complete_ledger(stream) %}
+    {% do tidemark._execute(
+        'update ' ~ stream.ledger ~ ' set _target = ' ~ tidemark._literal(target.name), "Mark it as this target's."
+    ) %}
     {% set record = tidemark._table(stream, 'cloned_from') %}
     {% set types = {'database': 'text', 'schema': 'text', 'alias': 'text'} %}
     {% do tidemark._execute('drop table if exists ' ~ record, 'Forget an earlier origin.') %}

@@ -17,7 +17,7 @@
             ~ tidemark._debezium_orders() | join(', ') ~ ', or leave it out to go by the order of arrival.') %}
     {% endif %}
 
-    {% set settings = (model.config.get('meta') or {}).get('tidemark') or {} if execute and model.config else {} %}
+    {% set settings = tidemark._given_settings(model) if execute and model.config else {} %}
     {% set position, partition = tidemark._one_or_many(position), tidemark._one_or_many(partition) %}
     {% set unquoted = (partition + position) | map('trim', tidemark._engine().quote) | list if execute else [] %}
 

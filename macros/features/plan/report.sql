@@ -16,6 +16,7 @@
         'migrate': 'needs migrate',
         'reset': 'needs a reset',
         'fail': 'would fail',
+        'replaced': 'would lose settings',
         'skip': 'would be skipped',
         'unknown': 'cannot be planned',
     }[action] %}

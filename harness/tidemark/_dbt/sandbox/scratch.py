@@ -45,6 +45,17 @@ class Scratch:
                 return f"{self.session.graph.name(node)}: {error}"
         return None
 
+    def sql(self, unique_id: str) -> str:
+        """The query that a build would give the model."""
+        from dbt.compilation import Compiler
+
+        manifest = self.layout.manifest(self.session.graph.manifest)
+        node = manifest.nodes[unique_id]
+        with self.session.connected(node), self._guarded(is_users=True):
+            sql = Compiler(self.session.adapter.config).compile_node(node, manifest, write=False).compiled_code or ""
+        self._check_query(sql, "")
+        return sql
+
     def build(self, node: Node, manifest: Any) -> str | None:
         """Builds a node of one of the layout's manifests, and gives its result line."""
         from dbt.task.run import ModelRunner

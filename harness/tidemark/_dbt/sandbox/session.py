@@ -174,7 +174,7 @@ def _allow_warnings(_event: object) -> None:
 
 @contextmanager
 def open_session(project: Project, nodes: dict[str, Node] | None = None) -> Iterator[Session]:
-    """On the project's profile and macros. Any `nodes` take the place of its own."""
+    """On the project's profile and macros. Any `nodes` take the place of its own, and of its defaults."""
     manifest = with_only(project.manifest, nodes) if nodes else project.manifest
     with project.keeping_open(), tempfile.TemporaryDirectory() as target, on_interrupt(signal.default_int_handler):
         with project.connect():  # Says so if the warehouse is out of reach.
@@ -182,6 +182,8 @@ def open_session(project: Project, nodes: dict[str, Node] | None = None) -> Iter
         # A run of nothing leaves dbt set up for one.
         flags = ["--target-path", target, "--no-write-json", "--log-level-file", "none", "--no-empty"]
         with project.after(["run", *flags], with_only(manifest, {}), _allow_warnings) as adapter:
+            # Streams are judged here as in production, even on a disposable target.
+            adapter.config.cli_vars |= {"_tidemark_is_sandboxed": True} | ({"tidemark_defaults": {}} if nodes else {})
             session = Session(adapter, manifest)
             try:
                 yield session

@@ -124,11 +124,6 @@
 
     {% set guesses = [tidemark._guess('cursor', cursor, 'the order in which rows were landed' if profile.is_landed
         else 'rises as rows arrive' if arrival else 'no column says when a row arrived, and this is the nearest')] %}
-    {% if cursor[0].is_time %}
-        {% do guesses.append(tidemark._guess(
-            'lookback', '15 minutes', 'times tie and commit late; make it your longest transaction or sync'
-        )) %}
-    {% endif %}
 
     {# Times tie, and a loader's delete repeats the version of the row that it deletes. #}
     {% set is_loaders_delete = marker and (marker.is_operation or tidemark._is_loader_column(marker.column)) %}

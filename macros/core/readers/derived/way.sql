@@ -27,7 +27,7 @@
 
 {% macro _settings_of_derived_model(subject) %}
     {% set declared, settings = tidemark._declared_settings(), {} %}
-    {% set given, problems = (model.config.get('meta') or {}).get('tidemark') or {}, [] %}
+    {% set given, problems = tidemark._given_settings(model), [] %}
     {% for name in ['trust_on', 'static', 'on_hold', 'audit'] %}
         {% set value = given.get(name) if given is mapping else none %}
         {% set expected = value is not none and tidemark._expected_of_setting(declared[name], value) %}

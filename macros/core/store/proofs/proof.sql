@@ -42,7 +42,7 @@
     {% set misfit = tidemark._misfit(inputs) %}
     {% set proof = {'whole': misfit} if misfit else filed %}
 
-    {% set ignored = ((node.config.get('meta') or {}).get('tidemark') or {}).get('ignore_changes') or [] %}
+    {% set ignored = tidemark._given_settings(node).get('ignore_changes') or [] %}
     {% set ignored = ([ignored] if ignored is string else ignored) | map('lower') | list %}
     {% set compared = proof.get('changing', []) | map('lower') | reject('in', ignored) | list %}
     {% set whole = proof.whole or (compared[0] ~ ' changes from run to run, and is not under ignore_changes'

@@ -9,6 +9,10 @@
             ~ ', so data and checkpoint could not commit together. Remove that setting.') %}
     {% endif %}
     {% do tidemark._begin() %}
+    {# Every writer comes this way. A project without Tidemark's vars, or any under a package, is spared the check. #}
+    {% do tidemark._require_writable(relation) if not shared and (
+        var('tidemark_disposable_targets', none) or var('tidemark', none) or var(project_name, none)
+    ) %}
     {% do tidemark._execute(tidemark._lock_statement(relation, shared), 'Keep other writers out.')
         if not engine.commit.sends_scripts %}
     {{ return(tidemark._locks_hold()) }}

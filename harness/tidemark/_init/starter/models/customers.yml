@@ -1,0 +1,3 @@
+models:
+  - name: customers
+    data_tests: [tidemark.matches_source]
