@@ -71,15 +71,24 @@ class Sales:
         assert self.totals() == (expected or self.whole())
         return done.message(f"{self.name}_model")
 
-    def refusal(self):
+    def refusal(self, cause="have been purged from"):
         before, failures = self.totals(), (yield from self.attempt()).failures()
         assert self.totals() == before
-        assert [f"purged from {self.name}" in failure for failure in failures.values()] == [True, True]
+        assert [cause in failure for failure in failures.values()] == [True, True]
         return failures[f"{self.name}_model"]
 
 
 def started(project, name, **settings):
     sales = Sales(project, name, **settings)
+    yield from sales.prove()
+    yield from sales.run()
+    return sales
+
+
+def started_without_a_key(project, name, *statements):
+    sales = Sales(project, name)
+    for statement in ("update sales set id = 0", *statements):
+        sales.change(statement)
     yield from sales.prove()
     yield from sales.run()
     return sales
@@ -126,7 +135,8 @@ def test_a_purge_changes_nothing_and_what_is_gone_is_never_recomputed(project, n
     assert (yield from sales.run(expected=[*kept, (day(3), 3, 111)])) == narrow(1) + "; kept 2 purged groups"
     sales.add((8, 2, 1, 8))
     assert 'reaches the group ["2026-01-02"]' in (yield from sales.refusal())
-    sales.change("delete from sales where id = 8; alter table sales add column note varchar")
+    sales.change("delete from sales where id = 8")
+    sales.change("alter table sales add column note varchar")
     yield from sales.run(expected=[*kept, (day(3), 3, 111)])
     sales.define(", 1 as one")
     assert "must recompute everything" in (yield from sales.refusal())
@@ -144,6 +154,92 @@ def test_a_late_row_that_comes_with_the_purge_stops_the_run_until_its_group_is_r
     assert (yield from sales.run(expected=kept)) == "UP TO DATE; kept 1 purged group"
     sales.add((1, 1, 10, 1), (2, 1, 20, 2), (7, 1, 1, 7))
     assert (yield from sales.run()) == narrow(1)
+
+
+@scenario
+def test_the_oldest_row_of_a_table_without_a_key_is_not_counted_twice_when_it_moves(project, name):
+    sales = yield from started_without_a_key(project, name)
+    sales.change("update sales set sold_at = timestamp '2026-01-03 00:00:00', loaded_at = 7 where amount = 10")
+    sales.add((0, 3, 70, 8))
+    assert f'--vars \'{{"tidemark_purged": {{"{name}": true}}}}\'' in (yield from sales.refusal("may have moved"))
+    sales.change("update sales set loaded_at = 3 where amount = 10")
+    yield from sales.refusal("may have moved")
+    sales.change("update sales set sold_at = timestamp '2026-01-01 12:00:00', loaded_at = 1 where amount = 10")
+    assert (yield from sales.run()) == narrow(1)
+
+
+@scenario
+def test_a_row_that_moves_out_of_a_purged_group_is_not_counted_twice(project, name):
+    sales = yield from started(project, name)
+    kept = sales.whole()
+    sales.change("delete from sales where id = 1")
+    yield from sales.run(expected=kept)
+    sales.change("update sales set sold_at = timestamp '2026-01-03 00:00:00', loaded_at = 7 where id = 2")
+    assert 'reaches the group ["2026-01-01"]' in (yield from sales.refusal())
+
+
+@scenario
+def test_the_first_day_of_one_load_is_not_counted_twice_when_it_moves(project, name):
+    sales = yield from started_without_a_key(project, name, "update sales set loaded_at = 1")
+    sales.change("update sales set sold_at = timestamp '2026-01-05 00:00:00' where amount < 30")
+    yield from sales.refusal("may have moved")
+
+
+@scenario
+def test_a_purge_of_a_table_without_a_key_is_no_alarm_though_new_rows_are_like_the_old(project, name):
+    sales = yield from started_without_a_key(project, name)
+    kept = sales.whole()
+    sales.change("delete from sales where loaded_at < 3")
+    sales.add((0, 4, 10, 7), *[(0, 5, 1, 8)] * 25, *[(0, 6, 1, 9)] * 25)
+    kept += [(day(4), 1, 10), (day(5), 25, 25), (day(6), 25, 25)]
+    yield from sales.run(expected=kept)
+    sales.change("delete from sales where loaded_at < 8")
+    yield from sales.run(expected=kept)
+    sales.change("delete from sales where loaded_at < 9")
+    sales.add(*[(0, 7, 1, 10)] * 25)
+    yield from sales.run(expected=[*kept, (day(7), 25, 25)])
+
+
+@scenario
+def test_a_key_in_any_column_tells_an_update_from_a_purge(project, name):
+    sales = yield from started_without_a_key(
+        project, name, "alter table sales add column sale_id bigint", "update sales set sale_id = loaded_at"
+    )
+    moved = "update sales set sold_at = timestamp '2026-01-03 00:00:00', amount = 1, loaded_at = 7 where sale_id = {}"
+    sales.change(moved.format(1))
+    assert (yield from sales.run()) == narrow(2)
+    sales.change("delete from sales where sale_id = 2")
+    sales.change(moved.format(3))
+    yield from sales.refusal("some of its oldest rows are gone, and others were updated")
+
+
+@scenario
+def test_a_table_that_is_emptied_or_loaded_anew_is_not_taken_for_purged(project, name):
+    sales = yield from started(project, name)
+    sales.change("delete from sales")
+    yield from sales.refusal("emptied or loaded anew")
+    sales.add((11, 5, 1, 7), (12, 6, 2, 8))
+    yield from sales.refusal("emptied or loaded anew")
+    sales.add(*((key, 7, key, 9) for key in range(1, 7)))
+    yield from sales.run()
+
+
+@pytest.mark.slow
+@scenario
+def test_a_person_can_say_whether_it_was_purged(project, name):
+    sales = yield from started_without_a_key(project, name)
+
+    def said(answer):
+        return "--vars", f"{{tidemark_purged: {{{name}: {answer}}}}}"
+
+    sales.change("update sales set sold_at = timestamp '2026-01-03 00:00:00', loaded_at = 7 where amount = 10")
+    assert "Give true or false" in (yield from sales.attempt(*said("maybe"))).failures()[f"{name}_model"]
+    yield from sales.run(*said("false"))
+    kept = sales.whole()
+    sales.change("delete from sales")
+    yield from sales.run(*said("true"), expected=kept)
+    sales.add((0, 4, 1, 8))
+    yield from sales.run(expected=[*kept, (day(4), 1, 1)])
 
 
 @scenario
@@ -213,7 +309,8 @@ def test_a_change_in_another_input_does_not_recompute_purged_rows(project, name)
     yield from sales.prove()
     yield from sales.run()
 
-    sales.change("delete from sales where id = 1; update sales set amount = 51, loaded_at = 7 where id = 5")
+    sales.change("delete from sales where id = 1")
+    sales.change("update sales set amount = 51, loaded_at = 7 where id = 5")
     labels.add((3, "new", 2, False, 51))
     assert (yield from sales.attempt()).failures() == {}
     joined = [(1, "old"), (2, None), (3, None), (4, None), (5, "new"), (6, None)]

@@ -7,7 +7,7 @@
       checkpoint, mark      the highest position, and the lowest that is recent
       next_mark, next_at    the checkpoint at some time, which becomes the mark an hour later
       rows, settled, lost   how many rows there are, how many of those lie before the mark, and how many were purged
-      oldest, audited_at    as of the last look at all rows
+      audited_at            when all rows were last read. What oldest.sql remembers is as of then
     `since` is the run that the follower has committed, or none. Besides its facts, a look returns:
       changed, changes      a query for the changed groups, as `grouped`, and their number
       purges                how many groups have just lost rows to a purge
@@ -34,7 +34,7 @@
     {% set run = [kept.run if kept else 0, since if since is integer else 0] | max + 1 %}
     {% set look = dict(last or {'lost': 0}, run=run, **made_by) %}
     {% if is_whole %}
-        {% do look.update({'base': look.run, 'audited_at': glance.now, 'oldest': tidemark._oldest_row(input)}) %}
+        {% do look.update(dict(tidemark._oldest_rows(input), base=look.run, audited_at=glance.now)) %}
     {% endif %}
     {% if is_whole and is_small %}
         {% set mark = tidemark._position_of_newest(input, small) %}
@@ -44,12 +44,12 @@
     {% endif %}
 
     {% set name = local_md5(input.key)[:8] %}
+    {% set was_purged = tidemark._lost_to_a_purge(input, last, look) if last and is_whole else none %}
     {% set tally = tidemark._work_table(
         owner, 'tally_' ~ name, tidemark._tally(input, none if is_whole else last.mark, look.mark), 'Tally the rows.'
     ) %}
-    {% set compared = tidemark._work_table(
-        owner, 'compared_' ~ name, tidemark._compared_tallies(input, tally, last, look, is_whole), 'Compare them.'
-    ) %}
+    {% set comparison = tidemark._compared_tallies(input, tally, last, look, is_whole, was_purged) %}
+    {% set compared = tidemark._work_table(owner, 'compared_' ~ name, comparison, 'Compare them.') %}
     {% set found = tidemark._row(tidemark._totals_of_look(input, tally, compared), 'Count the changed groups.') %}
     {% set result = {
         'changed': 'select grouped from ' ~ compared ~ ' where is_changed', 'changes': found.changes,
@@ -64,6 +64,7 @@
     {% do look.update({
         'settled': settled, 'rows': settled + found.recent, 'lost': found.lost if is_whole else last.lost,
         'checkpoint': found.newest if found.newest is not none else look.mark,
+        'twins': tidemark._twins(input, look) if is_whole else last.twins,
     }) %}
     {% do tidemark._store_look(input, kept, look, tidemark._rows_of_look(input, tally, compared, is_whole)) %}
     {{ return(dict(look, **result)) }}
@@ -75,7 +76,7 @@
     {% set query %}
         select
             {{ tidemark._time_text(tidemark._sql('clock')) }} as now,
-            {{ tidemark._has_oldest_row(input, last.oldest) if last and last.oldest else 'false' }}
+            {{ tidemark._has_oldest_row(input, last.oldest[0]) if last and last.oldest else 'false' }}
             {%- if last and last.mark is not none and audit and tidemark._engine().counts_quickly %}
             and {{ last.settled | int }} = (
                 select count(*) from {{ input.relation }}
@@ -92,10 +93,8 @@
     checksum to go by, nor has a purged one once the table's columns have changed. Only new rows show a change there.
     After an edit to a model above, what looks like a purge may be a new filter, so it counts as a change too.
 #}
-{% macro _compared_tallies(input, tally, last, look, is_whole) -%}
+{% macro _compared_tallies(input, tally, last, look, is_whole, was_purged) -%}
     {%- set type = input.cursor.type -%}
-    {%- set was_purged = tidemark._was_purged(input, last, look.oldest, last.groups == look.groups)
-        if last and is_whole else 'false' -%}
     with sides as (
         select
             grouped, true as is_new, row_count, checksum, first_position, last_position,
@@ -106,7 +105,7 @@
         select
             grouped, false, row_count, -checksum,
             {{ tidemark._from_text('first_position', type) }}, {{ tidemark._from_text('last_position', type) }},
-            lost_rows, case when row_count > 0 and {{ was_purged }} then 1 else 0 end
+            lost_rows, case when row_count > 0 and {{ was_purged or 'false' }} then 1 else 0 end
         from ({{ tidemark._stored_tally(input, last, 'true' if is_whole else 'is_recent') }}) as stored
         {%- endif %}
     ),
@@ -128,7 +127,7 @@
     judged as (
         select
             paired.*,
-            was_purged or (lost_before > 0 and fewer > 0) as shrank,
+            was_purged{{ ' or (lost_before > 0 and fewer > 0)' if was_purged }} as shrank,
             coalesce(lost_before + fewer <= 0 and first_now <= first_before, false) as is_restored
         from paired
     )
@@ -140,7 +139,7 @@
             when shrank then fewer <= 0 or coalesce(has_later, false)
                 {{- ' or true' if last and last.get('code') != look.code }}
             {%- if last and last.columns != look.columns %}
-            when lost_before > 0 then fewer < 0
+            when lost_before > 0 then fewer <> 0
             {%- endif %}
             else differs or fewer <> 0
         end as is_changed,
