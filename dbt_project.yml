@@ -8,8 +8,9 @@ flags:
 
 clean-targets: [target, logs]
 
-# So that `status` knows of a stream that failed or was skipped. It sends nothing otherwise.
-on-run-end: "{{ tidemark._mark_failures(results) if execute and results is defined }}"
+# So that `status` knows of a stream that failed or was skipped, and `erase` of a table that was rebuilt.
+on-run-end: >-
+  {{ tidemark._mark_failures(results) ~ tidemark._note_rebuilds(results) if execute and results is defined }}
 
 # dbt pays for every macro that it parses, so it gets only its adapter's engine. An engine from outside may use claims.
 macro-paths: >-

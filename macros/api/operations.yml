@@ -83,6 +83,9 @@ macros:
       - name: drop_history
         type: bool
         description: Lets a derived stream lose all its history where no proof narrows that.
+      - name: cleared
+        type: optional[list[string]]
+        description: Tables that an earlier erasure named, as SCHEMA.TABLE, and that you have cleared by hand.
 
   - name: prune
     description: >

@@ -9,7 +9,7 @@ import pytest
 
 from support.environments import add_target, keep_state, on_target
 from support.operations import write_snapshot
-from support.scenarios import attempt, build, prove, run, scenario
+from support.scenarios import Step, attempt, build, prove, run, scenario
 from support.sources import CHANGE_SETTINGS, SIGNED, Extracts, Log
 from support.subscribers import SECRET, held, running_webhook
 from tidemark._errors import TidemarkError
@@ -86,6 +86,12 @@ class Staff(Log):
 
     def erase(self, **arguments):
         return self.call("erase", keys=[self.id], **arguments)
+
+    def left(self, **arguments):
+        """By table, what an erasure says is still to do."""
+        asked = {"keys": [self.id], "where": None, "readmit": False, "dry_run": False, "drop_history": False}
+        lines = self.call("_erase_or_readmit", **asked | arguments)["left"]
+        return dict(line.removeprefix(f"analytics.{self.prefix}_").split(": ") for line in lines)
 
     def refusal(self):
         before = stored(self.project, self.prefix)
@@ -175,9 +181,10 @@ def test_a_marker_is_gone_from_everything_and_does_not_come_back(project, name):
         where = ("--where", f"email like '%{MARKER}%'")
         dry = project.report("erase", people.name, *where, *SIGNATURE, "--dry-run")
         assert len(marked(project, name)) >= 12
-        done = project.report("erase", people.name, *where, *SIGNATURE)
+        done = project.report("erase", people.name, *where, *SIGNATURE, exit_code=1)
         assert (done["keys"], done["removed"]) == (1, dry["removed"])
-        assert {f"the source raw.{people.name}", f"the model {name}_plain"} <= set(done["not_reached"])
+        assert f"the source raw.{people.name}" in done["not_reached"]
+        assert done["left"] == dry["left"] == [f"analytics.{name}_plain: run `dbt run --select {name}_plain`"]
         assert MARKER not in json.dumps(done)
         assert marked(project, name) == [f"_{people.name}__erasures"]
         assert people.status()["subscribers"][0]["waiting_events"] == 1
@@ -199,6 +206,7 @@ def test_a_marker_is_gone_from_everything_and_does_not_come_back(project, name):
     people.add((12, KEY, 9, False, EMAIL, "Ely"), (13, KEY, 10, False, EMAIL, None))
     yield from build_all()
     assert people.newest("rows_read", "rows_duplicate", "rows_erased") == (2, 2, 2)
+    assert people.call("erase", where=where[1])["left"] == []
     yield from build_all("--full-refresh")
     assert_books_balance(project, people.name, joined, towns)
     project.sql(f"create table raw.{name}_copy as select * from {people.source} where seq in (8, 12)")
@@ -434,9 +442,47 @@ def test_what_cannot_be_cleared_is_named_until_it_is(project, name):
     assert (staff.erase()["left"], staff.found_in()) == ([], [])
 
 
+@scenario
+def test_plain_tables_and_snapshots_are_named_until_they_are_rebuilt_or_cleared(project, name):
+    staff = Staff(project, name)
+    snapshot = "{{ config(unique_key='id', strategy='check', check_cols='all', target_schema='analytics') }}"
+
+    def copy(model, kind, of):
+        rows = f"select id, born from {{{{ ref('{name}_{of}') }}}}"
+        project.write(f"models/{name}_{model}.sql", f"{{{{ config(materialized='{kind}') }}}} {rows}")
+        return rows
+
+    rows = copy("table", "table", "staff")
+    copy("added", "incremental", "staff")
+    copy("below", "table", "added")
+    project.write(f"snapshots/{name}_past.sql", f"{{% snapshot {name}_past %}}{snapshot}{rows}{{% endsnapshot %}}")
+    yield from staff.build()
+    assert staff.left() == {
+        "added": f"run `dbt run --full-refresh --select {name}_added`",
+        "below": f"after {name}_added, run `dbt run --select {name}_below`",
+        "past": f"drop it, or delete the rows and repeat this with --cleared analytics.{name}_past",
+        "table": f"run `dbt run --select {name}_table`",
+    }
+
+    copy("new", "table", "added")
+    yield from staff.build()
+    named = ["added", "below", "new", "past"]
+    assert (list(staff.left()), staff.found_in()) == (named, [f"analytics.{name}_{model}" for model in named])
+    yield Step(("build", "--full-refresh"), f"{name}_added {name}_below")
+    assert list(staff.left()) == ["new", "past"]
+
+    project.sql(f"drop table analytics.{name}_new")
+    project.sql(f"delete from analytics.{name}_past where id = {staff.id}")
+    with pytest.raises(TidemarkError, match=f"no erasure has named. Did you mean 'analytics.{name}_past'"):
+        staff.erase(cleared=f"{name}_past")
+    project.tidemark("erase", staff.name, staff.id, "--cleared", f"analytics.{name}_past", *SIGNATURE)
+    assert (staff.left(), staff.found_in()) == ({}, [])
+    assert list(staff.left(keys=[2])) == ["added", "below", "past", "table"]
+
+
 @pytest.mark.slow
 @scenario
-def test_streams_below_a_plain_table_are_named(project, name):
+def test_streams_below_a_plain_table_are_named_until_they_are_cleared(project, name):
     staff = Staff(project, name)
     rows = f"select id, born from {{{{ tidemark.live(ref('{staff.name}')) }}}} as s"
     project.write(f"models/{name}_table.sql", f"{{{{ config(materialized='table') }}}} {rows}")
@@ -444,13 +490,13 @@ def test_streams_below_a_plain_table_are_named(project, name):
     project.stream(f"{name}_own", rows, {"mode": "extracts"})
     yield from staff.build()
     assert f"{name}_derived, since it reads {name}_table" in staff.refusal()
-    with pytest.raises(TidemarkError, match=rf"{name}_own: erase there too\s+analytics.{name}_derived: it has what"):
-        staff.erase(drop_history=True)
+    left = staff.left(drop_history=True)
+    assert (left["own"], left["derived"]) == ("erase there too", f"after {name}_table, repeat this with --drop-history")
     project.call("erase", stream=f"{name}_own", keys=[staff.id], **SIGNED)
+    assert list(staff.left(drop_history=True)) == ["derived", "table"]
     yield from staff.build()
-    with pytest.raises(TidemarkError, match=rf"have them:\s+analytics.{name}_derived: it has what"):
-        staff.erase(drop_history=True)
-    assert staff.found_in() == []
+    assert staff.left() == {"derived": "repeat this with --drop-history"}
+    assert (staff.left(drop_history=True), staff.found_in()) == ({}, [])
 
 
 @pytest.mark.slow

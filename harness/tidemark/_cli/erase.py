@@ -22,6 +22,7 @@ from tidemark._errors import Exit, MacroError, TidemarkError, engine_words
 @click.option(
     "--drop-history", is_flag=True, help="Let a derived stream lose all its history where no proof narrows that."
 )
+@click.option("--cleared", multiple=True, metavar="SCHEMA.TABLE", help="A named table that you have cleared by hand.")
 @signed
 @dry_run_option
 @json_option

@@ -1,6 +1,6 @@
 {#
-    What stays of an erased key: a salted digest, by which it is known if it comes again. The table exists only after
-    an erasure, and outlives a reset.
+    What stays of an erased key: a salted digest, by which it is known if it comes again. So does one of the predicate,
+    by which a repeated request is known. The table exists only after an erasure, and outlives a reset.
 #}
 {% macro _erased_columns() %}
     {{ return({'salt': 'text', 'digest': 'text', 'key_columns': 'text'}) }}
@@ -32,6 +32,15 @@
             ~ ' as erased where erased.digest = ' ~ tidemark._key_digest(salted.key, alias, salted.salt) ~ ')') %}
     {% endfor %}
     {{ return('(' ~ conditions | join(' or ') ~ ')' if conditions else none) }}
+{% endmacro %}
+
+
+{% macro _was_asked(stream, where) %}
+    {% for salted in tidemark._salts(stream) if tidemark._row('select 1 as found from '
+        ~ tidemark._table(stream, 'erased') ~ ' where digest = ' ~ tidemark._literal(local_md5(salted.salt ~ where))) %}
+        {{ return(true) }}
+    {% endfor %}
+    {{ return(false) }}
 {% endmacro %}
 
 

@@ -44,6 +44,17 @@
 {% endmacro %}
 
 
+{# A condition: the row that was `oldest` is still there as it was. #}
+{% macro _has_oldest_row(input, oldest) -%}
+    exists (
+        select 1 from {{ input.relation }} as plain
+        where
+            {{ input.cursor.sql }} = {{ tidemark._literal(oldest.place, input.cursor.type) }}
+            and {{ tidemark._row_hash(input.columns, 'plain') }} = {{ oldest.row_hash | int }}
+    )
+{%- endmacro %}
+
+
 {% macro _is_grouped_by(input, column) %}
     {% set word = '(?i)(?<!\\w)' ~ modules.re.escape(column.name) ~ '(?!\\w)' %}
     {{ return(modules.re.search(word, input.groups | join(' ')) is not none) }}
