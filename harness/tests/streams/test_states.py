@@ -215,6 +215,37 @@ def test_a_derived_row_that_fails_its_check_is_incomplete_until_it_passes(projec
 
 
 @scenario
+def test_a_derived_stream_is_incomplete_while_a_stream_above_it_is(project, name):
+    log = Log(project, f"{name}_log", CHECKED)
+    project.write(f"models/{name}_view.sql", f"select id, value from {{{{ ref('{name}_near') }}}}")
+    for below, of in {"near": "log", "far": "view"}.items():
+        query = f"select id, value from {{{{ ref('{name}_{of}') }}}}"
+        project.stream(f"{name}_{below}", query, {"mode": "derived", "on_hold": "go_on"})
+
+    def states():
+        reports = [project.call("_status_report", name=f"{name}_{below}") for below in ("near", "far")]
+        return [(report["state"], report["acknowledged"]) for report in reports]
+
+    log.add((1, "A", 1, False, 1), (2, "A", 2, False, -1))
+    done = yield Step(("run",), f"{name}_*")
+    assert done.message(f"{name}_far").endswith(f"; INCOMPLETE: It is derived from the incomplete {log.name}")
+    project.call("resolve", stream=f"{name}_far", decision="wait", by="asha", note="known")
+    assert states() == [("incomplete", False), ("incomplete", True)]
+    log.call("resolve", decision="wait")
+    assert states() == [("incomplete", True)] * 2
+    log.add((3, "A", 3, False, 3))
+    yield Step(("run",), f"{name}_*")
+    assert states() == [("ok", False)] * 2
+
+    log.define("seq, id, version, deleted, value * 2 as value")
+    yield Step(("run",), f"{name}_*")
+    assert states() == [("incomplete", False)] * 2
+    log.settings = log.settings | {"audit": False}
+    log.define("seq, id, version, deleted, value * 2 as value")
+    assert states() == [("ok", False)] * 2
+
+
+@scenario
 def test_a_derived_stream_waits_until_its_input_goes_on(project, name):
     copies = Extracts(project, f"{name}_copies")
     for below, settings in {"waits": {}, "goes": {"on_hold": "go_on"}}.items():

@@ -4,7 +4,8 @@
       held          a batch waits for a decision
       waiting       it is derived, and a stream above it is held
       not_started
-      incomplete    a live row is known to be out of date, by its last commit or by the audit
+      incomplete    a live row is known to be out of date, by its last commit or by the audit; or it is derived, and
+                    a stream above it is incomplete
       ok
     A failing stream may be held too, and then has the hold's `reason` and `explanation`.
 #}
@@ -14,13 +15,16 @@
     {%- set outdated = 'newest._outdated' if '_outdated' in kept else tidemark._cast('null', 'text') -%}
     {%- set outdated_at = 'newest._outdated_at' if '_outdated' in kept else tidemark._cast('null', 'timestamp') -%}
     {%- set is_failing = 'failure.found > 0' if sees_failure else 'false' -%}
+    {%- set own_at = tidemark._later_of(outdated_at, 'audit.found_at') -%}
+    {%- set is_derived = stream.node and tidemark._mode_rules(tidemark._settings(stream.node)[0].mode).follows -%}
+    {%- set above = tidemark._streams_above(stream.node) if is_derived else {} -%}
     select
         case
             when {{ is_failing }} then 'failing'
             when hold.batch is not null then 'held'
             when awaited.names is not null then 'waiting'
             when newest.batch is null then 'not_started'
-            when coalesce({{ outdated }}, audit.finding) is not null then 'incomplete'
+            when coalesce({{ outdated }}, audit.finding, inherited.names) is not null then 'incomplete'
             else 'ok'
         end as state,
         hold.reason,
@@ -28,7 +32,10 @@
             when hold.batch is not null then hold.explanation
             when {{ is_failing }} then '{{ tidemark._failing_in_words() }}'
             when awaited.names is not null then 'It waits for the hold on ' || awaited.names || '.'
-            else coalesce({{ outdated }} || coalesce(' ' || audit.finding, ''), audit.finding)
+            else nullif(trim(
+                coalesce({{ outdated }} || ' ', '') || coalesce(audit.finding || ' ', '')
+                || coalesce('It is derived from the incomplete ' || inherited.names || '. Mend the cause there.', '')
+            ), '')
         end as {{ text }}) as explanation,
         newest.cursor_to as {{ tidemark._quote('cursor') }},
         newest.batch,
@@ -38,7 +45,8 @@
             when {{ is_failing }} then false
             when awaited.names is not null
                 then awaited.undecided_at is null or totals.waited_at >= awaited.undecided_at
-            else totals.borne_at >= {{ tidemark._later_of(outdated_at, 'audit.found_at') }}
+            when coalesce({{ own_at }}, inherited.unborne_at) is null then inherited.names is not null
+            else totals.borne_at >= {{ tidemark._later_of(own_at, 'inherited.unborne_at') }}
         end, false) as acknowledged,
         {%- if counts_rows %}
         (select count(*) from {{ stream.table }} where not _tidemark_deleted) as live_rows,
@@ -57,7 +65,7 @@
         case
             when hold.batch is not null then began.recorded_at
             when awaited.names is not null then awaited.began_at
-            else {{ tidemark._later_of(outdated_at, 'audit.found_at') }}
+            else {{ tidemark._later_of(own_at, 'inherited.found_at') }}
         end as found_at
     from (
         select
@@ -69,7 +77,9 @@
         from {{ ledger }}
     ) as totals
     cross join ({{ tidemark._last_audit(stream) }}) as audit
-    cross join ({{ tidemark._awaited_holds(stream.node) }}) as awaited
+    cross join ({{ tidemark._awaited_holds(above if above and tidemark._waits_for_holds(stream.node) else {}) }})
+        as awaited
+    cross join ({{ tidemark._incomplete_above(above) }}) as inherited
     {%- if sees_failure %}
     cross join (
         select count(*) as found
@@ -93,12 +103,9 @@
 {% endmacro %}
 
 
-{# A query for one row on the holds that a node waits for: their streams' `names`, and when the newest `began_at`. #}
-{% macro _awaited_holds(node) -%}
-    {%- set waits = node and tidemark._mode_rules(tidemark._settings(node)[0].mode).follows
-        and tidemark._waits_for_holds(node) -%}
-    {%- set ledgers = tidemark._ledgers_above(node) if waits else {} -%}
-    {%- if not ledgers -%}
+{# A query for one row on the holds of the streams `above`: their `names`, and when the newest `began_at`. #}
+{% macro _awaited_holds(above) -%}
+    {%- if not above -%}
     select
         {{ tidemark._cast('null', 'text') }} as names,
         {{ tidemark._cast('null', 'timestamp') }} as began_at,
@@ -109,17 +116,17 @@
         max(began_at) as began_at,
         max(case when not is_decided then began_at end) as undecided_at
     from (
-        {%- for name, ledger in ledgers.items() %}
+        {%- for name, stream in above.items() %}
         select
             {{ tidemark._literal(name, tidemark._type('text')) }} as name,
             began.recorded_at as began_at,
             coalesce(began.batch = totals.decided_incident, false) as is_decided
         from (
             select max(batch) as batch, max(case when outcome = 'decided' then incident end) as decided_incident
-            from {{ ledger }}
+            from {{ stream.ledger }}
         ) as totals
-        inner join {{ ledger }} as newest on totals.batch = newest.batch
-        inner join {{ ledger }} as began on newest.incident = began.batch
+        inner join {{ stream.ledger }} as newest on totals.batch = newest.batch
+        inner join {{ stream.ledger }} as began on newest.incident = began.batch
         where newest.held_batch is not null
         {{- '\n        union all' if not loop.last }}
         {%- endfor %}

@@ -1,0 +1,87 @@
+{# The streams above a derived one, however far and through any model, whose state it shares. #}
+
+{#
+    By name, each built stream above a node `but` those ids: its `ledger`, whether that `tells_outdated`, and its
+    `audits` if it has any that count.
+#}
+{% macro _streams_above(node, but=[]) %}
+    {% set by_schema, found = {}, {} %}
+    {% for above in tidemark._walk(node, tidemark._dependencies)
+        if above.config.get('materialized') == 'incremental_versioned' and above.unique_id not in but %}
+        {% set own = tidemark._relation_of(above) %}
+        {% do by_schema.setdefault(above.database ~ '.' ~ above.schema, []).append({
+            'node': above,
+            'ledger': tidemark._beside(own, '__batches'),
+            'audits': tidemark._beside(own, '__audit', prefix='_'),
+        }) %}
+    {% endfor %}
+    {% set namesakes = tidemark._stream_nodes() if by_schema else [] %}
+    {% for streams in by_schema.values() %}
+        {% set catalog = tidemark._catalog(
+            streams | map(attribute='ledger') | list + streams | map(attribute='audits') | list
+        ) %}
+        {% for own in streams %}
+            {% set stream, stored = (own, catalog) if own.ledger.identifier in catalog
+                else tidemark._borrowed_above(own.node) %}
+            {% do found.update({tidemark._name_among(own.node, namesakes): {
+                'ledger': stream.ledger,
+                'tells_outdated': '_outdated' in stored[stream.ledger.identifier] | map(attribute='name') | list,
+                'audits': stream.audits
+                    if stream.audits.identifier in stored and tidemark._settings(own.node)[0].audit else none,
+            }}) if stream %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(found) }}
+{% endmacro %}
+
+
+{# The origin of a clone, or under --defer the stream in production, and the catalog of its tables; or none. #}
+{% macro _borrowed_above(node) %}
+    {% for place in [node, node.get('defer_relation')] if place %}
+        {% set stream = tidemark._through('locate', tidemark._stream(node, tidemark._relation_of(place))) %}
+        {% set catalog = tidemark._catalog([stream.ledger, stream.audits]) %}
+        {% if stream.ledger.identifier in catalog %}
+            {{ return([stream, catalog]) }}
+        {% endif %}
+    {% endfor %}
+    {{ return([none, none]) }}
+{% endmacro %}
+
+
+{#
+    A query for one row on those of the streams `above` that are incomplete: their `names`, and when something was last
+    found, as `found_at` and as `unborne_at` if nobody has acknowledged it there. It reads each table once, since some
+    engines limit the parts of a plan.
+#}
+{% macro _incomplete_above(above) -%}
+    {%- set never, rows = tidemark._cast('null', 'timestamp'), [] -%}
+    {%- for name, stream in above.items() if stream.tells_outdated -%}
+        {%- set named = 'select ' ~ tidemark._literal(name, tidemark._type('text')) ~ ' as name, batch, ' -%}
+        {%- do rows.append(named ~ 'outcome, reason, recorded_at, _outdated_at as found_at from ' ~ stream.ledger) -%}
+        {%- do rows.append(named ~ "'audited', null, checked_at, case when finding is not null then found_at end from "
+            ~ stream.audits) if stream.audits -%}
+    {%- endfor -%}
+    {%- if not rows -%}
+        {{ return('select ' ~ tidemark._cast('null', 'text') ~ ' as names, ' ~ never ~ ' as found_at, ' ~ never
+            ~ ' as unborne_at') }}
+    {%- endif -%}
+    select
+        {{ tidemark._sql('joined', 'name', 'name', "', '") }} as names,
+        max(found_at) as found_at,
+        max(case when borne_at is null or borne_at < found_at then found_at end) as unborne_at
+    from (
+        select
+            name,
+            max(case when recorded_at = newest_at and batch >= coalesce(resync_batch, 0) then found_at end) as found_at,
+            max(case when outcome = 'decided' and reason = 'incomplete' then recorded_at end) as borne_at
+        from (
+            select
+                entries.*,
+                max(recorded_at) over (partition by name, outcome = 'audited') as newest_at,
+                max(case when outcome = 'resynced' then batch end) over (partition by name) as resync_batch
+            from ({{ rows | join('\nunion all\n') }}) as entries
+        ) as ranked
+        group by name
+    ) as streams
+    where found_at is not null
+{%- endmacro %}
