@@ -49,39 +49,49 @@
 
 
 {#
-    A query for one row on those of the streams `above` that are incomplete: their `names`, and when something was last
-    found, as `found_at` and as `unborne_at` if nobody has acknowledged it there. It reads each table once, since some
-    engines limit the parts of a plan.
+    A query for one row on the streams `above`. It reads each table once, since some engines limit the parts of a plan.
+      held, held_at               the names of those that are held, and when the newest hold began
+      incomplete, found_at        the names of those that are incomplete, and when something was last found
+      undecided_at, unborne_at    the same two times, of what nobody has answered there
 #}
-{% macro _incomplete_above(above) -%}
-    {%- set never, rows = tidemark._cast('null', 'timestamp'), [] -%}
-    {%- for name, stream in above.items() if stream.tells_outdated -%}
+{% macro _state_above(above) -%}
+    {%- set nobody, never, rows = tidemark._cast('null', 'text'), tidemark._cast('null', 'timestamp'), [] -%}
+    {%- for name, stream in above.items() -%}
         {%- set named = 'select ' ~ tidemark._literal(name, tidemark._type('text')) ~ ' as name, batch, ' -%}
-        {%- do rows.append(named ~ 'outcome, reason, recorded_at, _outdated_at as found_at from ' ~ stream.ledger) -%}
-        {%- do rows.append(named ~ "'audited', null, checked_at, case when finding is not null then found_at end from "
-            ~ stream.audits) if stream.audits -%}
+        {%- do rows.append(named ~ 'outcome, reason, incident, held_batch, recorded_at, '
+            ~ ('_outdated_at' if stream.tells_outdated else never) ~ ' as found_at from ' ~ stream.ledger) -%}
+        {%- do rows.append(named ~ "'audited', null, null, null, checked_at, "
+            ~ 'case when finding is not null then found_at end from ' ~ stream.audits) if stream.audits -%}
     {%- endfor -%}
-    {%- if not rows -%}
-        {{ return('select ' ~ tidemark._cast('null', 'text') ~ ' as names, ' ~ never ~ ' as found_at, ' ~ never
-            ~ ' as unborne_at') }}
-    {%- endif -%}
+    {%- if not above -%}
     select
-        {{ tidemark._sql('joined', 'name', 'name', "', '") }} as names,
+        {{ nobody }} as held, {{ never }} as held_at, {{ never }} as undecided_at,
+        {{ nobody }} as incomplete, {{ never }} as found_at, {{ never }} as unborne_at
+    {%- else -%}
+    select
+        {{ tidemark._sql('joined', 'case when is_held then name end', 'name', "', '") }} as held,
+        max(case when is_held then began_at end) as held_at,
+        max(case when is_held and not is_decided then began_at end) as undecided_at,
+        {{ tidemark._sql('joined', 'case when found_at is not null then name end', 'name', "', '") }} as incomplete,
         max(found_at) as found_at,
         max(case when borne_at is null or borne_at < found_at then found_at end) as unborne_at
     from (
         select
             name,
+            count(case when recorded_at = newest_at then held_batch end) > 0 as is_held,
+            min(case when batch = last_incident then recorded_at end) as began_at,
+            coalesce(max(incident) = max(case when outcome = 'decided' then incident end), false) as is_decided,
             max(case when recorded_at = newest_at and batch >= coalesce(resync_batch, 0) then found_at end) as found_at,
             max(case when outcome = 'decided' and reason = 'incomplete' then recorded_at end) as borne_at
         from (
             select
                 entries.*,
                 max(recorded_at) over (partition by name, outcome = 'audited') as newest_at,
+                max(incident) over (partition by name) as last_incident,
                 max(case when outcome = 'resynced' then batch end) over (partition by name) as resync_batch
             from ({{ rows | join('\nunion all\n') }}) as entries
         ) as ranked
         group by name
     ) as streams
-    where found_at is not null
+    {%- endif -%}
 {%- endmacro %}

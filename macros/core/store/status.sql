@@ -17,24 +17,24 @@
     {%- set is_failing = 'failure.found > 0' if sees_failure else 'false' -%}
     {%- set own_at = tidemark._later_of(outdated_at, 'audit.found_at') -%}
     {%- set is_derived = stream.node and tidemark._mode_rules(tidemark._settings(stream.node)[0].mode).follows -%}
-    {%- set above = tidemark._streams_above(stream.node) if is_derived else {} -%}
+    {%- set waits = 'above.held is not null' if is_derived and tidemark._waits_for_holds(stream.node) else 'false' -%}
     select
         case
             when {{ is_failing }} then 'failing'
             when hold.batch is not null then 'held'
-            when awaited.names is not null then 'waiting'
+            when {{ waits }} then 'waiting'
             when newest.batch is null then 'not_started'
-            when coalesce({{ outdated }}, audit.finding, inherited.names) is not null then 'incomplete'
+            when coalesce({{ outdated }}, audit.finding, above.incomplete) is not null then 'incomplete'
             else 'ok'
         end as state,
         hold.reason,
         cast(case
             when hold.batch is not null then hold.explanation
             when {{ is_failing }} then '{{ tidemark._failing_in_words() }}'
-            when awaited.names is not null then 'It waits for the hold on ' || awaited.names || '.'
+            when {{ waits }} then 'It waits for the hold on ' || above.held || '.'
             else nullif(trim(
                 coalesce({{ outdated }} || ' ', '') || coalesce(audit.finding || ' ', '')
-                || coalesce('It is derived from the incomplete ' || inherited.names || '. Mend the cause there.', '')
+                || coalesce('It is derived from the incomplete ' || above.incomplete || '. Mend the cause there.', '')
             ), '')
         end as {{ text }}) as explanation,
         newest.cursor_to as {{ tidemark._quote('cursor') }},
@@ -43,10 +43,9 @@
         coalesce(case
             when hold.batch is not null then hold.incident = totals.decided_incident
             when {{ is_failing }} then false
-            when awaited.names is not null
-                then awaited.undecided_at is null or totals.waited_at >= awaited.undecided_at
-            when coalesce({{ own_at }}, inherited.unborne_at) is null then inherited.names is not null
-            else totals.borne_at >= {{ tidemark._later_of(own_at, 'inherited.unborne_at') }}
+            when {{ waits }} then above.undecided_at is null or totals.waited_at >= above.undecided_at
+            when coalesce({{ own_at }}, above.unborne_at) is null then above.incomplete is not null
+            else totals.borne_at >= {{ tidemark._later_of(own_at, 'above.unborne_at') }}
         end, false) as acknowledged,
         {%- if counts_rows %}
         (select count(*) from {{ stream.table }} where not _tidemark_deleted) as live_rows,
@@ -64,8 +63,8 @@
         hold.incident,
         case
             when hold.batch is not null then began.recorded_at
-            when awaited.names is not null then awaited.began_at
-            else {{ tidemark._later_of(own_at, 'inherited.found_at') }}
+            when {{ waits }} then above.held_at
+            else {{ tidemark._later_of(own_at, 'above.found_at') }}
         end as found_at
     from (
         select
@@ -77,9 +76,7 @@
         from {{ ledger }}
     ) as totals
     cross join ({{ tidemark._last_audit(stream) }}) as audit
-    cross join ({{ tidemark._awaited_holds(above if above and tidemark._waits_for_holds(stream.node) else {}) }})
-        as awaited
-    cross join ({{ tidemark._incomplete_above(above) }}) as inherited
+    cross join ({{ tidemark._state_above(tidemark._streams_above(stream.node) if is_derived else {}) }}) as above
     {%- if sees_failure %}
     cross join (
         select count(*) as found
@@ -101,38 +98,6 @@
 {% macro _failing_in_words() %}
     {{ return('Its last run failed or was skipped.') }}
 {% endmacro %}
-
-
-{# A query for one row on the holds of the streams `above`: their `names`, and when the newest `began_at`. #}
-{% macro _awaited_holds(above) -%}
-    {%- if not above -%}
-    select
-        {{ tidemark._cast('null', 'text') }} as names,
-        {{ tidemark._cast('null', 'timestamp') }} as began_at,
-        {{ tidemark._cast('null', 'timestamp') }} as undecided_at
-    {%- else -%}
-    select
-        {{ tidemark._sql('joined', 'name', 'name', "', '") }} as names,
-        max(began_at) as began_at,
-        max(case when not is_decided then began_at end) as undecided_at
-    from (
-        {%- for name, stream in above.items() %}
-        select
-            {{ tidemark._literal(name, tidemark._type('text')) }} as name,
-            began.recorded_at as began_at,
-            coalesce(began.batch = totals.decided_incident, false) as is_decided
-        from (
-            select max(batch) as batch, max(case when outcome = 'decided' then incident end) as decided_incident
-            from {{ stream.ledger }}
-        ) as totals
-        inner join {{ stream.ledger }} as newest on totals.batch = newest.batch
-        inner join {{ stream.ledger }} as began on newest.incident = began.batch
-        where newest.held_batch is not null
-        {{- '\n        union all' if not loop.last }}
-        {%- endfor %}
-    ) as holds
-    {%- endif -%}
-{%- endmacro %}
 
 
 {# The row of _status, with times as text; and the `idle_seconds`. A stream that is not built can only be failing. #}

@@ -41,7 +41,7 @@
     {% endfor %}
     {{ return(dict(
         site, keys=keys, count=tidemark._value('select count(*) from ' ~ keys), rows=rows, event_keys=events['keys'],
-        removals=removals | selectattr('rows') | list, cause=cause, keepers=[], has_every_key=true
+        removals=removals | selectattr('rows') | list, cause=cause, has_every_key=true
     )) }}
 {% endmacro %}
 
