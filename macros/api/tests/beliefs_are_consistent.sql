@@ -15,20 +15,21 @@
         union all
 
         select {{ tidemark._list(stream.key) }}, _tidemark_belief, 'it overlaps another belief'
-        from {{ tidemark._aliased(model, 'belief') }}
-        where
-            exists (
-                select 1 from {{ tidemark._aliased(model, 'other') }}
-                where
-                    {{ tidemark._match(stream.key, 'other', 'belief') }}
-                    and other._tidemark_belief <> belief._tidemark_belief
-                    {%- for prefix in ['_tidemark_valid', 'dbt_valid'] %}
-                    and coalesce(other.{{ prefix }}_from < belief.{{ prefix }}_to, true)
-                    and coalesce(belief.{{ prefix }}_from < other.{{ prefix }}_to, true)
-                    {%- endfor %}
-            )
-            or _tidemark_belief in (
-                select _tidemark_belief from {{ model }} group by _tidemark_belief having count(*) > 1
-            )
+        from {{ model }}
+        where _tidemark_belief in (
+            select belief._tidemark_belief
+            from {{ tidemark._aliased(model, 'belief') }}
+            inner join {{ tidemark._aliased(model, 'other') }} on {{ tidemark._match(stream.key, 'other', 'belief') }}
+            where
+                other._tidemark_belief <> belief._tidemark_belief
+                {%- for prefix in ['_tidemark_valid', 'dbt_valid'] %}
+                and coalesce(other.{{ prefix }}_from < belief.{{ prefix }}_to, true)
+                and coalesce(belief.{{ prefix }}_from < other.{{ prefix }}_to, true)
+                {%- endfor %}
+
+            union all
+
+            select _tidemark_belief from {{ model }} group by _tidemark_belief having count(*) > 1
+        )
     {% endif %}
 {% endtest %}

@@ -4,6 +4,7 @@
 #}
 {% macro _conformed(stream, rows, columns=none) -%}
     {%- set columns = columns or stream.query.returned -%}
+    {%- set rows, columns = stream.as_checked(stream, rows, columns) if stream.as_checked else [rows, columns] -%}
     {%- set named = tidemark._by_name(columns) -%}
     {%- set deleted = 'coalesce(' ~ tidemark._expressions(stream.flags) | join(' or ') ~ ', false)'
         if stream.flags else 'false' -%}
@@ -14,7 +15,7 @@
         {#- What is stored has no collation, so a key in another case is another key. #}
         {{ tidemark._sql('uncollated', 'cast(' ~ given.sql ~ ' as ' ~ column.type ~ ')') }} as {{ column.sql }},
         {%- elif given and given.type == column.type %}
-        {{ column.sql }},
+        {{ given.sql ~ ' as ' if given.sql != column.sql }}{{ column.sql }},
         {%- else %}
         cast({{ given.sql if given else 'null' }} as {{ column.type }}) as {{ column.sql }},
         {%- endif %}

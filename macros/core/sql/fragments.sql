@@ -126,6 +126,21 @@
 {%- endmacro %}
 
 
+{# One of each group of `rows` that share a `key` and are the _same in `columns`: the first by the SQL `preferred`. #}
+{% macro _each_once(rows, key, columns, preferred=none) -%}
+    {%- set alike = 'partition by ' ~ tidemark._list(key) ~ ' order by ' ~ tidemark._sort_keys(columns) -%}
+    select *
+    from (
+        select
+            candidate.*,
+            rank() over ({{ alike }}) = row_number() over ({{ alike }}{{ ', ' ~ preferred if preferred }})
+                as _tidemark_is_first
+        from ({{ rows }}) as candidate
+    ) as ranked
+    where _tidemark_is_first
+{%- endmacro %}
+
+
 {# For a loop over many columns, in which _find_column alone would take quadratic time. #}
 {% macro _by_name(columns) %}
     {{ return(dict(zip(columns | map(attribute='name'), columns))) }}

@@ -95,18 +95,34 @@
 {# Old held copies, and rows for which something better has come. A log's rejected rows stay until then too. #}
 {% macro _superseded_quarantine(stream, state, horizon) %}
     {% set row = tidemark._own_name(stream.quarantine) %}
-    {% set floors = tidemark._work_table(stream.relation, 'floors', tidemark._highest(
-        tidemark._floors(stream, horizon, keys=stream.quarantine), stream.key, stream.order,
-        tidemark._list(stream.identity) ~ ', _tidemark_batch'
-    ), 'Find what has come since.') %}
-    {% set is_later = 'floor._tidemark_batch > ' ~ row ~ '._tidemark_batch' %}
-    {% set is_outranked = 'exists (select 1 from ' ~ floors ~ ' as floor where '
-        ~ tidemark._match(stream.key, 'floor', row) ~ ' and ' ~ (is_later if not stream.version else
-            '(' ~ tidemark._version_is(stream, 'floor', '>', row) ~ ' or (' ~ is_later ~ ' and ' ~ row
-            ~ '._tidemark_problem is not null and coalesce(' ~ tidemark._version_is(stream, 'floor', '>=', row)
-            ~ ', true)))'
-        ) ~ ')' %}
-
+    {% set query %}
+        select distinct
+            {{ tidemark._list(stream.identity, 'aside') }},
+            aside._tidemark_batch,
+            aside._tidemark_problem is null as _tidemark_is_valid
+        from {{ stream.quarantine }} as aside
+        inner join ({{ tidemark._highest(
+            tidemark._floors(stream, horizon, keys=stream.quarantine), stream.key, stream.order,
+            tidemark._list(stream.identity) ~ ', _tidemark_batch'
+        ) }}) as key_floor on {{ tidemark._match(stream.key, 'key_floor', 'aside') }}
+        where
+            key_floor._tidemark_batch > aside._tidemark_batch
+            {%- if stream.version %}
+            and aside._tidemark_problem is not null
+            and coalesce({{ tidemark._version_is(stream, 'key_floor', '>=', 'aside') }}, true)
+            or {{ tidemark._version_is(stream, 'key_floor', '>', 'aside') }}
+            {%- endif %}
+    {% endset %}
+    {% set outranked = tidemark._work_table(stream.relation, 'outranked', query, 'Find what has been overtaken.') %}
+    {% set is_outranked %}
+        exists (
+            select 1 from {{ outranked }} as gone
+            where
+                {{ tidemark._match(stream.key + stream.order[-1:], 'gone', row) }}
+                and {{ tidemark._match_with_nulls(stream.version, 'gone', row) }}
+                and gone._tidemark_is_valid = ({{ row }}._tidemark_problem is null)
+        )
+    {% endset %}
     {% set rejected = tidemark._ledger_rows(stream, "decision = 'reject'") | map(attribute='refers_to') | list
         if stream.version else [] %}
     {% set is_whole = not (stream.version or stream.inherited or tidemark._mode(stream).is_partial) %}
@@ -134,9 +150,12 @@
         {% do tidemark._lock(snapshot) %}
         {% set row = tidemark._own_name(snapshot) %}
         {% set is_cut = ' and not ' ~ tidemark._is_in_last_stretch(stream, starts, row) if starts else '' %}
-        {% do removals.append(tidemark._remove(snapshot, 'dbt_valid_to < ' ~ horizon.time
-            ~ ' or (_tidemark_valid_to <= ' ~ horizon.time ~ ' and dbt_valid_from < ' ~ horizon.time ~ is_cut ~ ')'
-        )) %}
+        {% set is_given_up = 'coalesce(dbt_valid_to < ' ~ horizon.time ~ ', false)' %}
+        {% set has_ended = '_tidemark_valid_to <= ' ~ horizon.time ~ ' and dbt_valid_from < ' ~ horizon.time %}
+        {% do removals.extend([
+            tidemark._remove(snapshot, is_given_up),
+            tidemark._remove(snapshot, 'not ' ~ is_given_up ~ ' and ' ~ has_ended ~ is_cut),
+        ]) %}
     {% endfor %}
     {% for subscriber in tidemark._subscribers(stream) %}
         {% set is_old = ' and recorded_at < ' ~ horizon.time %}

@@ -26,12 +26,13 @@
         )
     {% endset %}
     {% set withdrawal = tidemark._withdrawal(stream, state, is_replaced) %}
-    {% set kept = tidemark._work_table(
-        stream.relation, 'kept',
-        'select * from ' ~ held.staged ~ ' as entry where _tidemark_problem is not null or '
-            ~ tidemark._is_truncate(stream, 'entry') ~ ' or not ' ~ is_replaced,
-        'Leave out what the reload replaces.'
-    ) %}
+    {% set is_change = '_tidemark_problem is null and not ' ~ tidemark._is_truncate(stream, 'entry') %}
+    {% set rest %}
+        select * from {{ held.staged }} as entry where not ({{ is_change }})
+        union all
+        select * from {{ held.staged }} as entry where {{ is_change }} and not {{ is_replaced }}
+    {% endset %}
+    {% set kept = tidemark._work_table(stream.relation, 'kept', rest, 'Leave out what the reload replaces.') %}
     {% set left_out = tidemark._value(
         'select (select count(*) from ' ~ held.staged ~ ') - count(*) from ' ~ kept, 'Count that.'
     ) %}
@@ -50,12 +51,7 @@
 
 {# A batch's `truncates`, of which those end that would delete any of `rows`. The batch's own never begin. #}
 {% macro _without_truncates_above(stream, truncates, rows) %}
-    {% set query %}
-        select _tidemark_name from ({{ tidemark._truncate_rows(stream, truncates.standing) }}) as standing
-        where exists (
-            select 1 from {{ rows }} as spared where {{ tidemark._truncates_row(stream, 'standing', 'spared') }}
-        )
-    {% endset %}
+    {% set query = tidemark._truncates_above(stream, truncates.standing, rows) %}
     {% set changes = dict(truncates.changes) %}
     {% for row in (tidemark._rows(query, 'Find the truncates that end.') if truncates.standing else []) %}
         {% set name = row['_tidemark_name'] %}

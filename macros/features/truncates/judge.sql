@@ -49,17 +49,14 @@
 
 {# The names of the `truncates` that end unless the batch has them. A resync ends any that would delete its rows. #}
 {% macro _replaced_truncates(stream, truncates, rules, batch) %}
+    {% set live = 'select * from ' ~ batch.staged ~ ' where _tidemark_problem is null and not _tidemark_deleted' %}
     {% set query %}
         select _tidemark_name from ({{ tidemark._truncate_rows(stream, truncates) }}) as standing
-        where
-            {{ rules.replaces }}
-            {%- if rules.is_resync %} or exists (
-                select 1 from {{ batch.staged }} as staged
-                where
-                    staged._tidemark_problem is null and not staged._tidemark_deleted
-                    and {{ tidemark._truncates_row(stream, 'standing', 'staged') }}
-            )
-            {%- endif %}
+        where {{ rules.replaces }}
+        {%- if rules.is_resync %}
+        union distinct
+        {{ tidemark._truncates_above(stream, truncates, '(' ~ live ~ ')') }}
+        {%- endif %}
     {% endset %}
     {{ return(tidemark._rows(query, 'Find the truncates that end.') | map(attribute='_tidemark_name') | list) }}
 {% endmacro %}

@@ -1,10 +1,10 @@
 {# The query `rows`, for the newest row of each key in the source, without those that a truncate has deleted. #}
 {% macro _without_truncated_rows(stream, state, is_discarded, rows) -%}
-    select * from ({{ rows }}) as untruncated
-    where not exists (
-        select 1 from ({{ tidemark._last_truncate(stream, state, is_discarded) }}) as last_truncate
-        where {{ tidemark._truncates_row(stream, 'last_truncate', 'untruncated') }}
-    )
+    select untruncated.*
+    from ({{ rows }}) as untruncated
+    left join ({{ tidemark._last_truncate(stream, state, is_discarded) }}) as last_truncate
+        on {{ tidemark._truncates_row(stream, 'last_truncate', 'untruncated') }}
+    where last_truncate.{{ stream.version[0].sql }} is null
 {%- endmacro %}
 
 

@@ -84,6 +84,14 @@
 {%- endmacro %}
 
 
+{# A query for the `_tidemark_name` of those `truncates` that would delete a row of the relation `rows`. #}
+{% macro _truncates_above(stream, truncates, rows) -%}
+    select distinct standing._tidemark_name
+    from ({{ tidemark._truncate_rows(stream, truncates) }}) as standing
+    inner join {{ rows }} as below on {{ tidemark._truncates_row(stream, 'standing', 'below') }}
+{%- endmacro %}
+
+
 {# Of a query for truncates, the highest in each scope. #}
 {% macro _highest_truncates(stream, rows) -%}
     {%- set scope = tidemark._truncate_scope(stream) -%}

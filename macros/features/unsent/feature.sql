@@ -18,16 +18,28 @@
 {% endmacro %}
 
 
-{# A value that was not sent is unknown to a check, which therefore cannot fail on it. #}
 {% macro _with_unsent_values(stream) %}
-    {% set placeholder, sent, checks = stream.settings.unavailable, [], {} %}
-    {% set inherited = (stream.payload + stream.ignore_changes) | selectattr('kind', 'equalto', 'text') | list %}
-    {% for column in inherited if stream.checks %}
-        {% set value = 'nullif(source.' ~ column.sql ~ ', ' ~ tidemark._literal(placeholder) ~ ')' %}
-        {% do sent.append(value ~ ' as ' ~ column.sql) %}
+    {{ return(dict(
+        stream,
+        inherited=(stream.payload + stream.ignore_changes) | selectattr('kind', 'equalto', 'text') | list,
+        placeholder=stream.settings.unavailable,
+        as_checked=tidemark._with_unsent_as_null if stream.checks else none
+    )) }}
+{% endmacro %}
+
+
+{# A value that was not sent is unknown to a check, which therefore cannot fail on it. #}
+{% macro _with_unsent_as_null(stream, rows, columns) %}
+    {% set checks, selected, given = stream.checks.values() | join(' ') | lower, [], [] %}
+    {% for column in columns %}
+        {% if column.sql[1:-1] | lower in checks and tidemark._find_column(stream.inherited, column.name) %}
+            {% set sent = 'nullif(' ~ column.sql ~ ', ' ~ tidemark._literal(stream.placeholder) ~ ')' %}
+            {% do given.append(dict(column, sql='_tidemark_given_' ~ loop.index)) %}
+            {% do selected.extend([sent ~ ' as ' ~ column.sql, column.sql ~ ' as ' ~ given[-1].sql]) %}
+        {% else %}
+            {% do given.append(column) %}
+            {% do selected.append(column.sql) %}
+        {% endif %}
     {% endfor %}
-    {% for name, predicate in stream.checks.items() if sent %}
-        {% do checks.update({name: 'select (' ~ predicate ~ '\n) from (select ' ~ sent | join(', ') ~ ') as sent'}) %}
-    {% endfor %}
-    {{ return(dict(stream, inherited=inherited, placeholder=placeholder, checks=checks or stream.checks)) }}
+    {{ return(['select ' ~ selected | join(', ') ~ ' from (\n' ~ rows ~ '\n) as given', given]) }}
 {% endmacro %}

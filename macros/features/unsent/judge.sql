@@ -9,14 +9,7 @@
     {%- set reason = 'case ' ~ tidemark._unsent_reasons(stream) ~ ' end' -%}
     {%- set asks = tidemark._lacks_a_value(stream, 'staged')
         ~ ' and coalesce(staged._tidemark_problem = ' ~ reason ~ ', true)' -%}
-    {%- set is_stored -%}
-        exists (
-            select 1 from ({{ tidemark._entries(stream) }}) as entry
-            where
-                {{ tidemark._match(stream.identity, 'entry', 'staged') }}
-                and {{ tidemark._same(stream.content, 'entry', 'staged') }}
-        )
-    {%- endset -%}
+    {%- set entries = tidemark._entries(stream, keys='asking' if tidemark._engine().repeats_ctes else 'lost') -%}
 
     with asking as (
         select staged.* from {{ judged }} as staged where {{ asks }}
@@ -47,12 +40,15 @@
                 when lost._tidemark_is_ended then true
                 {%- endif %}
                 -- What is stored had a value to take then.
-                else not {{ is_stored }}
+                else entry._tidemark_batch is null
             end as _tidemark_is_lost
         from {{ judged }} as staged
         left join lost
             on {{ tidemark._match(stream.identity, 'lost', 'staged') }}
             and {{ tidemark._same(stream.place, 'lost', 'staged') }}
+        left join ({{ tidemark._each_once(entries, stream.identity, stream.content) }}) as entry
+            on {{ tidemark._match(stream.identity, 'entry', 'staged') }}
+            and {{ tidemark._same(stream.content, 'entry', 'staged') }}
     ) as staged
 {%- endmacro %}
 

@@ -213,7 +213,8 @@
             where
                 not stored._tidemark_deleted and stored._tidemark_batch > {{ state.resync_batch or 0 }}
                 and {{ tidemark._match_with_nulls(stream.scope, 'stored', 'spoken') }}
-                and {{ tidemark._position_is(stream, 'stored', '>', 'spoken') }}
+                and {{ tidemark._position_is(stream, 'stored', '>', 'spoken') if stream.scope
+                    else tidemark._cursor_is(stream, '>', window.to, 'stored') }}
         )
     ),
 

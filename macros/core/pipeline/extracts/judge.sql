@@ -104,15 +104,8 @@
             case when _tidemark_verdict = '{{ accepted }}' then {{ tidemark._effect() }} end as _tidemark_effect,
             {{ tidemark._as_utc(stream.valid_from) if stream.valid_from else tidemark._cast('null', 'timestamp') }}
                 as _tidemark_valid_from,
-            {%- if state.last_set_aside %}
-            _tidemark_verdict in ('invalid', 'conflict') and exists (
-                select 1 from {{ stream.quarantine }} as aside
-                where aside._tidemark_reason <> 'held' and {{ tidemark._is_set_aside_row(stream, {}, 'verdicts') }}
-            )
-            {%- else %}
-            false
-            {%- endif %} as _tidemark_is_known
-        from verdicts
+            {{ 'false as ' if not state.last_set_aside }}_tidemark_is_known
+        from {{ tidemark._known_from_quarantine(stream, 'verdicts') ~ ' as ' if state.last_set_aside }}verdicts
         {#- An unreadable row may be any key's, so none can be called absent. #}
         {%- if not batch.extract.unreadable %}
 
@@ -135,3 +128,20 @@
     {% endset %}
     {{ return(tidemark._with_verdicts(stream, batch, query)) }}
 {% endmacro %}
+
+
+{# A subquery of the rows of `verdicts`, each with whether it is a bad one that _tidemark_is_known from before. #}
+{% macro _known_from_quarantine(stream, verdicts) -%}
+    {%- set quarantined = tidemark._each_once(
+        'select * from ' ~ stream.quarantine ~ " where _tidemark_reason <> 'held'", stream.identity, stream.content,
+        preferred='_tidemark_problem is not null'
+    ) -%}
+    (
+        select judged.*, aside._tidemark_batch is not null as _tidemark_is_known
+        from {{ tidemark._apart('select * from ' ~ verdicts) }} as judged
+        left join ({{ quarantined }}) as aside
+            on
+                judged._tidemark_verdict in ('invalid', 'conflict')
+                and {{ tidemark._is_set_aside_row(stream, {}, 'judged') }}
+    )
+{%- endmacro %}

@@ -41,7 +41,7 @@
                 partition by {{ tidemark._list(stream.key) }}
                 order by
                     _tidemark_cause = 'latent', _tidemark_batch desc,
-                    {{ tidemark._list(stream.cursor, suffix=' desc') }}
+                    {{ tidemark._list(stream.cursor, suffix=' desc nulls last') }}
             ) as _tidemark_age
         from (
             select * from {{ tidemark._apart(quarantined) }} as quarantined
