@@ -1,0 +1,1 @@
+"""Reads the SQL that the macros have run."""
