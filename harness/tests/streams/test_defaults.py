@@ -41,7 +41,7 @@ def test_a_default_that_does_not_fit_is_named_and_can_be_left_out(project, name)
     log = Log(project, name, {"cursor": "made_at"}, {"made_at": "timestamp", "id": "varchar"})
     log.add(("2026-03-01", "A"))
     assert "comes from tidemark_defaults. To leave it out here, set lookback to" in (yield attempt(log)).message(name)
-    log.define(settings={"lookback": None})
+    log.define(settings={"lookback": False})
     yield run(log)
     assert log.live("id") == [("A",)]
 

@@ -1,5 +1,7 @@
 """Streams on a target that is in tidemark_disposable_targets. ci/test_other_targets.py has what it must leave alone."""
 
+from datetime import date, timedelta
+
 import pytest
 
 from support.operations import write_snapshot
@@ -8,7 +10,7 @@ from support.sources import Extracts, Log
 
 ROWS = [(1, "A", 1, False, 1), (2, "B", 1, False, 2)]
 DATED = {"seq": "bigint", "id": "varchar", "made_at": "timestamp"}
-FIRST_DAY = ("--sample", "{start: '2026-03-01', end: '2026-03-02'}")
+SAMPLE = ("--sample", "3 days")
 
 
 @pytest.fixture(scope="module")
@@ -128,14 +130,14 @@ def test_a_source_that_is_loaded_anew_starts_it_over(project, name):
 def test_a_sample_is_built_and_then_replaced(project, name):
     """The stream's own SQL shows no sample, and it has no audit that could notice."""
     source = Log(project, f"{name}_source", {"cursor": "seq"}, DATED)
-    source.add((1, "A", "2026-03-02 12:00:00"), (2, "B", "2026-03-01 12:00:00"))
+    source.add((1, "A", "2020-01-01 12:00:00"), (2, "B", f"{date.today() - timedelta(days=1)} 00:00:00"))
     project.write(f"models/{name}.sql", f"{{{{ config(event_time='made_at') }}}} select * from {source.source}")
     project.write(f"models/{name}_view.sql", f"select * from {{{{ ref('{name}') }}}}")
     settings = {"cursor": "seq", "audit": False}
     project.stream(f"{name}_log", f"select * from {{{{ ref('{name}_view') }}}}", settings, event_time="made_at")
     follow = f"select id from {{{{ tidemark.follow(ref('{name}_log')) }}}} as log"
     project.stream(f"{name}_derived", follow, {"mode": "derived"})
-    for flags, expected in [(FIRST_DAY, [("B",)]), ((), [("A",), ("B",)]), (FIRST_DAY, [("B",)])]:
+    for flags, expected in [(SAMPLE, [("B",)]), ((), [("A",), ("B",)]), (SAMPLE, [("B",)])]:
         assert (yield attempt(source, *flags, selector=f"{name}+")).failures() == {}
         assert [project.live(f"{name}_{kind}", "id") for kind in ("log", "derived")] == [expected] * 2
 

@@ -92,6 +92,13 @@
 {% endmacro %}
 
 
+{# Whether dbt was given --sample. dbt 2 tells that only by its command line. #}
+{% macro _is_sampled() %}
+    {{ return(invocation_args_dict.get('sample') if dbt_version < '2'
+        else modules.re.search(' --sample[ =]', invocation_args_dict.invocation_command) is not none) }}
+{% endmacro %}
+
+
 {# dbt 2 reads a node's SQL with a parser of its own, which does not know `collate` and would warn of it. #}
 {% macro _skip_static_analysis() %}
     {% do config(static_analysis='off') if dbt_version >= '2' and not execute %}

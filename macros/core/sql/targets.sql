@@ -12,9 +12,7 @@
 
 {# Under --empty and --sample a query sees a part of its source, which must not move a checkpoint that is to last. #}
 {% macro _reads_a_sample() %}
-    {{ return(
-        invocation_args_dict.get('empty') or (invocation_args_dict.get('sample') and not tidemark._is_disposable())
-    ) }}
+    {{ return(invocation_args_dict.get('empty') or (tidemark._is_sampled() and not tidemark._is_disposable())) }}
 {% endmacro %}
 
 

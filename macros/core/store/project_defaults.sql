@@ -11,6 +11,9 @@
     {% for name, value in defaults.items() if mode | string not in declared[name].get('not_in', {}) %}
         {% if name not in own %}
             {% do given.update({name: value}) %}
+        {% elif own[name] is false and declared[name].takes not in ('flag', 'period') %}
+            {# A model cannot say none, which dbt 2 drops from its meta. #}
+            {% do given.update({name: none}) %}
         {% elif value is mapping and own[name] is mapping %}
             {% do given.update({name: dict(value.items() | list + own[name].items() | list)}) %}
         {% endif %}
@@ -37,7 +40,7 @@
     {% for problem in problems %}
         {% set name = problem.split(' ')[0] %}
         {% do told.append(problem ~ (
-            ' The value comes from tidemark_defaults. To leave it out here, set ' ~ name ~ ' to none in this model.'
+            ' The value comes from tidemark_defaults. To leave it out here, set ' ~ name ~ ' to false in this model.'
             if name in defaults and not (own is mapping and name in own) else ''
         )) %}
     {% endfor %}

@@ -29,7 +29,7 @@
 {% macro _logic_to_build_from(stream) %}
     {% if tidemark._reads_a_sample() %}
         {{ return(none) }}
-    {% elif invocation_args_dict.get('sample') %}
+    {% elif tidemark._is_sampled() %}
         {{ return('sample') }}
     {% endif %}
     {% set judging = stream.settings.items() | selectattr(0, 'in', tidemark._settings_with('judges')) | list %}
