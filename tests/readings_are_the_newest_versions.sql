@@ -2,22 +2,19 @@
 with expected as (
     select
         reading_id,
-        value,
-        _tidemark_deleted
+        value
     from (
         values
-        ('R1', 22, false),
-        ('R2', null, true),
-        ('R3', 18, false),
-        ('R4', 17, false)
-    ) as listed (reading_id, value, _tidemark_deleted)
+        ('R1', 22),
+        ('R3', 18),
+        ('R4', 17)
+    ) as listed (reading_id, value)
 ),
 
 actual as (
     select
         reading_id,
-        value,
-        _tidemark_deleted
+        value
     from {{ ref('readings') }}
 )
 

@@ -1,7 +1,3 @@
 {% macro active(stream) -%}
-    {%- if execute and not tidemark._is_stored(stream) -%}
-        {{ tidemark._live_fixture(stream) }}
-    {%- else -%}
-        (select * from {{ stream }} where not _tidemark_deleted)
-    {%- endif -%}
+    (select * from {{ stream }}{{ ' where not _tidemark_deleted' if tidemark._is_stored(stream) }})
 {%- endmacro %}

@@ -5,11 +5,13 @@ macros:
       Builds a stream. Each run reads the source from the checkpoint on, keeps the highest version of each key, and
       commits the new checkpoint with the data. The settings go under `meta.tidemark`.
 
-      A stream `M` has four tables in one schema, so a backup of the schema holds both the data and the checkpoint.
+      A stream `M` has five tables in one schema, so a backup of the schema holds both the data and the checkpoint.
       The last three tables are only appended to, except by erasing and pruning.
 
-      - `M` has a row for each key, tombstones included. It has the model's columns, `_tidemark_deleted` and
-        `_tidemark_batch`.
+      - `M` has a row for each live key. It has the model's columns, `_tidemark_batch`, and `_tidemark_deleted`, which
+        is false.
+      - `M__tombstones` has a row for each deleted key, in which `_tidemark_deleted` is true. It has the same columns as
+        `M`, so `union all` joins the two.
       - `M__journal` has a row for each accepted version, and for each withdrawal of a version. It adds
         `_tidemark_valid_from` and `_tidemark_verdict`, which is `applied`, `stale`, `corrected` or `retracted`. A
         `retracted` row withdraws the entry with the same key and version from the batch in `_tidemark_withdraws`.
@@ -27,13 +29,12 @@ macros:
       - `grants` apply to the table. Only `select` also covers the stream's other tables, so that the
         grantee can run `status`, `show`, `trace`, `reconcile` and the generic tests.
       - `indexes` and `persist_docs` apply to the table.
-      - A contract applies to the table, tombstones included, and may leave out `_tidemark_deleted` and
-        `_tidemark_batch`. A violation fails the run, and so does a value that the contract's type would round. Use
-        `checks` if you would rather quarantine the row.
+      - A contract applies to the table, and may leave out `_tidemark_deleted` and `_tidemark_batch`. A violation fails
+        the run, and so does a value that the contract's type would round. Use `checks` if you would rather quarantine
+        the row.
       - `--empty` and `--sample` create any missing tables, and write no rows.
       - `--full-refresh` reads the source again, and records what differs as corrections.
-      - A unit test checks only the select. In the unit test of a model downstream, the rows that you give for the
-        stream are live unless they have `_tidemark_deleted: true`.
+      - A unit test checks only the select.
       - `is_incremental()` is always false. Use `tidemark.in_window` instead.
 
   - name: in_window
@@ -65,8 +66,8 @@ macros:
 
   - name: live
     description: >
-      A subquery of the stream's live rows. It leaves out the columns whose names start with `_tidemark_`, unless they
-      are in the key.
+      A subquery of the stream's table without the columns whose names start with `_tidemark_`, unless they are in the
+      key.
     arguments:
       - &stream_ref
         name: stream
@@ -74,13 +75,17 @@ macros:
         description: A `ref()` of the stream.
 
   - name: active
-    description: A subquery of the stream's live rows, with every column.
+    description: A subquery of the stream's table with every column. A plain `ref()` gives the same rows.
+    arguments: [*stream_ref]
+
+  - name: tombstones
+    description: A subquery of the stream's tombstones, with the same columns as its table.
     arguments: [*stream_ref]
 
   - name: at_batch
     description: >
-      A subquery of the stream's table as it stood after a batch, tombstones included. Use it to pin a report or a
-      training set.
+      A subquery of the stream's live rows and tombstones as they stood after a batch. Use it to pin a report or a
+      training set. For only the live rows, add `where not _tidemark_deleted`.
     arguments:
       - *stream_ref
       - name: batch
@@ -150,6 +155,7 @@ macros:
       | `resynced` | A resync took place. Accepting a rewind is recorded as a resync with no position |
       | `migrated` | A migration took place. A new cursor has the `decision` `new_cursor`, and may be recorded as a resync |
       | `renamed` | A run renamed the `model` or its `columns`, as `reason` says |
+      | `upgraded` | The stream was taken from an earlier stored format to that of this release |
     arguments: [*stream_ref]
 
   - name: follow

@@ -1,6 +1,6 @@
 {# By each stored format, the step that leads to it from the one before. Only this folder knows an earlier format. #}
 {% macro _formats() %}
-    {{ return({2: tidemark._to_format_2, 3: tidemark._complete_ledger}) }}
+    {{ return({2: tidemark._to_format_2, 3: tidemark._to_format_3}) }}
 {% endmacro %}
 
 
@@ -9,11 +9,31 @@
 {% endmacro %}
 
 
-{# Takes a stream from the `stored` format to the newest. Call it before the first write, which records that format. #}
-{% macro _upgrade(stream, stored) %}
-    {% for format, step in tidemark._formats().items() if format > (stored or 1) %}
-        {% do step(stream) %}
+{# Takes a stream of an earlier format to the newest, by a commit of its own. Call it under the lock. #}
+{% macro _upgrade(stream) %}
+    {% set state = tidemark._state(stream) %}
+    {% if state.format_version not in (none, tidemark._format_version()) %}
+        {% set as_stored = dict(stream, layout=tidemark._stored_layout(stream)) %}
+        {% call tidemark._together() %}
+            {% do tidemark._commit(as_stored, state, [tidemark._record(as_stored, state, {
+                'outcome': 'upgraded', 'explanation': 'from format ' ~ state.format_version,
+            })]) %}
+        {% endcall %}
+    {% endif %}
+{% endmacro %}
+
+
+{#
+    The writes that lead from the `stored` format to the newest. They are part of the first commit, whose ledger row
+    keeps earlier releases out. Until then a step adds only what those overlook, and what it can find again.
+#}
+{% macro _upgrading_writes(stream, stored) %}
+    {% set writes = [] %}
+    {% for format, step in tidemark._formats().items() if stored and format > stored %}
+        {% do writes.extend(step(stream)) %}
     {% endfor %}
+    {% do tidemark._complete_ledger(stream) %}
+    {{ return(writes) }}
 {% endmacro %}
 
 
@@ -23,6 +43,12 @@
     {% for name, type in tidemark._ledger_columns().items() if name not in stored %}
         {% do tidemark._alter(stream.ledger, 'add column ' ~ name ~ ' ' ~ tidemark._type(type)) %}
     {% endfor %}
+{% endmacro %}
+
+
+{# An opened stream of an earlier `format`, for one who only reads. #}
+{% macro _read_in_format(stream, format) %}
+    {{ return(dict(stream, tombstones=none) if format < 3 else stream) }}
 {% endmacro %}
 
 

@@ -41,7 +41,7 @@ models:
         description: The order.
         data_tests: [unique]
       - name: line_count
-        description: Its live lines.
+        description: The number of its lines.
       - name: amount_paise
         description: Their sum, in paise.
 

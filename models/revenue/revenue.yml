@@ -30,15 +30,15 @@ unit_tests:
     expect:
       rows: [{payment_id: P-9, region: Unknown}]
 
-  - name: revenue_leaves_out_deleted_payments
+  - name: revenue_is_summed_by_region
     model: regional_revenue
     given:
       - input: ref('regional_payments')
         rows:
-          - {region: North, amount_paise: 100, _tidemark_deleted: false}
-          - {region: South, amount_paise: 200, _tidemark_deleted: false}
-          - {region: South, amount_paise: 400, _tidemark_deleted: true}
+          - {region: North, amount_paise: 100}
+          - {region: South, amount_paise: 200}
+          - {region: South, amount_paise: 400}
     expect:
       rows:
         - {region: North, revenue_paise: 100}
-        - {region: South, revenue_paise: 200}
+        - {region: South, revenue_paise: 600}

@@ -1,6 +1,6 @@
 models:
   - name: readings
-    description: The newest version of each sensor reading. A deleted one stays as a tombstone.
+    description: The newest version of each sensor reading.
     data_tests:
       - tidemark.matches_source
       - tidemark.books_balance
@@ -30,6 +30,6 @@ models:
         description: The day, in UTC.
         data_tests: [unique]
       - name: readings
-        description: Live readings of that day.
+        description: The readings of that day.
       - name: total
         description: Their sum.

@@ -29,7 +29,7 @@ _DERIVED = """
     customers="{{ tidemark.follow(ref('customers')) }}",
 )
 _TABLE = "{{ config(materialized='table') }}" + _JOIN.format(
-    orders="{{ tidemark.live(ref('orders')) }}", customers="{{ tidemark.live(ref('customers')) }}"
+    orders="{{ ref('orders') }}", customers="{{ ref('customers') }}"
 )
 _PARTITIONED = """
 {{ config(materialized='incremental_versioned', unique_key='id',
@@ -92,7 +92,7 @@ class _Mart:
         with self.cursor() as connection:
             connection.execute(f"select {_CHECKSUM} from ({whole}) as whole")
             expected = connection.fetchall()
-            connection.execute(f"select {_CHECKSUM} from main.derived where not _tidemark_deleted")
+            connection.execute(f"select {_CHECKSUM} from main.derived")
             if (actual := connection.fetchall()) != expected:
                 raise AssertionError(f"the join is wrong: {actual} where the logs give {expected}")
             connection.execute("select explanation from main.derived__batches order by batch desc limit 1")

@@ -63,7 +63,7 @@ def _rows_read(cursor: Any) -> tuple[int, int]:
     sessions = "select 1 from pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()"
     while cursor.execute(sessions) or cursor.fetchall():
         time.sleep(0.05)
-    ours = "where relname in ('accounts', 'accounts__journal')"
+    ours = "where relname in ('accounts', 'accounts__tombstones', 'accounts__journal')"
     cursor.execute(f"""
         select
             (select sum(seq_tup_read) from pg_stat_user_tables {ours}),

@@ -5,12 +5,12 @@ def in_window(*_arguments: object, **_named: object) -> str:
     return "true"
 
 
-def live(relation: object, *_arguments: object, **_named: object) -> str:
+def follow(relation: object, *_arguments: object, **_named: object) -> str:
     return str(relation)
 
 
 in_changed_groups = in_window
-as_of = batches = follow = live
+as_of = batches = follow
 
 
 def cast_date(column: str, **_named: object) -> str:

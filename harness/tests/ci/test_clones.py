@@ -45,7 +45,7 @@ def cloned(project):
 
 
 def orders(project, schema):
-    return project.sql(f"select id, amount from {schema}.m_orders where not _tidemark_deleted order by id")
+    return project.sql(f"select id, amount from {schema}.m_orders order by id")
 
 
 @pytest.mark.trino
@@ -56,7 +56,7 @@ def test_a_clone_goes_on_from_the_checkpoint_of_production(project, cloned):
 
     assert built.message("m_orders") == "PUBLISHED 4..6: 2 applied"
     assert orders(project, "ci") == [(1, 11), (3, 7), (4, 1)]
-    assert project.sql("select id, region from ci.m_joined where not _tidemark_deleted order by id") == [
+    assert project.sql("select id, region from ci.m_joined order by id") == [
         (1, "south"),
         (3, "north"),
         (4, None),

@@ -33,7 +33,7 @@ def test_the_warning_of_a_hold_leads_to_a_decision(project, name):
     assert "value=B?[2J" in shown
 
     printed(project, re.search(r"^dbt .*decision: accept.*", shown, re.MULTILINE)[0])
-    assert copies.count(where="not _tidemark_deleted") == 20
+    assert copies.count() == 20
     assert "by WHO: WHY" in printed(project, f"dbt run-operation tidemark.show --args '{{stream: {name}}}'")
 
 
@@ -41,7 +41,7 @@ def test_the_warning_of_a_hold_leads_to_a_decision(project, name):
 def test_fixtures_need_not_say_that_they_are_live(project, name):
     log = Log(project, name)
     fixtures = {
-        "rows": {"rows": [{"id": "A"}, {"id": "B", "_tidemark_deleted": True}]},
+        "rows": {"rows": [{"id": "A"}]},
         "sql": {"format": "sql", "rows": "select 'A' as id"},
     }
     tests = []

@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+from operator import itemgetter
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -28,6 +29,20 @@ def load(project, version):
     add_models(project, version)
     dumped = dump_file(version, project.engine).read_text()
     project.sql(dumped.replace(DATABASE, project.value("select current_database()")))
+
+
+def assert_only_upgraded(stream, before, after):
+    """Between two stored states, the stream's tombstones have moved, its ledger says so, and nothing else is new."""
+    table = f"analytics.{stream}"
+    assert after[table] == [row for row in before[table] if not row["_tidemark_deleted"]]
+    assert after[f"{table}__tombstones"] == [row for row in before[table] if row["_tidemark_deleted"]]
+    assert after[f"{table}__journal"] == before[f"{table}__journal"]
+
+    earlier = sorted(before[f"{table}__batches"], key=itemgetter("batch"))
+    *kept, added = sorted(after[f"{table}__batches"], key=itemgetter("batch"))
+    assert [{name: row[name] for name in earlier[0]} for row in kept] == earlier
+    standing = itemgetter("cursor_to", "held_to", "held_batch", "incident")
+    assert (added["outcome"], added["format_version"], standing(added)) == ("upgraded", 3, standing(earlier[-1]))
 
 
 def dump(project):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from formats.dumps import load
+from formats.dumps import assert_only_upgraded, load
 from support.sources import SIGNED
 from support.states import stored_state
 from support.subscribers import held
@@ -31,8 +31,7 @@ def test_streams_stay_held_and_their_followers_catch_up(project):
 
     after = stored_state(project)
     for stream, reason in {"readings": "gap", "parcels": "truncated", "prices": "retracted"}.items():
-        for table in (f"analytics.{stream}", f"analytics.{stream}__journal", f"analytics.{stream}__batches"):
-            assert after[table] == before[table]
+        assert_only_upgraded(stream, before, after)
         status = project.call("_status_report", name=stream)
         checkpoint = before[f"analytics.{stream}__batches"][-1]["cursor_to"]
         assert (status["state"], status["reason"], status["cursor"]) == ("held", reason, checkpoint)

@@ -32,7 +32,7 @@ def test_a_window_prunes_the_source_and_tables_take_properties(project):
     assert 10 <= rows_read[1] <= 11
     assert "partitioning = ARRAY['file']" in project.value(f"show create table {log.table}")
 
-    for suffix in ["", "__journal", "__batches"]:
+    for suffix in ["", "__tombstones", "__journal", "__batches"]:
         project.sql(f"alter table {log.table}{suffix} execute optimize")
     assert project.value('select count(*) from analytics."pruned__batches$files"') == 1
     assert log.run().message(log.name) == "UP TO DATE at [4, 10]"

@@ -85,6 +85,7 @@ def interrupt_batches(project, prefix, counts):
     for log in logs:
         assert (stored(log), log.live(), len(log.ledger())) == (stored(undisturbed), AFTER, 2)
         assert log.newest("cursor_to", "rows_applied", "rows_stale", "rows_quarantined") == ("7", 2, 1, 1)
+        assert log.tombstones() == [("C",)]
 
 
 def test_a_batch_interrupted_at_each_step_of_its_commit(project):
@@ -104,6 +105,24 @@ def test_a_first_build_interrupted_as_it_makes_its_tables(project):
 @pytest.mark.slow
 def test_a_batch_interrupted_after_each_statement(project):
     interrupt_batches(project, "each", lambda sql: True)
+
+
+def test_an_interrupted_upgrade_loses_no_tombstone(project):
+    logs = loaded(project, [f"upgraded_{number}" for number in range(4)])
+    run_all(project, logs)
+    for log in logs:
+        log.store_as_format(2)
+    # Before the claim, before the tombstones leave the table, before they arrive, and before the claim is closed.
+    steps = re.compile(r"merge|delete").match
+    with dying(after_counting({log.name: number for number, log in enumerate(logs)}, steps)):
+        assert len(run_all(project, logs, check=False).failures()) == len(logs)
+
+    for log in logs:
+        log.add((8, "C", 0, False, 0))
+    run_all(project, logs)
+    for log in logs:
+        assert (log.live(), log.tombstones(), log.newest("rows_stale")) == (AFTER, [("C",)], 1)
+        assert [row["outcome"] for row in log.ledger()] == ["published", "published", "upgraded", "published"]
 
 
 def test_an_interrupted_retraction_is_finished_with_its_hold(project):

@@ -51,7 +51,7 @@ def new_graph(project, dice, name, inputs):
         query = shape.replace("<a ", f"<{followed[0]} ").replace("<b ", f"<{followed[1]} ")
         model = FOLLOWED.sub(r"{{ tidemark.follow(ref('\1'), on=\2) }}", query)
         project.stream(f"{name}_{number}", model, {"mode": "derived"})
-        live = r"(select * from analytics.\1 where not _tidemark_deleted)"
+        live = r"(select * from analytics.\1)"
         nodes.append(Node(f"{name}_{number}", FOLLOWED.sub(live, query)))
     return nodes
 
@@ -103,7 +103,7 @@ class Inputs:
         self._add_extract(self.dice.sample(KEYS, 2), [self.dice.choice(GROUPS)])
 
     def delete_and_come_late(self):
-        stored = [id for (id,) in self.project.sql(f"select id from {self.log.table} order by id")]
+        stored = [id for (id,) in self.project.sql(f"select id from {self.log.states} order by id")]
         deleted, late = self.dice.sample(stored if len(stored) > 1 else KEYS, 2)
         self.log.add(self._change(deleted, deleted=True, late=False), self._change(late, late=True))
 
@@ -128,7 +128,7 @@ class Inputs:
         extract = f"{stream.source}_{self.seq}"
         self.project.sql(
             f"create table {extract} as select id, grp, amount + 1 as amount, version from {stream.table} "
-            f"where not _tidemark_deleted and id % 3 <> {self.dice.randint(0, 2)}"
+            f"where id % 3 <> {self.dice.randint(0, 2)}"
         )
         # A partition that is named before it has a row would seem to have lost those below its first.
         partitions = [part for (part,) in self.project.sql(f"select distinct part from {self.topic.source} order by 1")]

@@ -145,17 +145,17 @@ class Game:
     def compare_table(self):
         """Which values the tombstone of a truncate has is not promised."""
         values = ", ".join(f"case when wiped is null then {column} end" for column in ("colour", "amount"))
-        self.compare(
-            "table",
-            [
-                (row.part, *row[:3], bool(row.deleted), row.wiped, row.colour, row.amount, batch)
-                for row, _, _, batch in self.rules.table().values()
-            ],
-            self.bench.sql(
-                f"select part, seq, {self.key('stored')}, version, _tidemark_deleted, wiped, {values}, _tidemark_batch "
-                f"from {self.table} as stored"
-            ),
-        )
+        columns = f"part, seq, {self.key('stored')}, version, _tidemark_deleted, wiped, {values}, _tidemark_batch"
+        for subject, suffix, deleted in [("table", "", False), ("tombstones", "__tombstones", True)]:
+            self.compare(
+                subject,
+                [
+                    (row.part, *row[:3], deleted, row.wiped, row.colour, row.amount, batch)
+                    for row, _, _, batch in self.rules.table().values()
+                    if bool(row.deleted) == deleted
+                ],
+                self.bench.sql(f"select {columns} from {self.table}{suffix} as stored"),
+            )
 
     def compare_ledger(self):
         ledger = self.bench.sql(

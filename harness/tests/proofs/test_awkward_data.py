@@ -112,7 +112,7 @@ class Awkward:
         self.project.sql(f"delete from raw.{self.name}_copy")
         self.add(f"{self.name}_copy", position, version, variant)
 
-    def assert_holds(self, table, variant, where="not _tidemark_deleted"):
+    def assert_holds(self, table, variant, where="true"):
         columns = ", ".join(f"cast({quoted(column)} as varchar)" for column in [self.key, *self.payload])
         self.project.sql(f"create table raw.expected as select * from raw.{self.name} where false")
         self.add("expected", 0, 0, variant)

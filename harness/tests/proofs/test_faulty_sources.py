@@ -183,7 +183,7 @@ def play(bench, kind, seed, is_faulty):
             bench.fill("source", literals(source.rows))
             bench.run()
             state = bench.macro("_status_report", name=source.model, downstream=False)["state"]
-            table = dict(bench.sql(f"select id, amount from analytics.{source.model} where not _tidemark_deleted"))
+            table = dict(bench.sql(f"select id, amount from analytics.{source.model}"))
             story = f"{kind.__name__} {seed!r} {source.settings} after {events[:played]}"
             assert table == source.expected() or state != "ok", story
             assert state == "ok" or set(events[:played]) & set(source.faults), story

@@ -51,7 +51,7 @@ def run_and_kill(project, streams, writes_before):
 def assert_equal_to_whole_queries(project, nodes, step):
     with project.engine.cursor() as cursor:
         for node in nodes:
-            cursor.execute(f"select * from analytics.{node.name} where not _tidemark_deleted")
+            cursor.execute(f"select * from analytics.{node.name}")
             stored = Counter(row[:-2] for row in cursor.fetchall())
             cursor.execute(node.whole_query)
             assert stored == Counter(cursor.fetchall()), f"{node.name} after step {step}: {node.whole_query}"

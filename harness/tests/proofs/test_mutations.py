@@ -41,9 +41,8 @@ def test_broken_version_guard(new_project):
 
 
 def test_dropped_tombstone(new_project):
-    only_live = {"' as _tidemark_batch ' ~ winners": "' as _tidemark_batch ' ~ winners ~ ' and not _tidemark_deleted'"}
-    project = mutated(new_project("duckdb"), only_live)
-    assert first_difference(project, generate(LOGS, 20, seed=0)).subject == "table"
+    project = mutated(new_project("duckdb"), {"rows=states ~ '_tidemark_deleted'": "rows=states ~ 'false'"})
+    assert first_difference(project, generate(LOGS, 20, seed=0)).subject == "tombstones"
 
 
 def test_checkpoint_committed_early(new_project):

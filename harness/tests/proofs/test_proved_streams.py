@@ -25,7 +25,7 @@ def keyed(query):
 
 
 def whole_rows(project, sql):
-    live = f"(select {', '.join(COLUMNS)} from analytics.\\1 where not _tidemark_deleted)"
+    live = f"(select {', '.join(COLUMNS)} from analytics.\\1)"
     return Counter(project.sql(CALL.sub(live, sql)))
 
 
@@ -72,7 +72,7 @@ def test_each_proved_stream_equals_its_whole_query(new_project, engine_name, fir
         run = project.dbt("run")
         narrow += sum("narrow" in run.message(name) for name in names)
         for name, sql in queries.items():
-            stored = project.sql(f"select * from analytics.{name} where not _tidemark_deleted")
+            stored = project.sql(f"select * from analytics.{name}")
             assert Counter(row[:-2] for row in stored) == whole_rows(project, sql), f"after step {step}: {sql}"
     print(f"\n{len(names)} streams, {narrow} narrow batches")
     assert narrow >= len(names) / 2

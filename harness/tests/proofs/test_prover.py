@@ -221,7 +221,7 @@ TOTALS = "select shop_id, sum(amount) as total from {} group by 1"
         (TOTALS.format(f"<orders table> o where not _tidemark_deleted and {BY_SHOP}"), None),
         (TOTALS.format(f"{JOINED} where {BY_SHOP} or {BY_SHOP_TOO}"), None),
         (TOTALS.format(f"{JOINED} where {BY_SHOP} and {BY_SHOP_TOO}"), "`or`"),
-        (TOTALS.format(f"<orders table> o where {BY_SHOP}"), "deleted rows"),
+        (TOTALS.format(f"<orders table> o where {BY_SHOP}"), None),
         (TOTALS.format("<orders live> o where <orders groups {shop_id=item_id}>"), """{'shop_id': '"shop_id"'}"""),
         (f"select shop_id, amount from <shops live> s left join ({CUT}) o using (shop_id)", "left join"),
         (f"{CUT} union all select shop_id, 0 from <shops live> s", "each branch"),

@@ -14,6 +14,7 @@ from proofs.histories import COPIES, LOGS, History, generate
 from proofs.playing import literals
 from proofs.rules import UNSENT, Refused
 from support.seed import SEED
+from support.sources import states_of
 
 BATCHINGS = [({}, "run"), ({"batch_size": 1}, "run"), ({"batch_size": 3}, "full_refresh")]
 POSITIONS = 6
@@ -113,7 +114,9 @@ def test_result_does_not_depend_on_batching(new_project, engine_name, histories,
             bench.start("log", log.all_settings() | batching)
             for full_refresh in (False, step == "full_refresh"):
                 bench.run(full_refresh)
-                found = bench.sql("select id, version, _tidemark_deleted, colour, amount from analytics.log")
+                found = bench.sql(
+                    f"select id, version, _tidemark_deleted, colour, amount from {states_of('analytics.log')}"
+                )
                 assert Counter(found) == Counter(expected), (batching, full_refresh)
             batches += bench.sql("select count(*) from analytics.log__batches")[0]
     assert batches[:2] == [1, POSITIONS]

@@ -27,7 +27,7 @@ def recomputed(log):
         f"create schema if not exists analytics; create table if not exists {log.source}_runs (run varchar)"
     )
     yield build(log)
-    rebuilt = f"select value - value % 10, count(*), sum(value) from {log.table} where not _tidemark_deleted group by 1"
+    rebuilt = f"select value - value % 10, count(*), sum(value) from {log.table} group by 1"
     stored = f"select band, members, total from {log.table}_totals"
     assert sorted(log.project.sql(stored), key=repr) == sorted(log.project.sql(rebuilt), key=repr)
     fresh = log.project.sql(f"select band from {log.table}_totals where run not in (select run from {log.source}_runs)")

@@ -248,18 +248,12 @@ def test_it_waits_while_a_stream_above_it_is_held(project, name):
 
 @pytest.mark.not_trino
 @scenario
-def test_status_and_the_report_say_what_is_behind_a_hold_and_who_reads_tombstones(project, name):
+def test_status_and_the_report_say_what_is_behind_a_hold(project, name):
     mart = Mart(project, name, "joined", "totals")
-    project.write(f"models/{name}_careless.sql", f"select count(*) as orders from {{{{ ref('{name}_orders') }}}}")
-    live = f"{{{{ tidemark.live(ref('{name}_customers')) }}}}"
-    project.write(f"models/{name}_half.sql", f"select o.id from {{{{ ref('{name}_orders') }}}} as o, {live} as c")
-    mart.orders.add((5, 4, True, None, None))
     yield from mart.build()
     mart.customers.call("retract", batch=1)
     said = project.tidemark("status", "--select", f"{name}_*", exit_code=3).stdout
     assert f"{name}_totals is waiting. It waits for the hold on {name}_customers" in said
-    careless = [line.split()[0] for line in said.splitlines() if "reads the tombstones" in line]
-    assert sorted(careless) == [f"{name}_careless", f"{name}_half"]
     project.tidemark("report", "--select", f"{name}_*", "--output", project.folder / "mart.html")
     assert sorted(re.findall(rf"<title>{name}_(\w+): ([\w ]+)<", (project.folder / "mart.html").read_text())) == [
         ("customers", "held"),

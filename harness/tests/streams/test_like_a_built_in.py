@@ -15,7 +15,7 @@ ROW = (1, "A", 1, False, 1)
 def grouped(stream, **config):
     return f"""
         {{{{ config(**{config}) }}}}
-        select id from {{{{ tidemark.live(ref('{stream}')) }}}} as live
+        select id from {{{{ ref('{stream}') }}}}
         where {{{{ tidemark.in_changed_groups(ref('{stream}'), 'id') }}}}
     """
 
@@ -58,7 +58,7 @@ def test_docs_indexes_and_grants(project, name):
         if is_postgres:
             comment = project.value(f"select obj_description('{log.table}'::regclass)")
             indexes = f"select count(*) from pg_indexes where tablename = '{name}' and indexdef like '%(value)'"
-            for table in (log.table, f"{log.table}__batches"):
+            for table in (log.table, f"{log.table}__tombstones", f"{log.table}__batches"):
                 assert project.value(f"select has_table_privilege('{reader}', '{table}', 'select')")
         else:
             comment = project.value(f"select comment from duckdb_tables() where table_name = '{name}'")
@@ -94,22 +94,21 @@ def test_unit_tests_of_a_stream_and_of_its_readers(project, name):
         "given": [{"input": f"source('{name}', '{name}')", "rows": [{"id": "A", "value": 2}]}],
         "expect": {"rows": [{"id": "A", "value": 4}]},
     }
-    stored = [{"id": "A", "_tidemark_deleted": False}, {"id": "B", "_tidemark_deleted": True}]
-    hides = {
-        "name": f"{name}_hides_tombstones",
+    reads = {
+        "name": f"{name}_reads_given_rows",
         "model": f"{name}_reader",
-        "given": [{"input": f"ref('{name}')", "rows": stored}],
+        "given": [{"input": f"ref('{name}')", "rows": [{"id": "A"}]}],
         "expect": {"rows": [{"id": "A"}]},
     }
     project.write(f"models/{name}_grouped.sql", grouped(name, materialized="incremental"))
-    groups = hides | {
+    groups = reads | {
         "name": f"{name}_groups_live_rows",
         "model": f"{name}_grouped",
         "overrides": {"macros": {"is_incremental": False}},
     }
-    project.write(f"models/{name}.yml", {"unit_tests": [doubles, hides, groups]})
+    project.write(f"models/{name}.yml", {"unit_tests": [doubles, reads, groups]})
     built = yield build(log)
-    assert [built.status(test["name"]) for test in (doubles, hides, groups)] == ["pass"] * 3
+    assert [built.status(test["name"]) for test in (doubles, reads, groups)] == ["pass"] * 3
 
 
 @scenario

@@ -29,10 +29,10 @@ def test_each_key_keeps_its_floor_and_what_lies_below_does_not_come_back(project
     log.add((8, "a", 4, False, 3))
     yield build(log)
 
-    table, horizon = project.sql(f"select * from {log.table} order by id"), log.newest("recorded_at")
+    table, horizon = project.sql(f"select * from {log.states} order by id"), log.newest("recorded_at")
     dry = log.call("prune", before=str(horizon), dry_run=True)
     assert log.call("prune", before=str(horizon))["removed"] == dry["removed"]
-    assert project.sql(f"select * from {log.table} order by id") == table
+    assert project.sql(f"select * from {log.states} order by id") == table
     assert versions(log) == [("a", 3), ("a", 4), ("b", 2), ("c", 2)]
     assert versions(log, "__quarantine") == [("d", 1)]
     assert set(versions(log, "_history")) == set(versions(log))

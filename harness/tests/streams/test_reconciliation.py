@@ -119,7 +119,7 @@ def test_control_totals(project, name):
 @scenario
 def test_books_notice_a_table_that_left_its_journal(project, name):
     log = yield from checked(project, name, "books_balance")
-    project.sql(f"delete from {log.table} where id = 'D'")
+    project.sql(f"delete from {log.table}__tombstones where id = 'D'")
     assert (yield from failures(log)) == 1
     if project.engine.name == "postgres":
         project.sql(f"drop index {log.table}_id_idx")

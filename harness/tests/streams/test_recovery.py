@@ -32,9 +32,9 @@ def test_rebuild_of_an_unchanged_model_changes_nothing(project, name):
     log = Log(project, name, CHANGE_SETTINGS | {"batch_size": 1})
     log.add(*MESSY)
     yield run(log)
-    before = project.sql(f"select * from {log.table} order by id")
+    before = project.sql(f"select * from {log.states} order by id")
     yield run(log, "--full-refresh")
-    assert project.sql(f"select * from {log.table} order by id") == before
+    assert project.sql(f"select * from {log.states} order by id") == before
     assert log.newest("outcome", "rows_duplicate", "rows_applied", "rows_quarantined") == ("rebuilt", 5, 0, 0)
 
 
@@ -103,11 +103,11 @@ def test_dropped_table_is_restored_from_the_journal(project, name):
     log = Log(project, name)
     log.add(*MESSY)
     yield run(log)
-    before = project.sql(f"select * from {log.table} order by id")
+    before = project.sql(f"select * from {log.states} order by id")
     project.sql(f"drop table {log.table}")
     log.drop("true")
     yield run(log)
-    assert project.sql(f"select * from {log.table} order by id") == before
+    assert project.sql(f"select * from {log.states} order by id") == before
 
 
 @pytest.mark.trino
@@ -150,7 +150,7 @@ def test_log_that_starts_after_the_copy_is_a_gap_and_resync_ends_it(project, nam
 
     log.call("resync", relation=copy_of(log, [("Y", 1, 1)]), position="103")
     assert (log.live(), at_batch(log, 1)) == ([("Y", 1)], [("X", 5)])
-    assert project.sql(f"select version from {log.table} where id = 'X' and _tidemark_deleted") == [(1,)]
+    assert log.tombstones("id, version") == [("X", 1)]
     yield run(log)
     assert (log.live(), log.status()["state"]) == ([("Y", 2)], "ok")
 

@@ -300,7 +300,7 @@ def test_keys_that_are_gone_from_a_polled_source_are_deleted_under_the_gate(proj
     yield run(log)
     log.drop("seq in (1, 5)")
     swept = log.call("resync", delete_gone=True)
-    assert (swept["deletes"], swept["kept"], log.count(where="_tidemark_deleted and id = 'K05'")) == (1, 1, 1)
+    assert (swept["deletes"], swept["kept"], log.count("__tombstones", "id = 'K05'")) == (1, 1, 1)
     assert log.call("resync", delete_gone=True, including_oldest=True)["deletes"] == 1
     assert log.call("resync", delete_gone=True)["batch"] is None
 

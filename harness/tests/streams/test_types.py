@@ -218,7 +218,7 @@ def test_each_column_that_does_not_fit_is_named(project, name):
 def convert_unchecked(log):
     """Converts all that is stored to decimal(10,4), and empties what does not fit, which the source has purged."""
     log.drop("value >= 1e6")
-    log.project.sql(f"update {log.table}__batches set format_version = 1")
+    log.store_as_format(1)
     for suffix in ("", "__journal", "__quarantine", "_history"):
         alter = f"alter table {log.table}{suffix}"
         if suffix:

@@ -104,7 +104,7 @@ def test_quarantine_names_the_cause(project, name):
         ("invalid: check small failed",),
         ("invalid: day is NULL",),
     ]
-    assert log.count("", "_tidemark_deleted and id = 'C'") == 1
+    assert log.tombstones() == [("C",)]
 
 
 @scenario

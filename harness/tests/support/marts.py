@@ -70,7 +70,7 @@ class Mart:
         return (yield prove(self, selector=f"{self.name}_*"))
 
     def rows(self, model):
-        rows = self.project.records(f"select * from analytics.{self.name}_{model} where not _tidemark_deleted")
+        rows = self.project.records(f"select * from analytics.{self.name}_{model}")
         return sorted((tuple(row[name] for name in row if not name.startswith("_tidemark_")) for row in rows), key=repr)
 
     def ledger(self, model):
@@ -83,7 +83,7 @@ class Mart:
         done = yield from self.attempt(*flags)
         assert done.failures() == {}
         for model, query in self.queries.items():
-            live = rf"(select * from analytics.{self.name}_\1 where not _tidemark_deleted)"
+            live = rf"(select * from analytics.{self.name}_\1)"
             whole = FOLLOWED.sub(live, PLAIN.sub(rf"raw.{self.name}_\1", query))
             assert self.rows(model) == sorted(self.project.sql(whole), key=repr), model
         return done

@@ -131,5 +131,8 @@ class UserProject:
     def ledger(self, stream):
         return self.records(f"select * from analytics.{stream}__batches where outcome <> 'claimed' order by batch")
 
+    def tombstones(self, stream, columns="id"):
+        return self.live(f"{stream}__tombstones", columns)
+
     def live(self, stream, columns="id, value"):
-        return sorted(self.sql(f"select {columns} from analytics.{stream} where not _tidemark_deleted"), key=repr)
+        return sorted(self.sql(f"select {columns} from analytics.{stream}"), key=repr)

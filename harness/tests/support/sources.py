@@ -5,12 +5,18 @@ CHANGE_SETTINGS = {"cursor": "seq", "version": "version", "deleted": "deleted"}
 SIGNED = {"by": "on-call", "note": "checked with the source"}
 
 
+def states_of(table):
+    """A stream's live rows and tombstones together, to select from."""
+    return f"(select * from {table} union all select * from {table}__tombstones) as states"
+
+
 class _Stream:
     def __init__(self, project, name):
         self.project = project
         self.name = name
         self.source = f"raw.{name}"
         self.table = f"analytics.{name}"
+        self.states = states_of(self.table)
 
     def _declare(self, tables):
         for table, columns in tables.items():
@@ -50,6 +56,17 @@ class _Stream:
 
     def live(self, columns="id, value"):
         return self.project.live(self.name, columns)
+
+    def tombstones(self, columns="id"):
+        return self.project.tombstones(self.name, columns)
+
+    def store_as_format(self, version):
+        """Puts its tombstones back into its table, where the formats before 3 have them."""
+        self.project.sql(f"""
+            insert into {self.table} select * from {self.table}__tombstones;
+            drop table {self.table}__tombstones;
+            update {self.table}__batches set format_version = {version}
+        """)
 
     def count(self, suffix="", where="true"):
         return self.project.value(f"select count(*) from {self.table}{suffix} where {where}")
@@ -136,6 +153,4 @@ class Extracts(_Stream):
         return self.run()
 
     def counts(self):
-        return dict(
-            self.project.sql(f"select value, count(*) from {self.table} where not _tidemark_deleted group by 1")
-        )
+        return dict(self.project.sql(f"select value, count(*) from {self.table} group by 1"))

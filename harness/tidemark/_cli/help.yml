@@ -297,7 +297,6 @@ status:
     followers: The stream's snapshots, derived streams and derived models, each with `batch` and `batches_behind`.
     recomputed: Whether a derived stream's last batch was `whole` or `narrow`, and why.
     inputs, held_inputs: The streams that a derived stream follows, and all held streams upstream of it.
-    unfiltered_readers: If the stream has tombstones, the models that read it without leaving them out.
     subscribers: The stream's subscribers, with the fields below.
     downstream_error: Why the followers and subscribers cannot be read.
   Fields of a subscriber:

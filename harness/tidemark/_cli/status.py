@@ -63,8 +63,6 @@ def print_status(streams: list[Report]) -> None:
             say(f"{name} is behind the hold on {held}", "yellow")
         if stream["recomputed"]:
             say(f"{name}'s last batch was {stream['recomputed']}", "dim")
-        for reader in stream["unfiltered_readers"]:
-            say(f"{reader} reads the tombstones of {name} too. Have it select from tidemark.live(ref(...)).", "yellow")
         for follower in stream["followers"]:
             behind = follower["batches_behind"]
             distance = f"{behind:,} batch{'es' * (behind > 1)} behind" if behind else "up to date with"

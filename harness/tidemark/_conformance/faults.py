@@ -70,7 +70,7 @@ class Log:
 
     def statements(self, sql: str) -> list[tuple[str, bool]]:
         """Each with whether it commits, or changes one of the stream's own tables."""
-        own = {(self._node.name + suffix,) for suffix in ("", "__journal", "__quarantine", "__batches")}
+        own = {(self._node.name + suffix,) for suffix in ("", "__tombstones", "__journal", "__quarantine", "__batches")}
         return [
             (statement, words[0] == "commit" or any(path[-1:] in own for path in guard.written(words)))
             for statement, words in self.scratch.guard.statements(sql)

@@ -71,7 +71,7 @@ def play_sensors(stage: Stage) -> None:
         tell(story)
         stage.complete_sensor_log(complete_to)
         stage.run("readings", "daily_totals")
-        stage.table("readings", "reading_id, version, value, _tidemark_deleted as tombstone")
+        stage.table("readings", "reading_id, version, value")
     tell("The daily totals followed, recomputing only the days that changed.")
     stage.table("daily_totals", "*")
 
@@ -87,7 +87,7 @@ def play_orders(stage: Stage) -> None:
 def play_revenue(stage: Stage) -> None:
     def refresh(*inputs: str) -> None:
         stage.run(*inputs, "regional_payments", "regional_revenue")
-        stage.table("regional_revenue", "region, revenue_paise, _tidemark_deleted as tombstone")
+        stage.table("regional_revenue", "region, revenue_paise")
 
     tell("A small mart: payments joined to their customers, and summed by region.")
     stage.reveal("customer_changes", 2)

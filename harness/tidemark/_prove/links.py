@@ -35,7 +35,6 @@ class Read:
     call: int | None = None
     # The condition of in_changed_groups is followed like a read, but only as far as its cut gives no other rows.
     is_condition: bool = False
-    has_tombstones: bool = False
     is_grouped: bool = False
     why_unlinked: str = ""
 

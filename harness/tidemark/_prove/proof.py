@@ -101,8 +101,6 @@ class _Prover:
             raise Refusal(f"it does not read {self.query.inputs[call.input].name} under that condition")
         if any(call not in together for together in self.walk.conditions):
             raise Refusal("its calls of in_changed_groups stand apart. Join them by `or`, wherever one of them stands")
-        if any(read.has_tombstones for read in reads):
-            raise Refusal(f"it reads the deleted rows of {self.query.inputs[call.input].name} too. Use tidemark.live")
         for read in reads + conditions:
             if not (links := self._links(read)):
                 raise Refusal(self._why(read))

@@ -92,9 +92,9 @@ class Walk:
 
         call = self.calls[number := int(node.name.split()[-1])]
         given, is_bare = self.inputs[call.input], call.kind == "table"
-        read = Read(call.input, number if call.kind == "follow" else None, has_tombstones=is_bare and given.is_stream)
+        read = Read(call.input, number if call.kind == "follow" else None)
         columns = []
-        for name in [*given.columns, *(_BOOKKEEPING if read.has_tombstones else ())]:
+        for name in [*given.columns, *(_BOOKKEEPING if is_bare and given.is_stream else ())]:
             link = Link(exp.column(name, quoted=True))
             facts = Facts(name, ((read.input, link.expression),), {read: link}, {read: link}, {(read, "own")})
             columns.append((name, facts))

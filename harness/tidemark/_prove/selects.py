@@ -211,10 +211,6 @@ class Select(Scope):
             else:
                 self._steady(term := self.term(condition))
                 self.equalities += _equalities([term])
-                # A stream that is read as a table has its tombstones, unless this leaves them out.
-                if isinstance(term, exp.Not) and isinstance(term.this, Value) and term.this.facts in self.own:
-                    for read, link in term.this.facts.links.items():
-                        read.has_tombstones &= link != Link(exp.column("_tidemark_deleted", quoted=True))
 
     def _follow_condition(self, numbers: list[int]) -> None:
         self.walk.conditions.append([self.walk.calls[number] for number in numbers])

@@ -17,7 +17,7 @@ METRICS = {
     "stream_needs_decision": "1 while the stream is held, waiting or incomplete, and nobody has answered.",
     "stream_hold_info": "1 while the stream is held. The label `reason` says why.",
     "stream_batch": "The number of the newest batch.",
-    "stream_live_rows": "Rows that are not tombstones.",
+    "stream_live_rows": "Rows in the stream's table.",
     "stream_held_rows": "Rows of the held batch.",
     "stream_lag_rows": "Rows at the source that have not been read.",
     "stream_quarantined_rows": "Invalid and conflicting rows in quarantine.",

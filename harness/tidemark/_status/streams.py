@@ -10,7 +10,7 @@ _UNKNOWN_IN_ERROR = (
     *("live_rows", "held_rows", "quarantined_rows", "lag_rows", "pending_rows", "downstream_error"),
     *("audited_at", "audit_is_off"),
 )
-_EMPTY_IN_ERROR = ("followers", "subscribers", "inputs", "held_inputs", "unfiltered_readers")
+_EMPTY_IN_ERROR = ("followers", "subscribers", "inputs", "held_inputs")
 
 
 def stream_statuses(project: Project) -> list[Report]:

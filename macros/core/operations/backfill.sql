@@ -60,7 +60,7 @@
         from {{ batch.judged }} as judged
         where
             _tidemark_effect = 'insert'
-            and {{ 'not ' if not was_known }}{{ tidemark._is_among(stream.key, stream.table, 'judged') }}
+            and {{ 'not ' if not was_known }}{{ tidemark._is_among(stream.key, tidemark._states(stream), 'judged') }}
         order by {{ tidemark._list(stream.key) }}
         limit {{ tidemark._sample_size() }}
     {% endset %}

@@ -18,7 +18,7 @@
             not coalesce({{ is_superseded }}, false)
             and not {{ tidemark._was_replayed(stream.ledger, 'aside._tidemark_batch') }} as _tidemark_is_open
         from {{ stream.quarantine }} as aside
-        left join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'stored', 'aside') }}
+        left join {{ tidemark._states(stream) }} as stored on {{ tidemark._match(stream.key, 'stored', 'aside') }}
         where aside._tidemark_reason <> 'held'{{ ' and aside._tidemark_batch = ' ~ batch | int if batch is not none }}
     {% endset %}
 

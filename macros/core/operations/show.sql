@@ -50,9 +50,7 @@
 {% macro _hold_report(stream, state) %}
     {% set held = tidemark._judge_held(stream, state) %}
     {% set after = 'select * from ' ~ held.judged ~ ' where _tidemark_effect is not null' %}
-    {% set before = 'select * from ' ~ stream.table ~ ' as stored '
-        ~ 'where exists (select 1 from (' ~ after ~ ') as changed where '
-        ~ tidemark._match(stream.key, 'changed', 'stored') ~ ')' %}
+    {% set before = 'select * from ' ~ tidemark._states(stream, '(' ~ after ~ ')') ~ ' as stored' %}
 
     {% set decisions = [] %}
     {% for decision in tidemark._decisions_for(stream, state.hold.reason) %}

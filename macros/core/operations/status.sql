@@ -14,8 +14,7 @@
         'state': none, 'reason': none, 'explanation': none, 'audited_at': none, 'audit_is_off': false,
         'acknowledged': false, 'cursor': none, 'batch': none, 'held_batch': none, 'live_rows': 0, 'held_rows': 0,
         'quarantined_rows': 0, 'checkpoint_moved_at': none, 'idle_seconds': none, 'followers': [],
-        'inputs': inputs, 'held_inputs': [], 'unfiltered_readers': [], 'opened': stream,
-        'recomputed': none,
+        'inputs': inputs, 'held_inputs': [], 'opened': stream, 'recomputed': none,
     }) %}
     {% set standing = tidemark._status_row(stream, counts_rows=true) %}
     {% for name in report if name in standing %}
@@ -30,8 +29,7 @@
     {{ return(dict(
         report,
         followers=tidemark._followers(stream),
-        held_inputs=tidemark._held_inputs(stream.node) if tidemark._mode_rules(stream.mode).follows else [],
-        unfiltered_readers=tidemark._unfiltered_readers(stream)
+        held_inputs=tidemark._held_inputs(stream.node) if tidemark._mode_rules(stream.mode).follows else []
     ) if downstream else report) }}
 {% endmacro %}
 
@@ -47,25 +45,4 @@
         {% do inputs.append(parent) %}
     {% endfor %}
     {{ return(inputs) }}
-{% endmacro %}
-
-
-{# If the stream has tombstones, the names of the models that read it with nothing in their code to leave those out. #}
-{% macro _unfiltered_readers(stream) %}
-    {% set safe = 'tidemark[.](live|active|follow|bitemporal|status|batches|in_changed_groups)\\s*[(]' %}
-    {% set its_ref = '\\bref\\s*[(][^()]*\\b' ~ modules.re.escape(stream.node.name) ~ '\\b[^()]*[)]' %}
-    {# A reader that is given a variable may have been given this stream. #}
-    {% set filters = '(?i)_tidemark_deleted|' ~ safe ~ '\\s*(?!ref\\b|stream\\s*=\\s*ref\\b)\\w'
-        ~ ('|\\b' ~ modules.re.escape(stream.deleted.name) ~ '\\b' if stream.deleted else '') %}
-    {% set names = [] %}
-    {% for node in tidemark._readers(stream.node) %}
-        {% set code = tidemark._logic(node) | join %}
-        {% set rest = modules.re.sub(safe ~ '[^()]*' ~ its_ref, '', code) %}
-        {% set is_plain = modules.re.search(its_ref, rest) or not modules.re.search(safe, code) %}
-        {% do names.append(node.name) if is_plain and not modules.re.search(filters, code) %}
-    {% endfor %}
-    {{ return(
-        names if names and tidemark._row('select 1 as found from ' ~ stream.table ~ ' where _tidemark_deleted limit 1')
-        else []
-    ) }}
 {% endmacro %}

@@ -68,11 +68,11 @@
 
 
 {#
-    --full-refresh: reads again what was read, past the gates, publishes what differs into the `renewed` table as
-    corrections, and swaps that in. Returns the ledger row, if there is one, in a list.
+    --full-refresh: reads again what was read, past the gates, publishes what differs into the `renewed` tables as
+    corrections, and swaps those in. Returns the ledger row, if there is one, in a list.
 #}
 {% macro _rebuild(stream, renewed) %}
-    {% set rebuilt, state = dict(stream, table=renewed), tidemark._state(stream) %}
+    {% set rebuilt, state = dict(stream, **renewed), tidemark._state(stream) %}
     {% if tidemark._is_held_as_rewound(stream, state) %}
         {% do tidemark._refuse_rebuild(stream, 'it is held as rewound, since ' ~ state.hold.explanation) %}
     {% endif %}
@@ -80,6 +80,6 @@
     {% set writes = tidemark._mode(stream).rebuild(rebuilt, state, to_checkpoint=tidemark._known_loss(stream, state))
         if state.batch and not tidemark._reads_a_sample() else [] %}
     {% set recorded = tidemark._commit(rebuilt, state, writes) %}
-    {% do tidemark._swap_in(stream.table, renewed) %}
+    {% do tidemark._swap_in_renewed(stream, renewed) %}
     {{ return([recorded] if recorded else []) }}
 {% endmacro %}

@@ -20,12 +20,14 @@
     {% elif counts.rows_applied %}
         {# The batch alone says what the new states are, which spares reading the journal. #}
         {% set winners = 'from ' ~ batch.judged ~ ' where _tidemark_effect is not null' %}
-        {% do writes.append(tidemark._replace(
+        {% set replacement = tidemark._replace(
             stream,
             number,
             keys='(select * ' ~ winners ~ ')',
             rows='select ' ~ tidemark._list(stream.row) ~ ', ' ~ number ~ ' as _tidemark_batch ' ~ winners
-        )) %}
+        ) %}
+        {% set buried = '(select * ' ~ winners ~ " and _tidemark_effect <> 'update')" %}
+        {% do writes.append(dict(replacement, buried=buried if counts.buried or counts.revived else none)) %}
     {% endif %}
 
     {% set row = dict(

@@ -31,8 +31,7 @@
             select _tidemark_left_by as batch, -1 as matched, 0 as written from returns where _tidemark_is_recent
             union all
             select _tidemark_batch as batch, 0 as matched, count(*) as written
-            from {{ stream.table }} as stored
-            where {{ tidemark._is_among(stream.key, in_scope, 'stored') if in_scope else 'true' }}
+            from {{ tidemark._states(stream, in_scope) }} as stored
             group by _tidemark_batch
         ),
 
@@ -68,7 +67,7 @@
         {%- if batch.window.late_rows and batch.extract %}
         -- An extract that is loaded again may undo what its own earlier load did.
         and not exists (
-            select 1 from {{ stream.table }} as stored
+            select 1 from {{ tidemark._states(stream) }} as stored
             where
                 {{ tidemark._match(stream.key, 'stored', 'judged') }}
                 and {{ tidemark._cursor_is(stream, '>=', batch.window.at, 'stored') }}

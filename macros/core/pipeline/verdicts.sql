@@ -29,6 +29,13 @@
             {%- if batch.has_versions and tidemark._can_come_back(stream) %}
             ({{ tidemark._count_after_deletes(stream, batch.judged) }}) as after_deletes,
             {%- endif %}
+            count(case when _tidemark_effect in ('delete', 'none') then 1 end) as buried,
+            (
+                select count(*) from {{ batch.judged }} as winner
+                where
+                    _tidemark_effect = 'insert'
+                    and {{ tidemark._is_among(stream.key, tidemark._tombstones(stream), 'winner') }}
+            ) as revived,
             count(case when _tidemark_effect = 'insert' then 1 end) as inserts,
             count(case when _tidemark_effect = 'update' then 1 end) as updates,
             count(case when _tidemark_effect = 'delete' then 1 end) as deletes
@@ -46,7 +53,7 @@
     inner join (
         select {{ columns }} from {{ judged }} where _tidemark_deleted and _tidemark_effect is not null
         union all
-        select {{ columns }} from {{ stream.table }} as stored where _tidemark_deleted
+        select {{ columns }} from {{ tidemark._tombstones(stream) }} as stored
     ) as gone on {{ tidemark._match(stream.key, 'late', 'gone') }}
     where
         late.{{ tidemark._is_accepted() }} and late._tidemark_effect is null

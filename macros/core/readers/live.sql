@@ -1,7 +1,7 @@
 {# A subquery of a stream's live rows that meet `condition`, in the model's own columns. `relation` is its ref(). #}
 {% macro _live_rows(relation, condition) %}
     {% if execute and not tidemark._is_stored(relation) %}
-        {{ return(tidemark._live_fixture(relation)) }}
+        {{ return('(select * from ' ~ relation ~ ')') }}
     {% endif %}
     {% set stream, selected = tidemark._open_for_reading(relation), [] %}
     {% for column in (stream.columns if stream else [])
@@ -15,13 +15,3 @@
         ~ ('' if condition == 'true' else ' and (' ~ condition ~ ')') ~ ')'
     ) }}
 {% endmacro %}
-
-
-{# A unit test's rows need not say that they are live. Where they lack the column, SQL finds the outer one. #}
-{% macro _live_fixture(rows) -%}
-    (
-        select given.*
-        from (select false as _tidemark_deleted) as unless_given
-        cross join lateral (select * from {{ rows }} where _tidemark_deleted is distinct from true) as given
-    )
-{%- endmacro %}

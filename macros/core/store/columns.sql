@@ -2,6 +2,7 @@
 {% macro _added_columns(role) %}
     {{ return(dict({'_tidemark_deleted': 'boolean', '_tidemark_batch': 'integer'}, **{
         'table': {},
+        'tombstones': {},
         'journal': {'_tidemark_verdict': 'text', '_tidemark_valid_from': 'timestamp', '_tidemark_withdraws': 'integer'},
         'quarantine': {'_tidemark_reason': 'text', '_tidemark_problem': 'text'},
     }[role])) }}

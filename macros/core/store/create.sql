@@ -19,6 +19,7 @@
     {% endif %}
     {% if not stored.table and not stored.journal %}
         {% do tidemark._create_state_table(stream, stream.table, is_empty=true) %}
+        {% do tidemark._create_tombstones(stream, stream.tombstones, is_empty=true) %}
     {% endif %}
 {% endmacro %}
 
@@ -48,14 +49,30 @@
     {% else %}
         {% do tidemark._create_as(stream, 'table', relation) %}
     {% endif %}
-    {% do tidemark._execute(
-        tidemark._insert(relation, tidemark._stored_names(stream, 'table'), tidemark._state_from_journal(stream)),
-        'Fill it from the journal.'
-    ) if not is_empty %}
+    {% do tidemark._fill_from_journal(stream, relation, 'not _tidemark_deleted') if not is_empty %}
     {% do tidemark._index(relation, tidemark._list(stream.key), unique=true) %}
     {# A partial batch finds its stored rows by their scope. #}
     {% set scope = tidemark._named_columns('scope', stream.settings.scope, stream.columns, []) %}
     {% do tidemark._index(relation, tidemark._list(scope)) if scope != stream.key[:scope | length] %}
+{% endmacro %}
+
+
+{# It has the columns of the stream's table, in their order, and none of its constraints. #}
+{% macro _create_tombstones(stream, relation, is_empty=false) %}
+    {% do tidemark._execute(
+        'create table ' ~ relation ~ ' as select * from ' ~ stream.table ~ ' where false', 'Make room for tombstones.'
+    ) %}
+    {% set ever_deleted = '(select * from ' ~ stream.journal ~ ' where _tidemark_deleted)' %}
+    {% do tidemark._fill_from_journal(stream, relation, '_tidemark_deleted', ever_deleted) if not is_empty %}
+    {% do tidemark._index(relation, tidemark._list(stream.key), unique=true) %}
+{% endmacro %}
+
+
+{% macro _fill_from_journal(stream, relation, condition, keys=none) %}
+    {% set rows = 'select * from (' ~ tidemark._state_from_journal(stream, keys) ~ ') as state where ' ~ condition %}
+    {% do tidemark._execute(
+        tidemark._insert(relation, tidemark._stored_names(stream, 'table'), rows), 'Fill it from the journal.'
+    ) %}
 {% endmacro %}
 
 

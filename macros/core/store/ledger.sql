@@ -23,6 +23,7 @@
         'retracted': {},
         'claimed': {'is_routine': true},
         'undone': {'is_routine': true},
+        'upgraded': {'changes_rows': true},
     }, **tidemark._declared('outcomes'))) }}
 {% endmacro %}
 

@@ -31,27 +31,36 @@
     {% if awaited %}
         {% do tidemark._refuse_until_run(declared, awaited[0]) if not optional %}
         {{ return(dict(declared, is_lost=true)) }}
-    {% elif not (stored.ledger and stored.table) %}
+    {% endif %}
+
+    {% set stored_by = tidemark._require_readable(declared, stored) if stored.ledger and stored.table else {} %}
+    {% set is_earlier = stored_by.get('format') not in (none, tidemark._format_version()) %}
+    {% do tidemark._refuse_foreign_table(declared) if stored_by and tidemark._is_foreign(stored) %}
+    {% if not (stored_by and (stored.tombstones or is_earlier)) %}
         {% set is_lost = stored.ledger and tidemark._stored_layout(declared) %}
         {% if not optional %}
             {% set run = 'Run `dbt run --select ' ~ tidemark._selector(declared.node) ~ '`' %}
             {% do tidemark._fail(declared.subject,
-                'its table ' ~ declared.table ~ ' is missing. ' ~ run ~ ' to restore it from the journal.' if is_lost
+                'its table ' ~ (declared.tombstones if stored.table else declared.table) ~ ' is missing. '
+                    ~ run ~ ' to restore it from the journal.' if is_lost
                 else 'it has not been built in ' ~ declared.table.schema ~ '. '
                     ~ run ~ ' first; with --empty, that reads nothing.') %}
         {% endif %}
         {{ return(dict(declared, is_lost=true if is_lost else false)) }}
     {% endif %}
 
-    {% set layout = tidemark._require_readable(declared, stored) %}
-    {% do tidemark._refuse_foreign_table(declared) if tidemark._is_foreign(stored) %}
     {% do tidemark._finish_commit(declared, stored) if lock and not tidemark._is_borrowed(declared) %}
     {% set stream = tidemark._with_columns(
         dict(declared, is_built=true, is_query_saved=stored.saved_query != [], has_audits=stored.audits != []),
         tidemark._stored_columns(stored)
     ) %}
-    {% do tidemark._require_same_layout(stream, layout) %}
-    {{ return(tidemark._as_it_last_ran(stream) if lock == 'exclusive' else stream) }}
+    {% do tidemark._require_same_layout(stream, stored_by.layout) %}
+    {% if lock != 'exclusive' %}
+        {{ return(tidemark._read_in_format(stream, stored_by.format) if is_earlier else stream) }}
+    {% endif %}
+    {% set stream = tidemark._as_it_last_ran(stream) %}
+    {% do tidemark._upgrade(stream) if is_earlier %}
+    {{ return(stream) }}
 {% endmacro %}
 
 

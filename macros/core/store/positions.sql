@@ -8,7 +8,7 @@
       declared, bound          in pipeline/bound.sql
       find_loss, find_hole     in pipeline/gaps.sql
       typed                    in operations/arguments.sql
-      strays(stays)            a query for the rows that would take their key from its `home`
+      strays(staged, stays)    a query for the rows that would take their key from its `home`
 #}
 
 {# A query of the position, with the names of the stream's `place`. #}

@@ -1,6 +1,6 @@
 {#
     Binds the stream to the model's query, and makes its tables fit. Returns that `stream`; for a full refresh the
-    `renewed` table, which is yet to be swapped in; whether the table `is_new`; and whether a column `is_retyped`.
+    `renewed` tables, which are yet to be swapped in; whether the table `is_new`; and whether a column `is_retyped`.
     If one is, what `on_retyped(stream)` writes commits with that.
 #}
 {% macro _prepare_storage(declared, sql, is_rebuilding, on_retyped) %}
@@ -11,14 +11,22 @@
 
     {% do tidemark._require_narrower(wanted, stored) if wanted.columns | length > tidemark._engine().most_columns %}
     {% if stored.ledger %}
-        {% do tidemark._require_same_layout(wanted, tidemark._require_readable(wanted, stored)) %}
+        {% set stored_by = tidemark._require_readable(wanted, stored) %}
+        {% do tidemark._require_same_layout(wanted, stored_by.layout) %}
         {% if tidemark._is_foreign(stored) %}
             {% do tidemark._refuse_foreign_table(wanted) if not is_rebuilding %}
             {% do tidemark._keep_aside(wanted, [wanted.table]) %}
             {% set stored = dict(stored, table=[]) %}
         {% endif %}
         {% do tidemark._finish_commit(wanted, stored, before='rebuild' if is_rebuilding else none) %}
-    {% elif stored.table or stored.journal or stored.quarantine %}
+        {% if stored_by.format not in (none, tidemark._format_version()) %}
+            {% do tidemark._upgrade(wanted) %}
+            {# By itself, so that it keeps no reader waiting for the rest of the run. #}
+            {% do adapter.commit() %}
+            {% do tidemark._lock(wanted.table) %}
+            {% set stored = tidemark._stored(wanted) %}
+        {% endif %}
+    {% elif stored.table or stored.tombstones or stored.journal or stored.quarantine %}
         {% do tidemark._adopt(wanted, is_rebuilding) %}
         {% set stored = {} %}
     {% endif %}
@@ -47,17 +55,34 @@
     {% set is_changed = stored.journal and tidemark._stored_columns(stored) != wanted.columns %}
     {% set stream, is_outdated, is_retyped = tidemark._fit_columns(wanted, stored, is_rebuilding)
         if is_changed else (wanted, false, false) %}
-    {% set is_outdated = is_outdated or (stored.table and tidemark._has_outlived_its_contract(stream, stored)) %}
+    {% set is_outdated = is_outdated or not stored.table or tidemark._has_outlived_its_contract(stream, stored)
+        or (stored.tombstones != stored.table and not tidemark._has_tombstones(stored)) %}
     {% do tidemark._create_missing(stream, stored) if not stored or [] in stored.values() %}
 
-    {% set renewed = tidemark._engine().commit.renew(
-        tidemark._ledger_of(stream), stream.table, tidemark._create_state_table, stream
-    ) if stored.journal and (is_rebuilding or is_outdated or not stored.table) else none %}
-    {% do tidemark._swap_in(stream.table, renewed) if renewed and not is_rebuilding %}
+    {% set renewed = tidemark._renewed(stream) if stored.journal and (is_rebuilding or is_outdated) else none %}
+    {% do tidemark._swap_in_renewed(stream, renewed) if renewed and not is_rebuilding %}
     {{ return({
         'stream': dict(stream, has_audits=true), 'renewed': is_rebuilding and renewed,
         'is_new': renewed or not stored.table, 'is_retyped': is_retyped,
     }) }}
+{% endmacro %}
+
+
+{# Makes the stream's `table` and `tombstones` anew from the journal, and returns where they are. #}
+{% macro _renewed(stream) %}
+    {% set renew, ledger = tidemark._engine().commit.renew, tidemark._ledger_of(stream) %}
+    {% set table = renew(ledger, stream.table, tidemark._create_state_table, stream) %}
+    {{ return({
+        'table': table,
+        'tombstones': renew(ledger, stream.tombstones, tidemark._create_tombstones, dict(stream, table=table)),
+    }) }}
+{% endmacro %}
+
+
+{% macro _swap_in_renewed(stream, renewed) %}
+    {% for role, replacement in renewed.items() %}
+        {% do tidemark._swap_in(stream[role], replacement) %}
+    {% endfor %}
 {% endmacro %}
 
 

@@ -55,10 +55,10 @@
     {% endfor %}
 
     {# A table that is made anew has room again where columns were dropped. #}
-    {% set is_outdated = kinds | reject('in', tidemark._engine().alters) | list
+    {% set is_outdated = kinds | reject('in', tidemark._engine().alters) | list or not tidemark._has_tombstones(stored)
         or (stored.table and not tidemark._has_room(stream.table, added | length)) %}
     {% if kinds and stored.table and not (is_outdated or is_rebuilding) %}
-        {% do tidemark._alter_state_table(fitted, before, needed) %}
+        {% do tidemark._alter_state_tables(fitted, before, needed) %}
     {% endif %}
     {{ return((fitted, is_outdated, columns | selectattr('was') | list != [])) }}
 {% endmacro %}
@@ -71,19 +71,21 @@
 {% endmacro %}
 
 
-{% macro _alter_state_table(stream, before, needed) %}
+{% macro _alter_state_tables(stream, before, needed) %}
     {# dbt replaces this view after every run, and drops what is built on it then too. #}
     {% set pointer = tidemark._version_pointer(stream.node, stream.table) %}
     {% do tidemark._execute('drop view ' ~ pointer ~ ' cascade', "Take dbt's view out of the way.") if pointer %}
-    {% for column in needed.removed %}
-        {% do tidemark._alter(stream.table, 'drop column ' ~ column.sql) %}
-    {% endfor %}
-    {% do tidemark._align(stream.table, before, stream.columns, keep_old_values=false) %}
-    {% for column in needed.refilled %}
-        {% do tidemark._execute(tidemark._sql(
-            'update_from', stream.table, '(' ~ tidemark._state_from_journal(stream) ~ ')',
-            column.sql ~ ' = source.' ~ column.sql, tidemark._match(stream.key, 'target', 'source')
-        ), 'Give a column that has come back its old values.') %}
+    {% for table in [stream.table, stream.tombstones] %}
+        {% for column in needed.removed %}
+            {% do tidemark._alter(table, 'drop column ' ~ column.sql) %}
+        {% endfor %}
+        {% do tidemark._align(table, before, stream.columns, keep_old_values=false) %}
+        {% for column in needed.refilled %}
+            {% do tidemark._execute(tidemark._sql(
+                'update_from', table, '(' ~ tidemark._state_from_journal(stream) ~ ')',
+                column.sql ~ ' = source.' ~ column.sql, tidemark._match(stream.key, 'target', 'source')
+            ), 'Give a column that has come back its old values.') %}
+        {% endfor %}
     {% endfor %}
     {% if pointer %}
         {% do tidemark._execute('create view ' ~ pointer ~ ' as select * from ' ~ stream.table, 'Put it back.') %}

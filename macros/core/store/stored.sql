@@ -6,7 +6,7 @@
     {% set catalog = tidemark._catalog(stream.relations + [stream.saved_query, stream.audits, mark]) %}
     {% do tidemark._memory().update({'_tidemark_failed_' ~ stream.table: mark}) if mark.identifier in catalog %}
     {% set stored = {} %}
-    {% for role in ['table', 'journal', 'quarantine', 'ledger', 'saved_query', 'audits'] %}
+    {% for role in ['table', 'tombstones', 'journal', 'quarantine', 'ledger', 'saved_query', 'audits'] %}
         {% do stored.update({role: catalog.get(stream[role].identifier, [])}) %}
     {% endfor %}
     {{ return(stored) }}
@@ -24,7 +24,16 @@
 {% endmacro %}
 
 
-{# Returns the layout that it is stored by. #}
+{# Whether the tombstones are there, in the table's columns. One that a hook has added to the table does not count. #}
+{% macro _has_tombstones(stored) %}
+    {% set own = stored.journal | map(attribute='name') | list %}
+    {{ return(
+        stored.table | selectattr('name', 'in', own) | list == stored.tombstones | selectattr('name', 'in', own) | list
+    ) }}
+{% endmacro %}
+
+
+{# Returns the `layout` and the `format` that it is stored by. Both are none until it has a batch. #}
 {% macro _require_readable(stream, stored) %}
     {% set query %}
         select newest._layout, (select max(ledger.format_version) from {{ stream.ledger }} as ledger) as newest_format
@@ -41,7 +50,7 @@
         {% do tidemark._fail(stream.subject, 'its journal ' ~ stream.journal ~ ' is missing. Restore it from a backup, '
             ~ 'or start over with `tidemark reset ' ~ stream.name ~ '`.', needs='reset') %}
     {% endif %}
-    {{ return(last.get('_layout')) }}
+    {{ return({'layout': last.get('_layout'), 'format': last.get('newest_format')}) }}
 {% endmacro %}
 
 

@@ -7,7 +7,8 @@
       logic                   its version (see logic.sql), whatever transform_version says
       problems                what is wrong with them, until _with_columns raises it
       relation                the model's own relation
-      table                   where its rows are read and written: `relation`, or what will replace it
+      table                   where its live rows are read and written: `relation`, or what will replace it
+      tombstones              the same for its deleted keys. See states.sql
       journal, quarantine, ledger, saved_query, audits      the tables beside it. _table gives those of the features
       relations               those of them that are public
       is_built                whether it was found stored, if it was opened
@@ -50,6 +51,7 @@
 
     {% set tables = {
         'table': tidemark._beside(relation),
+        'tombstones': tidemark._beside(relation, '__tombstones'),
         'journal': tidemark._beside(relation, '__journal'),
         'quarantine': tidemark._beside(relation, '__quarantine'),
         'ledger': tidemark._beside(relation, '__batches'),

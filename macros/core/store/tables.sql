@@ -10,6 +10,7 @@
     {{ return(dict({
         'journal': {'suffix': '__journal', 'is_cloned': true},
         'table': {'suffix': '', 'is_cloned': true},
+        'tombstones': {'suffix': '__tombstones', 'is_cloned': true},
         'quarantine': {'suffix': '__quarantine', 'is_cloned': true},
         'saved_query': {'prefix': '_', 'suffix': '__query', 'is_cloned': true},
         'tallies': {'prefix': '_', 'suffix': '__tally', 'is_cloned': true},

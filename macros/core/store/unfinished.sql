@@ -27,8 +27,10 @@
     {% if stored.table and stored.journal and layout %}
         {% set old = dict(tidemark._as_stored(settled, stored), ledger=stream.ledger) %}
         {% do writes.append(tidemark._replace(old, last, keys=tidemark._touched(old, last, claimed.next_batch))) %}
-    {% elif stored.table %}
-        {% do writes.append(tidemark._remove(stream.table, is_undone)) %}
+    {% else %}
+        {% for role in ['table', 'tombstones'] if stored[role] %}
+            {% do writes.append(tidemark._remove(stream[role], is_undone)) %}
+        {% endfor %}
     {% endif %}
 
     {% set as_stored = old or dict(stream, layout=layout or stream.layout or tidemark._stored_layout(stream)) %}

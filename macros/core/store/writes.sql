@@ -7,7 +7,8 @@
                  row by the relation's own name
       replace    gives the keys in the relation `replaced` the states in `rows`; a key without one leaves the table.
                  If `is_from_journal`, `rows` reads the journal up to `batch`, with what the commit appends to it.
-                 Two states of a `key` are the same if they agree in the columns `telling`
+                 Two states of a `key` are the same if they agree in the columns `telling`. Unless it `is_whole`,
+                 `rows` may lack a key. `buried` has the keys that have or get a tombstone, or is none if none does
       record     adds `row` to the ledger. If that publishes a batch, it is the write's `judged`
 #}
 
@@ -35,10 +36,29 @@
     {% set keys = keys or tidemark._touched(stream, batch - 1, batch) %}
     {{ return({
         'kind': 'replace', 'name': 'table', 'relation': stream.table, 'names': tidemark._stored_names(stream, 'table'),
-        'key': stream.key, 'telling': stream.order + stream.inherited, 'replaced': keys,
+        'key': stream.key, 'telling': stream.order + stream.inherited, 'replaced': keys, 'buried': keys,
         'rows': rows or tidemark._state_from_journal(stream, keys, up_to=batch), 'is_from_journal': not rows,
-        'batch': batch, 'why': 'Put in the new state of each key.',
+        'is_whole': rows is not none, 'batch': batch, 'why': 'Put in the new state of each key.',
     }) }}
+{% endmacro %}
+
+
+{# The writes, with each replacement that bears on tombstones as one for those, and then one for the live rows. #}
+{% macro _by_table(stream, writes) %}
+    {% set divided = [] %}
+    {% for write in writes %}
+        {% if write.buried %}
+            {% set states = 'select * from (' ~ write.rows ~ ') as state where ' %}
+            {% do divided.append(dict(
+                write, name='tombstones', relation=stream.tombstones, replaced=write.buried,
+                rows=states ~ '_tidemark_deleted', is_whole=false, why='Put in a tombstone for each deleted key.'
+            )) %}
+            {% do divided.append(dict(write, rows=states ~ 'not _tidemark_deleted', is_whole=false)) %}
+        {% else %}
+            {% do divided.append(write) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(divided) }}
 {% endmacro %}
 
 
@@ -75,7 +95,8 @@
         {% do tidemark._drop_work_tables(stream.relation) %}
         {{ return(none) }}
     {% endif %}
-    {% do tidemark._upgrade(stream, state.format_version) if state.format_version != tidemark._format_version() %}
+    {% set upgrades = tidemark._upgrading_writes(stream, state.format_version)
+        if state.format_version != tidemark._format_version() else [] %}
     {% set writes = tidemark._with_outdated(stream, state, writes)
         if tidemark._may_outdate(state, writes) else writes %}
     {% set rows = writes | selectattr('kind', 'equalto', 'record') | map(attribute='row') | list %}
@@ -91,9 +112,10 @@
         'transform_version': rows[0].transform_version,
     }) %}
     {% set strategy = tidemark._engine().commit %}
+    {% set writes = tidemark._foreseen(stream, writes) if strategy.finish else writes %}
     {% do strategy.commit(
         dict(tidemark._ledger_of(stream), unmoved=unmoved.row),
-        tidemark._foreseen(stream, writes) if strategy.finish else writes
+        upgrades + (tidemark._by_table(stream, writes) if writes | selectattr('buried') | list else writes)
     ) %}
     {{ return(rows[-1]) }}
 {% endmacro %}
@@ -106,7 +128,7 @@
         {{ return(true) }}
     {% endfor %}
     {% set outcome = writes[-1].row.outcome %}
-    {% set is_usual = outcome in ('published', 'unchanged') and state.format_version == tidemark._format_version() %}
+    {% set is_usual = outcome in ('published', 'unchanged') and state.doubts %}
     {# An undoing goes back to what was known then. A script has yet to add the columns of a migration. #}
     {{ return(
         (state.doubts.is_open or (state.last_set_aside and not is_usual))
@@ -117,7 +139,9 @@
 
 
 {% macro _with_outdated(stream, state, writes) %}
-    {% set fields, told = tidemark._outdated_fields(stream, state, tidemark._foreseen(stream, writes)), [] %}
+    {% set fields, told = tidemark._outdated_fields(
+        stream, state, tidemark._by_table(stream, tidemark._foreseen(stream, writes))
+    ), [] %}
     {% for write in writes %}
         {% do told.append(dict(write, row=dict(write.row, **fields)) if write.kind == 'record' else write) %}
     {% endfor %}
@@ -161,13 +185,13 @@
         ) %}
         {% set table -%}
             (
-                select {{ write.names | join(', ') }} from {{ stream.table }} as stored
+                select * from {{ tidemark._states(stream) }} as stored
                 where not {{ tidemark._is_among(stream.key, write.replaced, 'stored') }}
                 union all
                 select * from {{ states }}
             )
         {%- endset %}
-        {{ return(dict(seen, table=table)) }}
+        {{ return(dict(seen, table=table, tombstones=none)) }}
     {% endfor %}
     {{ return(seen) }}
 {% endmacro %}

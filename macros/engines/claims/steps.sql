@@ -65,7 +65,7 @@
 
 {# A row for each key that is replaced. One that is left without a state has only its key. #}
 {% macro _states_to_draft(write) -%}
-    {%- if not write.is_from_journal -%}
+    {%- if write.is_whole -%}
         {{ return(write.rows) }}
     {%- endif -%}
     {%- set key = tidemark._expressions(write.key) -%}

@@ -97,11 +97,11 @@
 {% endmacro %}
 
 
-{# With `leaves_table`, it stops where the claim would change the stream's own table. #}
+{# With `leaves_table`, it stops where the claim would change the stream's own table, which is its last step. #}
 {% macro _take_over_claim(ledger, claim, leaves_table=false) %}
     {% do log('tidemark: ' ~ ledger.subject ~ ': finishing a batch that another run has claimed.', info=true) %}
     {% for step in claim.steps %}
-        {% if step.kind == 'replace' and leaves_table %}
+        {% if leaves_table and step.kind == 'replace' and tidemark._is_same_relation(step.relation, ledger.owner) %}
             {{ return(none) }}
         {% endif %}
         {# Jinja cannot catch an error, only put another in its place. The writer has shown the engine's own. #}

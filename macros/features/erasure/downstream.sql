@@ -12,7 +12,7 @@
     {% for node in streams if node.unique_id not in ids and tidemark._is_derived(node) %}
         {% set past = tidemark._past_of(tidemark._stream(node, tidemark._relation_of(node))) %}
         {% if past.is_emptied or past.above | select('in', names) | list or modules.re.search(
-            '(?i)\\b(?:' ~ spellings | join('|') ~ ')(?:__journal)?\\b', node.raw_code
+            '(?i)\\b(?:' ~ spellings | join('|') ~ ')(?:__journal|__tombstones)?\\b', node.raw_code
         ) %}
             {% do ids.extend(([node] + tidemark._walk(node, tidemark._children)) | map(attribute='unique_id')) %}
         {% endif %}

@@ -95,8 +95,9 @@
     {% set lines = [] %}
     {% for erasure in erasures if erasure.cause %}
         {% do lines.append('- ' ~ erasure.stream.name ~ ', since ' ~ erasure.cause ~ '.') %}
+        {% set present = [erasure.stream.table.identifier, erasure.stream.tombstones.identifier] %}
         {% do lines.extend(tidemark._removal_lines(tidemark._rows_by_relation(
-            erasure.removals | rejectattr('relation.identifier', 'equalto', erasure.stream.table.identifier)
+            erasure.removals | rejectattr('relation.identifier', 'in', present)
         ))) %}
     {% endfor %}
     {% do tidemark._give_up(erasures, 'nothing shows which rows of these derived streams the erased ones have reached, '

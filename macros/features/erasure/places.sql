@@ -4,7 +4,7 @@
 #}
 {% macro _places(stream) %}
     {% set counted, places = [stream.journal.identifier, stream.quarantine.identifier], [] %}
-    {% for relation in [stream.table, stream.journal, stream.quarantine] + tidemark._snapshots_of(stream) %}
+    {% for relation in stream.relations + tidemark._snapshots_of(stream) if relation != stream.ledger %}
         {% for place in tidemark._with_those_aside(relation) %}
             {% do places.append(dict(place, is_counted=place.relation.identifier in counted)) %}
         {% endfor %}

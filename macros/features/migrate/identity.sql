@@ -148,8 +148,9 @@
         where _tidemark_was_outranked or _tidemark_is_tied
     {% endset %}
     {% set batch = tidemark._batch(new, verdicts, tidemark._window(to=state.checkpoint)) %}
+    {# The tombstones lack any new column as yet, but each of them is in the journal too. #}
     {{ return(tidemark._with_verdicts(
-        new, dict(batch, published_at=none), 'select * from ' ~ batch.staged
+        dict(new, tombstones=carried.journal), dict(batch, published_at=none), 'select * from ' ~ batch.staged
     )) }}
 {% endmacro %}
 

@@ -68,11 +68,15 @@
             ~ ', so there is nothing to migrate. Run it.') %}
     {% endif %}
     {% do tidemark._require_readable(stream, stored) %}
-    {% if not stored.table or tidemark._is_foreign(stored) %}
-        {% do tidemark._fail(stream.subject, 'its own table ' ~ stream.table ~ ' is missing. Change the model back, '
-            ~ 'run it to restore the table, and then migrate.') %}
+    {% set has_table = stored.table and not tidemark._is_foreign(stored) %}
+    {% if has_table %}
+        {% do tidemark._finish_commit(stream, stored) %}
+        {% do tidemark._upgrade(stream) %}
     {% endif %}
-    {% do tidemark._finish_commit(stream, stored) %}
+    {% if not (has_table and tidemark._columns_of(stream.tombstones)) %}
+        {% do tidemark._fail(stream.subject, 'its own table ' ~ (stream.tombstones if has_table else stream.table)
+            ~ ' is missing. Change the model back, run it to restore the table, and then migrate.') %}
+    {% endif %}
     {{ return(stored) }}
 {% endmacro %}
 
@@ -130,8 +134,8 @@
 
 {# Gives the stream's tables and snapshots the columns, values and indexes that the new layout rests on. #}
 {% macro _refit(old, new, carried) %}
-    {% set tables, unindex = [], tidemark._engine().drop_unique_index %}
-    {% for relation in [new.journal, new.quarantine] + tidemark._snapshots_of(new) + [new.table] %}
+    {% set tables, keyed, unindex = [], [new.tombstones, new.table], tidemark._engine().drop_unique_index %}
+    {% for relation in [new.journal, new.quarantine] + tidemark._snapshots_of(new) + keyed %}
         {% do tidemark._lock(relation) %}
         {% set existing = tidemark._columns_of(relation) %}
         {% if existing %}
@@ -142,7 +146,9 @@
         {% endif %}
     {% endfor %}
 
-    {% do unindex(new.table, old.key) if unindex and old.key != new.key %}
+    {% for relation in keyed if unindex and old.key != new.key %}
+        {% do unindex(relation, old.key) %}
+    {% endfor %}
     {% for filling in carried.fillings %}
         {% set name = filling.column.sql %}
         {% for relation in tables %}
@@ -158,6 +164,6 @@
 
     {% do tidemark._index(new.journal, tidemark._list(new.identity)) if old.identity != new.identity %}
     {% for relation in tables[2:] if old.key != new.key %}
-        {% do tidemark._index(relation, tidemark._list(new.key), unique=loop.last) %}
+        {% do tidemark._index(relation, tidemark._list(new.key), unique=relation in keyed) %}
     {% endfor %}
 {% endmacro %}

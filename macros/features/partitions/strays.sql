@@ -7,7 +7,7 @@
     A query for the `_tidemark_row` of those of `compared` that are in another. A stored row keeps its key's partition
     if the batch has the key there too, or if the condition `stays` holds.
 #}
-{% macro _in_another_partition(stream, stays) -%}
+{% macro _in_another_partition(stream, staged, stays) -%}
     {%- set key = tidemark._list(stream.key, 'compared') -%}
     {%- set partition = tidemark._comparable(stream.partition, 'compared') -%}
     {%- set is_home = tidemark._same(stream.partition, 'compared', 'stored') -%}
@@ -20,7 +20,8 @@
                 partition by {{ key }} order by {{ is_home }} desc, {{ partition | join(', ') }}
             ) as _tidemark_nth
         from compared
-        left join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'compared', 'stored') }}
+        left join {{ tidemark._states(stream, staged) }} as stored
+            on {{ tidemark._match(stream.key, 'compared', 'stored') }}
         where compared._tidemark_problem is null and not compared._tidemark_stays_out
     ) as homed
     where _tidemark_is_taken or _tidemark_nth > 1

@@ -8,10 +8,11 @@
     {% set stream = former or declared %}
     {% set stored = tidemark._stored(stream) %}
     {% if not stored.ledger %}
-        {% do tidemark._adopt(stream, is_rebuilding=false) if stored.table or stored.journal or stored.quarantine %}
+        {% do tidemark._adopt(stream, is_rebuilding=false)
+            if stored.table or stored.tombstones or stored.journal or stored.quarantine %}
         {{ return(tidemark._planned(node.unique_id, 'build', 'nothing is stored yet')) }}
     {% endif %}
-    {% set layout = tidemark._require_readable(stream, stored) %}
+    {% set layout = tidemark._require_readable(stream, stored).layout %}
     {% do tidemark._refuse_foreign_table(stream) if tidemark._is_foreign(stored) %}
 
     {% set sql = tidemark._saved_sql_if_current(stream) or tidemark._sql_outside_a_run(node) %}

@@ -12,6 +12,7 @@
     {% do tidemark._lock(tidemark._outbox(former).subscribers) %}
     {% do tidemark._require_known_format(former) %}
     {% do tidemark._finish_commit(former, tidemark._stored(former)) %}
+    {% do tidemark._upgrade(former) %}
     {% set moves = tidemark._moves(former, stream) %}
 
     {% set explanation = former.table.identifier ~ ' to ' ~ stream.table.identifier %}
@@ -96,6 +97,7 @@
     {% do tidemark._fail_on(stream.subject, stream.problems) %}
     {% do tidemark._require_known_format(stream) %}
     {% do tidemark._finish_commit(stream, stored) %}
+    {% do tidemark._upgrade(stream) %}
 
     {% set explanation = renames.items() | map('join', ' to ') | join(', ') %}
     {% set state, layout = tidemark._state(stream), tidemark._stored_layout(stream) %}

@@ -48,9 +48,8 @@
             {%- if state.resync_batch %}
             union all
             -- One that has ended leaves its tombstones, which the rest of a reload would meet.
-            select {{ columns }} from {{ stream.table }} as stored
+            select {{ columns }} from {{ tidemark._states(stream, staged) }} as stored
             where {{ tidemark._is_truncate(stream, 'stored') }}
-                and {{ tidemark._is_among(stream.key, staged, 'stored') }}
             {%- endif %}
         ) as known
         where {{ tidemark._matches(tidemark._as_text(stream.version[0]), time) }}

@@ -22,7 +22,8 @@
                     order by {{ tidemark._list(stream.version, 'implied', ' desc') }}
                 ) > 1 as _tidemark_is_outranked
             from {{ implied.table }} as implied
-            left join {{ stream.table }} as stored on {{ tidemark._match(key, 'implied', 'stored') }}
+            left join {{ tidemark._states(stream, implied.table) }} as stored
+                on {{ tidemark._match(key, 'implied', 'stored') }}
             left join {{ batch.judged }} as judged
                 on {{ tidemark._match(key, 'implied', 'judged') }} and judged._tidemark_effect is not null
         )

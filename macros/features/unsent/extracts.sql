@@ -41,8 +41,7 @@
                         {%- endfor %}
                     )
             ) as _tidemark_is_current
-        from {{ stream.table }} as kept
-        where {{ tidemark._is_among(stream.key, batch.changed, 'kept') }}
+        from {{ tidemark._states(stream, batch.changed) }} as kept
         {{ tidemark._sql('evaluated_once') }}
     ) as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
 {%- endmacro %}

@@ -88,10 +88,12 @@
     {% do tidemark._copy_values(
         stream.quarantine, held, column, is_entry ~ ' and target._tidemark_batch = source._tidemark_held_in'
     ) if stream.version %}
-    {% do tidemark._copy_values(
-        stream.table, '(' ~ tidemark._state_from_journal(stream) ~ ')', column,
-        tidemark._match(stream.key, 'target', 'source')
-    ) if tidemark._find_column(stream.columns, column.name) %}
+    {% for table in [stream.table, stream.tombstones] if tidemark._find_column(stream.columns, column.name) %}
+        {% do tidemark._copy_values(
+            table, '(' ~ tidemark._state_from_journal(stream) ~ ')', column,
+            tidemark._match(stream.key, 'target', 'source')
+        ) %}
+    {% endfor %}
 {% endmacro %}
 
 

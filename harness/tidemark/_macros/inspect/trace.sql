@@ -41,7 +41,7 @@
                 _tidemark_problem as reason,
                 _tidemark_withdraws as withdraws,
                 _tidemark_verdict in ('applied', 'corrected', 'stale') and exists (
-                    select 1 from {{ stream.table }} as stored
+                    select 1 from {{ tidemark._states(stream) }} as stored
                     where
                         {{ tidemark._match(stream.identity, 'stored', 'revisions') }}
                         and stored._tidemark_batch = revisions._tidemark_batch

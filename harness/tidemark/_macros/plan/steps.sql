@@ -52,7 +52,7 @@
 {# Where a view keeps a column from being dropped or retyped, the copy gets one that reads the same columns. #}
 {% macro _copy_blocking_views(node, copy, original) %}
     {% set pointer = tidemark._version_pointer(node, original) %}
-    {% for suffix in (['', '__journal', '__quarantine'] if tidemark._engine().blocking_views else []) %}
+    {% for suffix in (['', '__tombstones', '__journal', '__quarantine'] if tidemark._engine().blocking_views else []) %}
         {% set table, query = tidemark._beside(copy, suffix),
             tidemark._sql('blocking_views', tidemark._beside(original, suffix)) %}
         {% for view in tidemark._rows(query, 'Find the views on it.')

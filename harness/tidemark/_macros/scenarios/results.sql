@@ -19,8 +19,8 @@
     {% endif %}
     {% set opened = tidemark._open_stream(stream) %}
     {% set relation, clauses = {
-        'rows': (opened.table, 'where not _tidemark_deleted'),
-        'tombstones': (opened.table, 'where _tidemark_deleted'),
+        'rows': (opened.table, ''),
+        'tombstones': (opened.tombstones, ''),
         'quarantined': (opened.quarantine, "where _tidemark_reason <> 'held'"),
     }[part] %}
     {{ return(dict(

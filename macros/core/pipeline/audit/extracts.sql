@@ -134,7 +134,7 @@
         select {{ tidemark._list(stream.key) }} from (
             select {{ tidemark._list(stream.key) }} from ({{ tidemark._listed_rows(stream, later) }}) as given
             union all
-            select {{ tidemark._list(stream.key) }} from {{ stream.table }}
+            select {{ tidemark._list(stream.key) }} from {{ tidemark._states(stream) }} as stored
             where _tidemark_batch > {{ state.resync_batch or 0 }} and {{ tidemark._within(stream, later) }}
         ) as seen
         where not exists (
@@ -188,7 +188,7 @@
             {{ tidemark._row_hash(stream.content, 'given') }} as _tidemark_hash,
             coalesce(stored._tidemark_batch, 0) as _tidemark_batch
         from {{ tidemark._apart(offered) }} as given
-        left join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'given', 'stored') }}
+        left join {{ tidemark._states(stream) }} as stored on {{ tidemark._match(stream.key, 'given', 'stored') }}
         where
             not {{ tidemark._gives_the_same(stream, 'given', 'stored') }}
             and not coalesce(
@@ -321,7 +321,8 @@
     select {{ tidemark._list(stream.key, 'stored') }}, stored._tidemark_batch, true as _tidemark_is_gone
     from (select {{ place }}, {{ position }} as _tidemark_position from newest) as spoken
     left join readings on spoken._tidemark_position = readings.copy_position
-    inner join {{ stream.table }} as stored on {{ tidemark._match_with_nulls(stream.scope, 'stored', 'spoken') }}
+    inner join {{ tidemark._states(stream) }} as stored
+        on {{ tidemark._match_with_nulls(stream.scope, 'stored', 'spoken') }}
     where
         stored._tidemark_batch > coalesce(readings.batch, 0)
         and {{ tidemark._position_is(stream, 'stored', '>', 'spoken') }}

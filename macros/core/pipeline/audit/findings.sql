@@ -54,7 +54,7 @@
     {% set differing = tidemark._differing_counts(
         stream.payload + stream.flags,
         stream.identity,
-        stream.table,
+        tidemark._states(stream, unlike),
         tidemark._apart(
             'select * from (' ~ rows ~ ') as given where ' ~ tidemark._is_among(paired_by, unlike, 'given')
         )

@@ -128,7 +128,7 @@
                 where
                     late.{{ leading.sql }}
                     < {{ tidemark._position_values(stream, lowest, 'late')[leading.name] }} / 2 - 5
-                    and {{ tidemark._is_among(stream.key, stream.table, 'late') }}
+                    and {{ tidemark._is_among(stream.key, tidemark._states(stream), 'late') }}
                 {%- endif %}
             ) as doubled
             where {{ tidemark._cursor_is(stream, '<', state.checkpoint) }}
@@ -177,7 +177,7 @@
     {%- set is_level = tidemark._match(stream.version, 'given', 'stored') -%}
     {%- set is_same = tidemark._gives_the_same(stream, 'given', 'stored') -%}
     {%- set stored -%}
-        select * from {{ stream.table }} as stored
+        select * from {{ tidemark._states(stream) }} as stored
         where
             {{ tidemark._within(stream, window) }} and {{ is_covered }}
             and not {{ tidemark._is_from_elsewhere(stream, state, 'stored') }}

@@ -64,7 +64,7 @@
         {%- if stream.home %}
 
         strays as (
-            {{ stream.positions.strays(stream, rules.stays_home) }}
+            {{ stream.positions.strays(stream, batch.changed, rules.stays_home) }}
         ),
         {%- endif %}
 
@@ -111,7 +111,7 @@
         {{ 'set_aside._tidemark_row is not null' if has_set_aside else 'false' }} as _tidemark_is_known,
         {{ 'coalesce(set_aside._tidemark_stays_out, false)' if has_set_aside else 'false' }} as _tidemark_stays_out
     from {{ staged }} as staged
-    left join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
+    left join {{ tidemark._states(stream, staged) }} as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
     {%- if has_set_aside %}
     left join set_aside on staged._tidemark_row = set_aside._tidemark_row
     {%- endif %}

@@ -28,8 +28,7 @@
                 select *, 0 as _tidemark_is_stored from given
                 {%- if not is_rebuild %}
                 union all
-                select {{ key }}, {{ spelling }}, 1 from {{ stream.table }} as stored
-                where {{ tidemark._is_among(stream.key, 'given', 'stored') }}
+                select {{ key }}, {{ spelling }}, 1 from {{ tidemark._states(stream, 'given') }} as stored
                 {%- endif %}
             )
 

@@ -5,8 +5,7 @@
     {% set rows %}
         select {{ identity }} from {{ staged }} where _tidemark_problem is null
         union all
-        select {{ identity }} from {{ stream.table }} as stored
-        where {{ tidemark._is_among(stream.key, staged, 'stored') }}
+        select {{ identity }} from {{ tidemark._states(stream, staged) }} as stored
     {% endset %}
     {% do tidemark._require_ordered_texts(stream, rows, stream.key) %}
 {% endmacro %}

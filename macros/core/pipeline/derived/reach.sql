@@ -129,7 +129,7 @@
         {{ tidemark._none_null(stream.key) }}
         {%- for scope in by_key %} and not {{ tidemark._is_reached(scope) }}{% endfor %}
     {%- endset %}
-    {% set stored = stream.table if stream.deleted
+    {% set stored = tidemark._states(stream) if stream.deleted
         else '(select * from ' ~ stream.table ~ ' where not _tidemark_deleted)' %}
     {% set query %}
         select {{ key }} from {{ compared }} as given

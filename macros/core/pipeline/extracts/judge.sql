@@ -94,7 +94,8 @@
                     else '{{ accepted }}'
                 end as _tidemark_verdict
             from {{ tidemark._through('fill_extract', stream, state, batch, 'turns') }} as staged
-            left join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
+            left join {{ tidemark._states(stream, batch.changed) }} as stored
+                on {{ tidemark._match(stream.key, 'staged', 'stored') }}
         )
 
         select

@@ -91,13 +91,12 @@
     from {{ batch.judged }} as judged
     left join (
         select stored.*, {{ tidemark._stored_valid_from(stream, 'stored') }} as _tidemark_began
-        from {{ stream.table }} as stored
-        where {{ tidemark._is_among(
-            stream.key, '(select * from ' ~ batch.judged ~ ' where _tidemark_effect is not null)', 'stored'
-        ) }}
+        from {{ tidemark._states(
+            stream, '(select * from ' ~ batch.judged ~ ' where _tidemark_effect is not null)'
+        ) }} as stored
     ) as stored on {{ tidemark._match(stream.key, 'judged', 'stored') }}
     where not exists (
-        select 1 from {{ stream.table }} as newer
+        select 1 from {{ tidemark._states(stream) }} as newer
         inner join {{ stream.ledger }} as ledger on newer._tidemark_batch = ledger.batch
         where
             ledger.outcome = 'published' and ledger.batch > {{ last }}

@@ -16,7 +16,7 @@
     {% endif %}
     {% set is_waiting -%}
         not exists (
-            select 1 from {{ stream.table }} as stored
+            select 1 from {{ tidemark._states(stream) }} as stored
             where
                 {{ tidemark._match(stream.key, 'stored', 'aside') }} and stored._tidemark_batch > aside._tidemark_batch
         )
@@ -42,12 +42,12 @@
                 {{ tidemark._is_among(stream.key, sought, 'offered') }}
                 or (
                     exists (select 1 from {{ sought }} as sought where not {{ tidemark._none_null(stream.key) }})
-                    and not {{ tidemark._is_among(stream.key, stream.table, 'offered') }}
+                    and not {{ tidemark._is_among(stream.key, tidemark._states(stream), 'offered') }}
                 )
             )
             -- `partial` may have published the key from a later extract.
             and not exists (
-                select 1 from {{ stream.table }} as newer
+                select 1 from {{ tidemark._states(stream) }} as newer
                 where {{ tidemark._match(stream.key, 'newer', 'offered') }} and newer._tidemark_batch > {{ last.batch }}
             )
         {%- endif %}

@@ -61,7 +61,12 @@
 #}
 {% macro _way_of_groups(follower) %}
     {% set proof, last = tidemark._proof_of_groups(follower), tidemark._last_logic(follower) %}
-    {% set logic = {'sql': proof.digest, 'session': last.session_now, 'is_trusted': proof.is_trusted} %}
+    {# While an input's table still has its tombstones, the same SQL is another query. #}
+    {% set is_mixed = follower.calls | selectattr('stream') | rejectattr('stream.tombstones') | list %}
+    {% set logic = {
+        'sql': proof.digest ~ ('+' if is_mixed else ''), 'session': last.session_now,
+        'is_trusted': proof.is_trusted,
+    } %}
     {% set unfollowed, causes = tidemark._unfollowed_inputs(follower, proof), [
         (not follower.is_incremental, 'it is a full refresh' if should_full_refresh() else 'it is its first run'),
         (proof.whole, proof.whole),

@@ -9,7 +9,10 @@
 
     with differences as (
         {{ tidemark._differences(
-            stream.key, every_column, tidemark._state_from_journal(stream), 'select * from ' ~ stream.table
+            stream.key,
+            every_column,
+            tidemark._state_from_journal(stream),
+            'select * from ' ~ tidemark._states(stream) ~ ' as state'
         ) }}
     ),
 
@@ -60,6 +63,17 @@
             as {{ text }}
         ) as detail
     from differences
+    {%- if stream.tombstones %}
+
+    union all
+
+    select 'a row is in the wrong table', cast({{ tidemark._key_text(stream) }} as {{ text }})
+    from (
+        select {{ tidemark._list(stream.key) }} from {{ stream.table }} where _tidemark_deleted
+        union all
+        select {{ tidemark._list(stream.key) }} from {{ stream.tombstones }} where not _tidemark_deleted
+    ) as misplaced
+    {%- endif %}
 
     union all
 

@@ -69,7 +69,7 @@
                     _tidemark_reason <> 'held'
                     {{- '' if tidemark._mode(stream).is_partial else ' and _tidemark_batch = ' ~ last.batch }}
                     and not exists (
-                        select 1 from {{ stream.table }} as stored
+                        select 1 from {{ tidemark._states(stream) }} as stored
                         where
                             stored._tidemark_batch > aside._tidemark_batch
                             and {{ tidemark._match(stream.key, 'stored', 'aside') }}

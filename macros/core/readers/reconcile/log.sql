@@ -69,7 +69,7 @@
         -- Only a row that the journal vouches for, and that is ahead of what the source shows, can be explained.
         ahead as (
             select stored.*, newest._tidemark_deleted is null as _tidemark_is_alone
-            from {{ stream.table }} as stored
+            from {{ tidemark._states(stream) }} as stored
             left join newest on {{ tidemark._match(stream.key, 'newest', 'stored') }}
             where
                 exists (select 1 from differences where {{ tidemark._match(stream.key, 'differences', 'stored') }})

@@ -45,7 +45,7 @@
 {# The stream with its tables as they will be, and `ledger_after` as its ledger. #}
 {% macro _after_writes(stream, writes) %}
     {% set tables = {} %}
-    {% for role in ['table', 'journal', 'quarantine'] %}
+    {% for role in ['table', 'tombstones', 'journal', 'quarantine'] %}
         {% set unremoved, unreplaced, added = ['true'], ['true'], [] %}
         {% for write in writes if write.relation and tidemark._is_same_relation(write.relation, stream[role]) %}
             {% if write.kind == 'remove' %}

@@ -26,7 +26,7 @@
                     where ledger.outcome = 'resynced' and ledger.decision is null
                 )
         ) as aside
-        left join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'stored', 'aside') }}
+        left join {{ tidemark._states(stream) }} as stored on {{ tidemark._match(stream.key, 'stored', 'aside') }}
     {%- endset -%}
     select
         _tidemark_cause as cause,
@@ -111,9 +111,9 @@
         ~ tidemark._match(stream.key, 'earlier', 'stored') ~ ' and earlier._tidemark_batch <= stored._tidemark_batch'
         ~ ' and not coalesce(' ~ tidemark._position_is(stream, 'earlier', '>', 'stored') ~ ', false)' -%}
     from ({{ tidemark._entries(stream) }} and entry._tidemark_batch >= {{ since }}) as aside
-    inner join {{ stream.table }} as stored on {{ tidemark._match(stream.key, 'stored', 'aside') }}
+    inner join {{ tidemark._tombstones(stream) }} as stored on {{ tidemark._match(stream.key, 'stored', 'aside') }}
     where
-        stored._tidemark_deleted and not {{ tidemark._any('is_implied', stream, 'stored') or 'false' }}
+        not {{ tidemark._any('is_implied', stream, 'stored') or 'false' }}
         and aside._tidemark_batch >= stored._tidemark_batch
         and aside._tidemark_batch not in (
             select logged.batch from {{ stream.ledger }} as logged where logged.outcome = 'backfilled'

@@ -50,7 +50,8 @@
 
 {# Beside the table, so that readers keep the old one until the swap. #}
 {% macro _renew_in_transaction(ledger, table, fill, of) %}
-    {% set renewed = tidemark._beside(table, '__rebuilt') %}
+    {% set stem = tidemark._shortened(table.identifier, tidemark._engine().longest_name - '__rebuilt' | length) %}
+    {% set renewed = tidemark._beside(table.incorporate(path={'identifier': stem}), '__rebuilt') %}
     {% do fill(of, renewed) %}
     {{ return(renewed) }}
 {% endmacro %}
