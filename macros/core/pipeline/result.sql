@@ -18,11 +18,8 @@
     {% if passed_over %}
         {% do parts.append(tidemark._count(passed_over, 'held extract') ~ ' passed over for a later one') %}
     {% endif %}
-    {% set is_in_doubt = not state.hold and (state.outdated or (state.audit or {}).finding or (
-        tidemark._mode_rules(stream.mode).follows and tidemark._row(
-            tidemark._state_above(tidemark._streams_above(stream.node)), 'Look for an incomplete stream above.'
-        ).incomplete
-    )) %}
+    {% set is_in_doubt = not state.hold and (state.outdated or (state.audit or {}).finding
+        or (tidemark._mode_rules(stream.mode).follows and tidemark._names_above(stream.node, 'incomplete'))) %}
     {% set doubt = tidemark._status_row(dict(stream, is_built=true), sees_failure=false) if is_in_doubt else {} %}
     {% set is_incomplete = doubt.state == 'incomplete' %}
     {% do parts.append('INCOMPLETE: ' ~ doubt.explanation.split('. ')[0]) if is_incomplete %}

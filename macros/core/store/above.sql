@@ -48,6 +48,17 @@
 {% endmacro %}
 
 
+{# The names of those that are in a `state`: 'held' or 'incomplete'. #}
+{% macro _names_above(node, state, but=[]) %}
+    {% set names = [] %}
+    {% for some in tidemark._streams_above(node, but).items() | batch(25) %}
+        {% set found = tidemark._row(tidemark._state_above(dict(some)), 'See where the streams above it stand.') %}
+        {% do names.extend(found[state].split(', ')) if found[state] %}
+    {% endfor %}
+    {{ return(names) }}
+{% endmacro %}
+
+
 {#
     A query for one row on the streams `above`. It reads each table once, since some engines limit the parts of a plan.
       held, held_at               the names of those that are held, and when the newest hold began
