@@ -7,8 +7,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from lint.portability import Lint
 from support import engines, postgres, scenarios, trino
 from support.haste import hasten_dbt
+from support.linting import lint_statements
 from support.seed import SEED
 
 os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
@@ -51,6 +53,20 @@ def pytest_collection_modifyitems(config, items):
 def unavailable(reason):
     """CI must test every engine; elsewhere a missing one is skipped."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def sql_lint():
+    """It sees what dbt sends in this process. For an adapter without `add_query`, call its `see` too."""
+    with lint_statements(lint := Lint()):
+        yield lint
+
+
+@pytest.fixture(scope="module", autouse=True)
+def portable_sql(sql_lint):
+    yield
+    if faults := sql_lint.report():
+        pytest.fail(f"this module's tests sent SQL that is not portable:\n{faults}", pytrace=False)
 
 
 @pytest.fixture(scope="session")
