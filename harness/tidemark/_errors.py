@@ -20,7 +20,8 @@ class MacroError(TidemarkError):
 
     def __init__(self, message: str, needs: str | None = None) -> None:
         super().__init__(message)
-        self.needs = needs  # What would let the run pass, if the package has said: refresh, migrate or reset.
+        # What would let the run pass, if the package has said: refresh, migrate, reset, or another engine.
+        self.needs = needs
 
 
 def engine_words(error: MacroError) -> str | None:

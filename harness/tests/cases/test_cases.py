@@ -1,30 +1,36 @@
-"""The shared cases, played as `tidemark test` plays a user's scenarios."""
+"""The shared cases, played as `tidemark conformance` plays them."""
 
 import pytest
 
-from tidemark._conformance import cases
-from tidemark._dbt.sandbox.nodes import stream_nodes
+from tidemark._conformance import cases, suite
+from tidemark._dbt.sandbox.nodes import nodes_of
 from tidemark._dbt.sandbox.session import open_session
 from tidemark._scenarios.playing import Player
 from tidemark._scenarios.reporting import explanation
 
 pytestmark = pytest.mark.trino
 
-CASES = {scenario.name.replace(" ", "_"): scenario for scenario in cases.scenarios()}
+PARTS = [{case.name.replace(" ", "_"): case for case in cases.scenarios(part)} for part in cases.PARTS]
+REFUSED = {"ducklake": ["a_column_is_given_another_type"], "trino": ["a_column_is_given_another_type"]}
 
 
 @pytest.fixture(scope="module")
 def played(request, project):
     """The outcome of each selected case."""
     items = [item for item in request.session.items if item.module is request.module]
-    names = dict.fromkeys(item.callspec.params["name"] for item in items if "name" in item.callspec.params)
-    with open_session(project.parsed(), stream_nodes("user", cases.models())) as session:
-        return dict(zip(names, Player(session).play_all([CASES[name] for name in names]), strict=True))
+    selected, outcomes = {item.callspec.params.get("name") for item in items}, {}
+    with open_session(project.parsed(), nodes_of("user", **cases.project())) as session:
+        player = Player(session)
+        for part in PARTS:
+            names = [name for name in part if name in selected]
+            outcomes |= zip(names, suite.play(player, [part[name] for name in names]), strict=True)
+    return outcomes
 
 
-@pytest.mark.parametrize("name", CASES)
-def test_case(played, name):
-    assert played[name].status == "pass", "\n".join(explanation(played[name]))
+@pytest.mark.parametrize("name", [name for part in PARTS for name in part])
+def test_case(played, engine_name, name):
+    expected = "refused" if name in REFUSED.get(engine_name, []) else "pass"
+    assert played[name].status == expected, played[name].note or "\n".join(explanation(played[name]))
 
 
 def test_the_engine_fills_the_contract(project):

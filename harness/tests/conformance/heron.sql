@@ -32,6 +32,33 @@
 {% endmacro %}
 
 
+{# The same on an adapter without transactions. It is a preview, and commits by one block, as Snowflake must. #}
+{% macro egret___engine() %}
+    {% if execute and not var('tidemark_preview', false) %}
+        {% do tidemark._fail(none, 'egret is a preview.') %}
+    {% endif %}
+    {{ return(dict(
+        PACKAGE.heron___engine(),
+        name='egret',
+        commit=tidemark._scripts(),
+        script=PACKAGE.egret_script,
+        can_alter=PACKAGE.egret_can_alter
+    )) }}
+{% endmacro %}
+
+
+{% macro egret_script(statements) %}
+    {% set statements = statements | replace('-- Record the batch', 'commit;\nbegin;\n-- Record the batch')
+        if 'commits halfway' in var('flaws', []) else statements %}
+    {{ return('execute immediate $$\nbegin;\n' ~ statements ~ '\n;\ncommit\n$$') }}
+{% endmacro %}
+
+
+{% macro egret_can_alter(old, new, table) %}
+    {{ return(false) }}
+{% endmacro %}
+
+
 {% macro heron_catalog(relations) %}
     select table_name, column_name, data_type
     from information_schema.columns

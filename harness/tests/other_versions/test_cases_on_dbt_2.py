@@ -1,4 +1,4 @@
-"""The shared cases on dbt 2. Each is one stream, and all advance together, a run per start of dbt."""
+"""The cases of logs and extracts on dbt 2. Each is one stream, and all advance together, a run per start of dbt."""
 
 from types import SimpleNamespace
 
@@ -8,12 +8,15 @@ from support.sources import SIGNED
 from tidemark._conformance import cases
 from tidemark._scenarios.checking import Observed
 
-CASES = {scenario.name.replace(" ", "_"): scenario for scenario in cases.scenarios()}
-MODELS = cases.models()
+PARTS = ("changes", "extracts", "partitions")
+CASES = {case.name.replace(" ", "_"): case for part in PARTS for case in cases.scenarios(part)}
+DECLARED = cases.project()
 
 
 def model_of(name):
-    return MODELS[CASES[name].model.parts[-1]]
+    model = DECLARED["models"][CASES[name].model.parts[-1]]
+    sources = {table: types for table, types in DECLARED["sources"].items() if f"'{table}')" in model["sql"]}
+    return model | {"sources": sources}
 
 
 def declare(project, name):

@@ -51,6 +51,9 @@ OUTSIDE = [
     "call wipe()",
     "do $$ begin delete from raw.t; end $$",
     "attach 'other.duckdb'",
+    "insert overwrite raw.t select 1",
+    "delete raw.t where true",
+    "merge raw.t using scratch.t on true when matched then delete",
     "select 'never closed",
 ]
 READS = {
@@ -85,6 +88,23 @@ def test_it_refuses_what_could_write_outside(sql):
 def test_no_quote_of_postgresql_hides_a_write(text):
     with pytest.raises(Refused, match=r"delete from raw\.t"):
         guard("postgres").require_inside(f"select {text}; delete from raw.t; select {text}")
+
+
+@pytest.mark.parametrize(
+    ("engine", "script"),
+    [
+        ("bigquery", "begin transaction; assert true as 'it\\'s'; {}; commit transaction"),
+        ("bigquery", "begin {}; exception when error then rollback transaction; raise; end"),
+        ("bigquery", "begin begin transaction; exception when error then {}; end"),
+        ("snowflake", "execute immediate $$ begin {}; exception when other then rollback; raise; end $$"),
+        ("snowflake", "execute immediate 'declare e exception (-20001, ''x''); begin if (true) then {}; end if; end'"),
+    ],
+)
+def test_it_reads_the_statements_of_a_script(engine, script):
+    guard(engine).require_inside(script.format("delete from scratch.t where true"))
+    for outside in ("delete from raw.t where true", "drop table raw.t", "execute immediate :text"):
+        with pytest.raises(Refused):
+            guard(engine).require_inside(script.format(outside))
 
 
 @pytest.mark.parametrize("sql", READS)

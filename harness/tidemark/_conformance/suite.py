@@ -2,40 +2,52 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
-from tidemark._conformance import cases
-from tidemark._conformance.faults import Broken, Log, interrupt_each_write, race_at_each_write
+from tidemark._conformance import cases, faults
+from tidemark._conformance.faults import Broken, Log
 from tidemark._dbt.sandbox.names import Name, choose_from
 from tidemark._errors import TidemarkError
-from tidemark._scenarios.inputs import create_inputs
 from tidemark._scenarios.playing import Outcome, Player, Problem
 from tidemark._scenarios.scenario import Scenario
 
-_FAULTS = {
-    "an interrupted commit is all or nothing": interrupt_each_write,
-    "of two writers, none doubles or undoes a batch": race_at_each_write,
-}
+PARTS = (*cases.PARTS, "commit")
 _CONTRACT = "the contract is filled"
 
 
-def checks(player: Player, wanted: Sequence[str]) -> Iterator[Outcome]:
-    """Those with a `wanted` text in their name, or all. None is tried on an engine that does not fill the contract."""
+def checks(player: Player, parts: Sequence[str], wanted: Sequence[str], races: int) -> Iterator[Outcome]:
+    """Those of the `parts` with a `wanted` text in their name. None is tried if the contract is not filled."""
 
     def is_wanted(name: str) -> bool:
         return not wanted or any(words.lower() in name.lower() for words in wanted)
 
-    scenarios = [each for each in cases.scenarios() if is_wanted(each.name)]
-    faults = {name: fault for name, fault in _FAULTS.items() if is_wanted(name)}
+    scenarios = [cases.scenarios(part) for part in cases.PARTS if part in parts]
+    disturbances: dict[str, Callable[[Log], str]] = {
+        "an interrupted commit is all or nothing": faults.fail_each_write,
+        "of two writers that commit together, one wins": partial(faults.race, rounds=races),
+        "of two writers, none doubles or undoes a batch": faults.overtake_at_each_write,
+    }
+    disturbances = disturbances if "commit" in parts else {}
+    names = [_CONTRACT, *disturbances, *(each.name for some in scenarios for each in some)]
     for words in wanted:
-        if not any(words.lower() in name.lower() for name in (_CONTRACT, *faults, *(each.name for each in scenarios))):
-            raise TidemarkError(f"no check has {words!r} in its name.")
+        if not any(words.lower() in name.lower() for name in names):
+            raise TidemarkError(f"no check of the chosen parts has {words!r} in its name.")
+
     filled = _outcome(_CONTRACT, partial(_check_contract, player))
     yield filled
     if not filled.problems:
-        yield from player.play_all(scenarios)
-        for name, fault in faults.items():  # One at a time, since each of its runs starts a new invocation.
-            yield from player.session.each(partial(_outcome, name), [partial(_disturb, player, fault)])
+        for some in scenarios:
+            yield from play(player, [each for each in some if is_wanted(each.name)])
+        for name in filter(is_wanted, disturbances):  # One at a time, since each of its runs starts a new invocation.
+            yield from player.session.each(partial(_outcome, name), [partial(_disturb, player, disturbances[name])])
+
+
+def play(player: Player, scenarios: list[Scenario]) -> Iterator[Outcome]:
+    """A case is refused if the engine says that it does not offer what the case needs."""
+    for outcome in player.play_all(scenarios):
+        refusals = [" ".join(problem.lines) for problem in outcome.problems if problem.needs == "engine"]
+        yield replace(outcome, status="refused", problems=[], note=refusals[0]) if refusals else outcome
 
 
 def _check_contract(player: Player) -> str:
@@ -51,10 +63,9 @@ def _check_contract(player: Player) -> str:
 
 
 def _disturb(player: Player, fault: Callable[[Log], str]) -> str:
-    cast = player.graph.cast([player.graph.find(Name("ref", ("log",)))])
-    with player.session.scratch(cast) as scratch:
-        create_inputs(scratch, {each: player.inputs.real_columns(cast.nodes[each]) for each in cast.inputs})
-        return fault(Log(player, scratch))
+    prepared = player.prepare(Scenario("a fault", faults.MODEL, []))
+    with player.staged(prepared) as scratch:
+        return fault(Log(player, prepared, scratch))
 
 
 def _outcome(name: str, check: Callable[[], str]) -> Outcome:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from tidemark._errors import MacroError
 
-NEED = re.compile(r" \[needs_(refresh|migrate|reset)]$")
+NEED = re.compile(r" \[needs_(refresh|migrate|reset|engine)]$")
 
 
 def plain_message(error: object) -> str:

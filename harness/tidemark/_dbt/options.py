@@ -1,7 +1,9 @@
 """The options of dbt that the commands take too."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import yaml
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,13 @@ class DbtOptions:
     defer: bool | None = None
     favor_state: bool = False
     threads: int | None = None
+
+    def with_variables(self, **forced: object) -> "DbtOptions":
+        """With these over the user's own. What is no mapping is left for dbt to refuse."""
+        try:
+            return replace(self, variables=yaml.safe_dump({**(yaml.safe_load(self.variables or "") or {}), **forced}))
+        except (yaml.YAMLError, TypeError):
+            return self
 
     def flags(self) -> list[str]:
         named = {

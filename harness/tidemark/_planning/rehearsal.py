@@ -89,7 +89,8 @@ class Rehearsal:
         if own_trouble:
             self._plan(node, "unknown", own_trouble, fails=True)
         else:
-            action = getattr(error, "needs", None) or "fail"
+            needs = getattr(error, "needs", None)
+            action = needs if needs and needs != "engine" else "fail"
             self._plan(node, action, detail.removeprefix(f"model {name}: "), fails=True)
 
     def _plan(self, node: str, action: str, detail: str, fails: bool = False) -> None:

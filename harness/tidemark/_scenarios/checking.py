@@ -21,7 +21,7 @@ _MOST_LINES = 20
 def fields_of(node: Node, ledger_columns: Sequence[str]) -> list[str]:
     """What can be expected of it."""
     if is_stream(node):
-        return ["rows", "tombstones", "quarantined", "error", *RECONCILED, *ledger_columns]
+        return ["rows", "tombstones", "quarantined", "error", "state", *RECONCILED, *ledger_columns]
     return ["rows", "error", *["current"] * (node.resource_type == "snapshot")]
 
 
@@ -78,6 +78,8 @@ class Observed:
         if field == "quarantined":
             rows = as_rows(self.table(field))
             return len(rows), [_row(row, [name for name in row if _is_telling(name)]) for row in rows[:5]]
+        if field == "state":
+            return self._reconciled["state"], list(filter(None, [self._reconciled["explanation"]]))
         if field == "matches_source":
             samples = self._reconciled["samples"]
             return not samples, [f"{each['difference']}: {pairs(each['key'])}" for each in samples]

@@ -19,17 +19,18 @@ from tidemark._scenarios.scenario import Expectation, Rows, Run, Scenario
 
 @dataclass(frozen=True)
 class Problem:
-    """In the scenario's `run`, counted from 1."""
+    """In the scenario's `run`, counted from 1. `needs` is that of the error, if it was one."""
 
     place: Place
     run: int | None
     title: str
     lines: list[str]
+    needs: str | None = None
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """`status` is pass, fail, or error if it could not be played to its end.
+    """`status` is pass, fail, or error if it could not be played to its end. A check of an engine may be refused.
 
     A `note` says how much was tried, and a `reproduction` is the YAML of a scenario that shows the problem.
     """
@@ -110,7 +111,8 @@ class Player:
                         status = "fail"
                         break
         except TidemarkError as error:
-            status, problems = "error", [Problem(place, number, "it cannot be played", str(error).splitlines())]
+            lines, needs = str(error).splitlines(), getattr(error, "needs", None)
+            status, problems = "error", [Problem(place, number, "it cannot be played", lines, needs)]
         return Outcome(scenario, status, problems, time.monotonic() - started)
 
     @contextmanager
@@ -132,14 +134,16 @@ class Player:
                 except MacroError as error:
                     raise given.place.error(f"these rows do not fit {name}: {error}") from error
 
+        signature = {"by": "tidemark test", "note": prepared.scenario.name}
         for stream, decision in run.decide.items():
             streams = [self.graph.find(stream).unique_id] if stream else held_streams(scratch)
             if not streams:
                 raise TidemarkError(f"it decides to {decision}, but nothing is held. Decide in the run after the hold.")
             for each in streams:
                 word, _, as_change = decision.partition(" ")
-                signature = {"by": "tidemark test", "note": prepared.scenario.name}
                 scratch.call("resolve", stream=each, decision=word, as_change=bool(as_change), **signature)
+        for name, key in run.erase.items():
+            scratch.call("erase", stream=self.graph.find(name).unique_id, keys=[key], drop_history=True, **signature)
 
     def _problems(self, prepared: Prepared, scratch: Scratch, run: Run, number: int) -> list[Problem]:
         nodes = [self.graph.find(expected.on) if expected.on else prepared.model for expected in run.expect]
@@ -148,13 +152,13 @@ class Player:
         self.lead_up_to(prepared, scratch, run)
         error = scratch.run(run.full_refresh)
         if error and not any(expected.field == "error" for expected in run.expect):
-            raise TidemarkError(error)
+            raise error
 
         observed = {each: Observed(scratch, node, before.get(each)) for each, node in prepared.cast.nodes.items()}
         problems = []
         for node, expected in zip(nodes, run.expect, strict=True):
             if expected.field == "error":
-                failed, _, words = (error or "").partition(": ")
+                failed, _, words = str(error or "").partition(": ")
                 is_met = str(expected.value) in words and (not expected.on or failed == str(self.graph.name(node)))
                 lines = [] if is_met else [f"expected {expected.value!r}, got {error or 'no error'}"]
             else:

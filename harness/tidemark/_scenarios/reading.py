@@ -22,10 +22,13 @@ _CALL = re.compile(rf"""(ref|source)\({_TEXT}(?:,{_TEXT})?(?:,\s*v(?:ersion)?\s*
 _MODEL = re.compile(r"(?:(\w+)\.)??([\w-]+)(?:\.v([\d.]+))?")
 
 
-def read_scenarios(paths: Iterable[Path]) -> list[Scenario]:
-    """Those of each file, and of the YAML files in each folder."""
+def read_scenarios(paths: Iterable[Path], may_erase: bool = False) -> list[Scenario]:
+    """Those of each file, and of the YAML files in each folder.
+
+    A user's may not erase a key, since an erasure looks into every schema, those of other scenarios too.
+    """
     files = [file for path in paths for file in (sorted(path.rglob("*.y*ml")) if path.is_dir() else [path])]
-    return [scenario for file in dict.fromkeys(files) for scenario in _File(file).scenarios()]
+    return [scenario for file in dict.fromkeys(files) for scenario in _File(file, may_erase).scenarios()]
 
 
 def model_name(text: str, place: Place) -> Name:
@@ -43,8 +46,9 @@ def _call(text: str, place: Place) -> Name:
 
 
 class _File:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, may_erase: bool) -> None:
         self._path, self._rows_read = path, 0
+        self._run_fields = ["given", "replace", "decide", "full_refresh", "expect", *["erase"] * may_erase]
 
     def scenarios(self) -> list[Scenario]:
         try:
@@ -81,13 +85,14 @@ class _File:
         return Scenario(self._text(fields["name"], "name"), model, runs, columns, self._at(node))
 
     def _run(self, node: yaml.Node) -> Run:
-        fields = self._fields(node, "a run", [], ["given", "replace", "decide", "full_refresh", "expect"])
+        fields = self._fields(node, "a run", [], self._run_fields)
         replace, given = (self._feeds(fields.get(verb), verb) for verb in ("replace", "given"))
         expect = self._expectations(fields.get("expect"), None)
         if "expect" in fields and not expect:
             raise self._at(fields["expect"]).error("this expects nothing. For an empty table, write `rows: []`.")
         refresh = "full_refresh" in fields and self._choice(fields["full_refresh"], ("true", "false")) == "true"
-        return Run(replace, given, self._decisions(fields.get("decide")), refresh, expect, self._at(node))
+        erase = {model_name(name, at): key.value for name, at, key in self._pairs(fields.get("erase"), "erase")}
+        return Run(replace, given, self._decisions(fields.get("decide")), erase, refresh, expect, self._at(node))
 
     def _feeds(self, node: yaml.Node | None, verb: str) -> dict[Name, Rows]:
         feeds: dict[Name, Rows] = {}

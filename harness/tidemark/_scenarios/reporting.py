@@ -22,8 +22,9 @@ def collected(coming: Iterable[Outcome], is_quiet: bool) -> list[Outcome]:
     return outcomes
 
 
-def conclude(outcomes: list[Outcome], noun: str, as_json: bool, junit: Path | None) -> Exit:
-    print_json(_as_json(outcomes, noun)) if as_json else _print_totals(outcomes, noun)
+def conclude(outcomes: list[Outcome], noun: str, as_json: bool, junit: Path | None, **figures: int) -> Exit:
+    """Any `figures` follow the totals."""
+    print_json(_as_json(outcomes, noun) | figures) if as_json else _print_totals(outcomes, noun, figures)
     if junit:
         _write_junit(outcomes, junit)
     return Exit.FAILED if any(outcome.problems for outcome in outcomes) else Exit.DONE
@@ -34,18 +35,18 @@ def _print_outcome(outcome: Outcome) -> None:
     note = f" ({outcome.note})" if outcome.note else ""
     say(
         f"{outcome.status.upper():5} {scenario.model.parts[-1]}: {scenario.name}{note}",
-        "red" if outcome.problems else "",
+        "red" if outcome.problems else "yellow" if outcome.status == "refused" else "",
     )
     for line in explanation(outcome):
         say(f"      {line}".rstrip())
 
 
-def _print_totals(outcomes: list[Outcome], noun: str) -> None:
-    totals = _totals(outcomes)
+def _print_totals(outcomes: list[Outcome], noun: str, figures: dict[str, int]) -> None:
+    totals, more = _totals(outcomes), "".join(f", {number:,} {name}" for name, number in figures.items())
     say(
         f"{count(len(outcomes), noun)}: {totals['passed']:,} passed, {totals['failed']:,} failed, "
-        f"{count(totals['errors'], 'error')}",
-        "green" if totals["passed"] == len(outcomes) else "red",
+        f"{count(totals['errors'], 'error')}{more}",
+        "red" if any(outcome.problems for outcome in outcomes) else "green",
     )
 
 
@@ -92,6 +93,8 @@ def _write_junit(outcomes: list[Outcome], path: Path) -> None:
             if outcome.problems:
                 tag = "failure" if outcome.status == "fail" else "error"
                 add(case, tag, message=_heading(outcome.problems[0])).text = _xml("\n".join(explanation(outcome)))
+            elif outcome.status == "refused":
+                add(case, "skipped", message=outcome.note)
     ElementTree.indent(root)
     path.parent.mkdir(parents=True, exist_ok=True)
     ElementTree.ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)

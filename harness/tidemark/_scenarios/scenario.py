@@ -40,6 +40,7 @@ class Run:
     replace: dict[Name, Rows] = field(default_factory=dict)
     given: dict[Name, Rows] = field(default_factory=dict)
     decide: dict[Name | None, str] = field(default_factory=dict)
+    erase: dict[Name, str] = field(default_factory=dict)
     full_refresh: bool = False
     expect: list[Expectation] = field(default_factory=list)
     place: Place = _NOWHERE

@@ -108,7 +108,7 @@ class _Trial:
                 for run in self._as_scenario(play).runs:
                     self._player.lead_up_to(self._prepared, scratch, run)
                     if error := scratch.run():
-                        raise TidemarkError(error)
+                        raise error
                 found = Observed(scratch, self._prepared.model).table("rows")
             columns = [each for each in found["columns"] if each["name"] in (*found["key"], *found["payload"])]
             self._built[identity] = Table(as_rows(found), columns, found["key"])

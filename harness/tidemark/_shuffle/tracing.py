@@ -15,7 +15,6 @@ from tidemark._dbt.sandbox.graph import Cast, Node, is_stream, settings_of
 from tidemark._dbt.sandbox.names import Place
 from tidemark._dbt.sandbox.scratch import Scratch
 from tidemark._dbt.sandbox.session import Session
-from tidemark._errors import TidemarkError
 from tidemark._scenarios.inputs import Column, as_number, as_rows, create_inputs, fill_input, find_column
 from tidemark._scenarios.scenario import Row
 from tidemark._shuffle.sampling import Preferred, Sample, columns_holding
@@ -136,7 +135,7 @@ def tracing(session: Session, node: Node, shapes: dict[str, list[Column]], sampl
         for unique_id, columns in own.items():
             fill_input(scratch, unique_id, columns, sample[unique_id])
         if error := scratch.run():
-            raise TidemarkError(error)
+            raise error
         yield Tracer(scratch, node, own)
 
 

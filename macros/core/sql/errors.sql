@@ -1,6 +1,9 @@
 {# Errors, warnings, and the words in them. #}
 
-{# `needs` is what would let the run pass, if one command would: 'refresh', 'migrate' or 'reset'. #}
+{#
+    `needs` is what would let the run pass, if one command would: 'refresh', 'migrate' or 'reset'. It is 'engine' where
+    this engine does not offer the operation, which `tidemark conformance` reports as refused.
+#}
 {% macro _fail(subject, message, needs=none) %}
     {% do exceptions.raise_compiler_error(
         'tidemark: ' ~ (subject ~ ': ' if subject else '') ~ message ~ tidemark._code(needs)

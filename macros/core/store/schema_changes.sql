@@ -150,7 +150,7 @@
         {% do tidemark._fail(stream.subject, tidemark._change_of_type(column) ~ ', a change that this engine cannot '
             ~ 'make. ' ~ (ways_on if column.name | lower in ordering
                 else 'Cast it back, or give the column a new name and run with --full-refresh.'),
-            needs='migrate' if column.name | lower in ordering else none) %}
+            needs='migrate' if column.name | lower in ordering else 'engine') %}
     {% endfor %}
 {% endmacro %}
 

@@ -226,10 +226,10 @@ scenarios:
     model: wide_cursor
     runs:
       - given:
-          source('cases', 'wide_cursor_changes'): [{seq: "20260101000000000000000000000000001", id: P1, value: 1}]
-        expect: {cursor_to: 20260101000000000000000000000000001}
+          source('cases', 'wide_cursor_changes'): [{seq: "20260101000000000000000000001", id: P1, value: 1}]
+        expect: {cursor_to: 20260101000000000000000000001}
       - given:
-          source('cases', 'wide_cursor_changes'): [{seq: "20260101000000000000000000000000002", id: P1, value: 2}]
+          source('cases', 'wide_cursor_changes'): [{seq: "20260101000000000000000000002", id: P1, value: 2}]
         expect: {rows: [{id: P1, value: 2}], rows_read: 1, books_balance: true, matches_source: true}
 
   - name: timestamp ties and late commits

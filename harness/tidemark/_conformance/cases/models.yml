@@ -1,10 +1,12 @@
-# The streams that the cases play, and the tables of the source `cases` that they read.
+# The models that the cases play, parents first, and the tables of the source `cases` that they read. A model with
+# `settings` is a stream. dbt parses none of this, so `config` also has what a model's macros would set.
+# The SQL and the types must suit every warehouse.
 sources:
   changes: {seq: bigint, id: text, version: integer, deleted: boolean, value: integer}
   bounds: {retained_from: bigint, complete_to: bigint}
   two_part_key_changes: {seq: bigint, rack: text, slot: text, value: integer}
   two_part_cursor_changes: {file: integer, pos: integer, id: text, value: integer}
-  wide_cursor_changes: {seq: "decimal(38,0)", id: text, value: integer}
+  wide_cursor_changes: {seq: "decimal(29,0)", id: text, value: integer}
   timed_changes: {updated_at: timestamp, id: text, value: integer}
   timed_without_overlap_changes: {updated_at: timestamp, id: text, value: integer}
   unsent_changes: {seq: bigint, id: text, value: text}
@@ -16,6 +18,11 @@ sources:
   partial_extracts: {extract_id: integer, id: integer, tenant: text, value: text}
   extracts: {extract_id: integer, id: integer, value: text, published_at: timestamp}
   manifest: {extract_id: integer, extracted_at: timestamp, expected_rows: integer, unreadable_rows: integer}
+  edits: {select_list: text}
+  texts: {seq: bigint, id: text, typed: text}
+  zoned_changes: {updated_at: zoned, id: text, value: integer}
+  order_changes: {seq: bigint, order_id: integer, customer_id: text, amount: integer, deleted: boolean}
+  customer_changes: {seq: bigint, customer_id: text, region: text}
 
 models:
   log:
@@ -171,3 +178,117 @@ models:
     sql: |
       select * from {{ source('cases', 'extracts') }}
       where {{ tidemark.in_window('extract_id', manifest=source('cases', 'manifest')) }}
+
+  zoned:
+    unique_key: [id]
+    settings: {cursor: updated_at, lookback: 0}
+    sql: |
+      select * from {{ source('cases', 'zoned_changes') }}
+      where {{ tidemark.in_window('updated_at') }}
+
+  keyed_by_text:
+    unique_key: [id]
+    settings: {cursor: seq}
+    sql: |
+      select * from {{ source('cases', 'texts') }}
+      where {{ tidemark.in_window('seq') }}
+
+  numbers:
+    unique_key: [id]
+    settings: {cursor: seq}
+    sql: |
+      select
+          seq,
+          id,
+          {{ tidemark.cast_decimal("case when id like 'D%' then typed end", 'amount', 12, 2, thousands=',') }},
+          {{ tidemark.cast_integer("case when id like 'I%' then typed end", 'units', nulls=['NA']) }},
+          {{ tidemark.cast_boolean("case when id like 'B%' then typed end", 'is_set') }}
+      from {{ source('cases', 'texts') }}
+      where {{ tidemark.in_window('seq') }}
+
+  dates:
+    unique_key: [id]
+    settings: {cursor: seq}
+    sql: |
+      select seq, id, {{ tidemark.cast_date('typed', 'due_on', order='dmy') }}
+      from {{ source('cases', 'texts') }}
+      where {{ tidemark.in_window('seq') }}
+
+  times:
+    unique_key: [id]
+    settings: {cursor: seq}
+    sql: |
+      select seq, id, {{ tidemark.cast_timestamp('typed', 'seen_at') }}
+      from {{ source('cases', 'texts') }}
+      where {{ tidemark.in_window('seq') }}
+
+  # A case edits this model by replacing the row of `edits`.
+  edited:
+    unique_key: [id]
+    settings: {cursor: seq}
+    config: {on_schema_change: sync_all_columns}
+    sql: |
+      select seq, id, {{ run_query('select * from ' ~ source('cases', 'edits')).rows[0][0] }}
+      from {{ source('cases', 'changes') }}
+      where {{ tidemark.in_window('seq') }}
+
+  timed_history:
+    resource_type: snapshot
+    config: &bitemporal
+      materialized: snapshot
+      strategy: tidemark.__beliefs
+      unique_key: _tidemark_belief
+      pre-hook: [{sql: "{{ tidemark._prepare_beliefs() }}"}]
+      post-hook: [{sql: "{{ tidemark._close_beliefs() }}"}, {sql: "{{ tidemark._record_progress() }}"}]
+    sql: "{{ tidemark.bitemporal(ref('timed')) }}"
+
+  edited_history:
+    resource_type: snapshot
+    config: *bitemporal
+    sql: "{{ tidemark.bitemporal(ref('edited')) }}"
+
+  orders:
+    unique_key: [order_id]
+    settings: {cursor: seq, deleted: deleted}
+    sql: |
+      select * from {{ source('cases', 'order_changes') }}
+      where {{ tidemark.in_window('seq') }}
+
+  customers:
+    unique_key: [customer_id]
+    settings: {cursor: seq, checks: {has_region: "region <> ''"}}
+    sql: |
+      select * from {{ source('cases', 'customer_changes') }}
+      where {{ tidemark.in_window('seq') }}
+
+  customers_history:
+    resource_type: snapshot
+    config: *bitemporal
+    sql: "{{ tidemark.bitemporal(ref('customers')) }}"
+
+  regional_orders:
+    unique_key: [order_id]
+    settings: {mode: derived}
+    sql: &regional_orders |
+      select orders.order_id, orders.customer_id, orders.amount, customers.region
+      from {{ tidemark.follow(ref('orders'), on='order_id') }} as orders
+      left join {{ tidemark.follow(ref('customers'), on='customer_id') }} as customers
+          on orders.customer_id = customers.customer_id
+
+  # The cases have no file of proofs, so it is `trust_on` that makes a run narrow.
+  narrow_orders:
+    unique_key: [order_id]
+    settings: {mode: derived, trust_on: true}
+    sql: *regional_orders
+
+  customer_totals:
+    config:
+      materialized: incremental
+      meta: {tidemark: {trust_on: true}}
+      pre-hook: [{sql: "{{ tidemark._clear_changed_groups() }}"}]
+      post-hook: [{sql: "{{ tidemark._conclude_groups() }}"}, {sql: "{{ tidemark._record_progress() }}"}]
+    sql: |
+      select customer_id, sum(amount) as total
+      from {{ tidemark.live(ref('orders')) }} as orders
+      where {{ tidemark.in_changed_groups(ref('orders'), 'customer_id') }}
+      group by customer_id

@@ -19,7 +19,8 @@ Path = tuple[str, ...]  # The parts of a quoted or dotted name, in lower case.
 Word = str | Path  # Any other token is its text in lower case.
 
 _QUERIES = {"select", "with", "from", "values", "table", "(", "pivot", "unpivot", "describe", "summarize", "show"}
-_OF_THE_SESSION = {"set", "reset", "load", "begin", "start", "commit", "rollback"}
+_OF_THE_SESSION = {"set", "reset", "load", "begin", "begin transaction", "start", "commit", "rollback"}
+_OF_A_SCRIPT = {"assert", "declare", "raise", "end"}
 _OF_ROWS = {"insert", "update", "delete", "merge"}
 _KINDS = {"table", "view", "index", "schema", "function", "macro"}
 _MODIFIERS = {"or", "replace", "unique", "materialized", "if", "not", "exists", "only", "cascade", "restrict", ","}
@@ -36,6 +37,8 @@ class Guard:
     def __init__(self, adapter_types: Sequence[str], schemas: set[Path]) -> None:
         """`schemas` has each way to spell the scratch schema."""
         self._dialect = next(filter(None, map(sqlglot.Dialect.get, adapter_types)), sqlglot.Dialect)()
+        # sqlglot would take all that follows `execute`, or BigQuery's `begin`, for one string.
+        self._tokenizer = type("Tokenizer", (self._dialect.tokenizer_class,), {"COMMANDS": set()})
         self._schemas = schemas | {("pg_temp",), ("temp", "main")}
         self._temporary: set[Path] = set()
 
@@ -67,14 +70,18 @@ class Guard:
         return sorted(filter(self._is_real, paths))
 
     def statements(self, sql: str) -> Iterator[tuple[str, list[Word]]]:
-        """Each with its words."""
+        """Each with its words. A script stands for the statements in it."""
         try:
-            tokens = self._dialect.tokenize(sql)
+            tokens = self._tokenizer(self._dialect).tokenize(sql)
         except SqlglotError as error:
             raise Refused(f"its SQL cannot be read, so it was not run. Close each quote in it. {error}") from error
         for is_between, group in groupby(tokens, lambda token: token.token_type == TokenType.SEMICOLON):
             if not is_between and (own := list(group)):
-                yield sql[own[0].start : own[-1].end + 1], _words(own)
+                words = _without_control(_words(own))
+                if words == ["execute", "immediate", "'"]:
+                    yield from self.statements(own[-1].text)
+                else:
+                    yield sql[own[0].start : own[-1].end + 1], words
 
     def _is_inside(self, path: Path) -> bool:
         return path[:-1] in self._schemas or path in self._temporary
@@ -96,7 +103,19 @@ def written(words: list[Word]) -> list[Path]:
             targets += _names(words[at + 2 : at + 5])[:1] or [()]
         elif is_verb and word == "update" and "set" in words[at:]:
             targets += _names(words[at + 1 : at + 4])[:1] or [()]
-    return targets if words[0] in _QUERIES | _OF_THE_SESSION | _OF_ROWS else targets + (_defined(words) or [()])
+    if words[0] in _OF_ROWS:  # Some engines need no `into` or `from`.
+        return targets or [()]
+    return targets if words[0] in _QUERIES | _OF_THE_SESSION | _OF_A_SCRIPT else targets + (_defined(words) or [()])
+
+
+def _without_control(words: list[Word]) -> list[Word]:
+    """A statement of a script, without the words that open its block or its branch."""
+    match words:
+        case "begin", first, *_ if first not in ("transaction", "work", "isolation", "read"):
+            return _without_control(words[1:])
+        case "if" | "exception", *_ if "then" in words[:-1]:
+            return _without_control(words[words.index("then") + 1 :])
+    return words
 
 
 def _defined(words: list[Word]) -> list[Path]:

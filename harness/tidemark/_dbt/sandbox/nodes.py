@@ -1,16 +1,18 @@
-"""Streams that have no files, as nodes of the user's project, so that they run on its profile and with its macros."""
+"""Models that have no files, as nodes of the user's project, so that they run on its profile and with its macros."""
 
+import re
 from typing import Any
 
 from tidemark._dbt.sandbox.graph import STREAM, Node
 
 
-def stream_nodes(project: str, models: dict[str, Any]) -> dict[str, Node]:
-    nodes = []
+def nodes_of(project: str, sources: dict[str, dict[str, str]], models: dict[str, Any]) -> dict[str, Node]:
+    """The models come parents first, and share no name with a table of the source."""
+    nodes = {name: _source(project, name, types) for name, types in sources.items()}
     for name, model in models.items():
-        sources = [_source(project, table, types) for table, types in model["sources"].items()]
-        nodes += [*sources, _stream(project, name, model, sources)]
-    return {node.unique_id: node for node in nodes}
+        parents = re.findall(r"(?:ref\(|source\('cases', )'(\w+)'\)", model["sql"])
+        nodes[name] = _model(project, name, model, [nodes[each].unique_id for each in dict.fromkeys(parents)])
+    return {node.unique_id: node for node in nodes.values()}
 
 
 def _source(project: str, name: str, types: dict[str, str]) -> Node:
@@ -23,16 +25,17 @@ def _source(project: str, name: str, types: dict[str, str]) -> Node:
     )
 
 
-def _stream(project: str, name: str, model: dict[str, Any], sources: list[Node]) -> Node:
+def _model(project: str, name: str, model: dict[str, Any], parents: list[str]) -> Node:
     from dbt.contracts.files import FileHash
-    from dbt.contracts.graph.nodes import ModelNode
+    from dbt.contracts.graph.nodes import ModelNode, SnapshotNode
 
-    config = {"materialized": STREAM, "unique_key": model["unique_key"], "meta": {"tidemark": model["settings"]}}
-    return ModelNode.from_dict(
-        _identity("model", project, name)
-        | {"alias": name, "config": config, "raw_code": model["sql"]}
-        | {"checksum": FileHash.from_contents(model["sql"]).to_dict()}
-        | {"depends_on": {"nodes": [source.unique_id for source in sources]}}
+    kind, config = model.get("resource_type", "model"), model.get("config", {})
+    if "settings" in model:
+        config |= {"materialized": STREAM, "unique_key": model["unique_key"], "meta": {"tidemark": model["settings"]}}
+    return (SnapshotNode if kind == "snapshot" else ModelNode).from_dict(
+        _identity(kind, project, name)
+        | {"alias": name, "config": config, "unrendered_config": config, "raw_code": model["sql"]}
+        | {"checksum": FileHash.from_contents(model["sql"]).to_dict(), "depends_on": {"nodes": parents}}
     )
 
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 from tidemark._dbt.sandbox.graph import Cast, Layout, Node, is_source, is_stream
 from tidemark._dbt.sandbox.guard import Guard, Refused
 from tidemark._dbt.surface import Macro
-from tidemark._errors import TidemarkError
+from tidemark._errors import MacroError, TidemarkError
 
 if TYPE_CHECKING:
-    from tidemark._dbt.sandbox.session import Session
+    from tidemark._dbt.sandbox.session import Send, Session
 
 
 class Scratch:
@@ -21,7 +21,7 @@ class Scratch:
 
         self.session, self.cast = session, cast
         self.layout = Layout(cast, session.adapter, schema)
-        path = (schema.database.lower(), schema.schema.lower())
+        path = ((schema.database or "").lower(), schema.schema.lower())  # Spark has no databases.
         is_in_default = schema.database == session.adapter.config.credentials.database
         self.guard = Guard(get_adapter_type_names(session.adapter.type()), {path, path[is_in_default:]})
         self.compiled: dict[str, str | None] = {}
@@ -31,7 +31,7 @@ class Scratch:
         with self._guarded(is_users=False):
             return self.session.call(macro, self._with_macros, **arguments)
 
-    def run(self, full_refresh: bool = False) -> str | None:
+    def run(self, full_refresh: bool = False) -> MacroError | None:
         """Builds the cast as `dbt build` would, without tests. Gives the error at which it stopped, if any."""
         manifest = self.layout.manifest(self.session.graph.manifest)
         for unique_id, node in manifest.nodes.items():
@@ -42,7 +42,7 @@ class Scratch:
             try:
                 self.build(node, manifest)
             except TidemarkError as error:
-                return f"{self.session.graph.name(node)}: {error}"
+                return MacroError(f"{self.session.graph.name(node)}: {error}", getattr(error, "needs", None))
         return None
 
     def sql(self, unique_id: str) -> str:
@@ -99,10 +99,11 @@ class Scratch:
 
     @contextmanager
     def _guarded(self, is_users: bool) -> Iterator[None]:
-        def watch(sql: str, _send: object) -> None:
+        def watch(sql: str, send: "Send") -> object:
             if self.session.stopping.is_set():
                 raise CancelledError
             self.guard.require_inside(sql, allows_blocks=not is_users)
+            return send(sql)
 
         try:
             with self.session.watching(watch):

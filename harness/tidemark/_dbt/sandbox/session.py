@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
 from typing import Any, TypeVar
 
 from tidemark._dbt import Project
@@ -22,7 +23,8 @@ from tidemark._terminal import warn
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Watcher = Callable[[str, Callable[[str], object]], None]
+Send = Callable[[str], object]
+Watcher = Callable[..., object]  # Of `sql` and `send`. It returns what `send` does.
 
 
 class Session:
@@ -34,10 +36,12 @@ class Session:
         self._undropped: set[Any] = set()
         self.with_macros = with_command_macros(manifest)
         self._thread = threading.local()
+        self.calls, self._counting = 0, threading.Lock()
 
-        # Every statement of a SQL adapter passes here.
-        self._send = adapter.connections.add_query
-        adapter.connections.add_query = self._send_watched
+        # All of an adapter's SQL passes through one method. dbt-bigquery has only the second.
+        door = "add_query" if hasattr(adapter.connections, "add_query") else "raw_execute"
+        self._send = getattr(adapter.connections, door)
+        setattr(adapter.connections, door, self._send_watched)
 
     @contextmanager
     def connected(self, node: Node = None) -> Iterator[None]:
@@ -143,18 +147,24 @@ class Session:
 
     @contextmanager
     def watching(self, watcher: Watcher) -> Iterator[None]:
-        """Shows `watcher` each statement of this thread before it is sent, with a way to send another unseen."""
+        """Hands `watcher` the SQL of each call of this thread, with the function that sends it on."""
         outer = getattr(self._thread, "watchers", [])
-        self._thread.watchers = [watcher, *outer]
+        self._thread.watchers = [*outer, watcher]
         try:
             yield
         finally:
             self._thread.watchers = outer
 
     def _send_watched(self, sql: str, *arguments: Any, **options: Any) -> Any:
+        def send_counted(sql: str) -> object:
+            with self._counting:
+                self.calls += 1
+            return self._send(sql, *arguments, **options)
+
+        send: Send = send_counted
         for watcher in getattr(self._thread, "watchers", []):
-            watcher(sql, lambda other: self._send(other, *arguments, **options))
-        return self._send(sql, *arguments, **options)
+            send = partial(watcher, send=send)
+        return send(sql)
 
 
 def _result(future: Future[Result]) -> Result:
