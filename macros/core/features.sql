@@ -10,8 +10,9 @@
       steps             by point, a macro. The steps of one point run in the order of this list
 
     Each step takes the stream first. One that is marked > returns its last argument, changed or not.
-    In a run:
+    In a run. That of a settled stream skips before_writing and before_fitting:
     > locate()                              the stream with the tables to read, if those lie elsewhere
+      watches()                             tables that its steps need to know of, for the stream's `listed`
       before_writing()                      under the lock, also in an operation
       before_run()                          before the model's hooks
     > before_fitting(query, stored)         before the tables are fitted to the query's columns

@@ -12,6 +12,7 @@ from tidemark._dbt import Project
 from tidemark._errors import TidemarkError
 
 PATIENCE_SECONDS = 120  # Only a test that fails waits this long.
+IN_THE_SAME_CALL = "\n;\n-- In the same call:\n"
 FORK = multiprocessing.get_context("fork")
 
 
@@ -33,7 +34,10 @@ def is_write(sql):
 
 @contextmanager
 def intercepted(before):
-    """Calls `before(number, sql, connection)` ahead of each statement of dbt's. SQL that it returns runs instead."""
+    """Calls `before(number, sql, connection)` ahead of each statement of dbt's. SQL that it returns runs instead.
+
+    Statements that share a call are sent one by one, so that a fault can come between any two.
+    """
     from dbt.adapters.sql import SQLConnectionManager
 
     add_query, statements = SQLConnectionManager.add_query, []
@@ -42,9 +46,11 @@ def intercepted(before):
         connection = manager.get_thread_connection()
         if auto_begin and not connection.transaction_open:
             manager.begin()
-        statements.append(re.sub(r"^/\*.*?\*/", "", sql.strip()).strip())
-        instead = before(len(statements) - 1, statements[-1], connection.handle)
-        return add_query(manager, instead or sql, auto_begin, *arguments, **options)
+        for statement in sql.split(IN_THE_SAME_CALL):
+            statements.append(re.sub(r"^/\*.*?\*/", "", statement.strip()).strip())
+            instead = before(len(statements) - 1, statements[-1], connection.handle)
+            sent = add_query(manager, instead or statement, auto_begin, *arguments, **options)
+        return sent
 
     with mock.patch.object(SQLConnectionManager, "add_query", intercept):
         yield statements

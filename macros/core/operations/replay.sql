@@ -83,7 +83,8 @@
 {# In a source that has started over, a position is another row's. #}
 {% macro _require_same_source(stream, state) %}
     {% set bound = tidemark._bound(stream, state, tidemark._mode(stream).cuts_anywhere) %}
-    {% set rewound = tidemark._behind_checkpoint(stream, state, bound, tidemark._audit(stream, state, bound)).rewound %}
+    {% set audit = tidemark._audit(stream, state, bound) %}
+    {% set rewound = audit.is_suspect and tidemark._behind_checkpoint(stream, state, bound, audit).rewound %}
     {% do tidemark._fail(stream.subject, 'its source has started over: ' ~ rewound
         ~ '. Run the model, and decide on the hold that follows.') if rewound %}
 {% endmacro %}

@@ -1,33 +1,33 @@
 {#
     Fixes how far this run reads, before it reads: `to` (none if nothing waits), beside what the source declares, and
-    any `loss` that it is known to have had.
+    any `loss` that it is known to have had. `beside` may be a query for one row, which then sees the source as this
+    does. Its values are among those `found`, as is the number of `future_rows`.
 #}
-{% macro _bound(stream, state, cuts_anywhere=true) %}
+{% macro _bound(stream, state, cuts_anywhere=true, beside=none) %}
     {% if not stream.cursor %}
         {{ return({}) }}
     {% endif %}
-    {% set is_future = 'false' %}
-    {% if stream.cursor[0].is_time %}
-        {% set is_future = tidemark._as_utc(stream.cursor[0])
-            ~ ' > ' ~ tidemark._literal(state.now, tidemark._type('timestamp')) %}
-    {% endif %}
-    {% set found = (stream.positions.bound or tidemark._bound_of_cursor)(stream, state, is_future, cuts_anywhere) %}
-
-    {% set names = stream.cursor | map(attribute='name') | join(', ') %}
-    {% if found.null_rows %}
-        {% do tidemark._fail(stream.subject, 'the cursor ' ~ names ~ ' is NULL in '
-            ~ tidemark._count(found.null_rows, 'row') ~ ', which no window would ever read. '
-            ~ 'Give those rows a position, or leave them out in the model.') %}
-    {% endif %}
-    {% if found.future_rows %}
-        {% do tidemark._warn(stream.subject, 'the cursor ' ~ names ~ ' is later than the clock in '
-            ~ tidemark._count(found.future_rows, 'row') ~ '. They wait until their time has come.') %}
-    {% endif %}
-    {{ return(dict(found.declared, to=found.highest, loss=tidemark._known_loss(stream, state))) }}
+    {% set is_future = tidemark._as_utc(stream.cursor[0]) ~ ' > '
+        ~ tidemark._literal(state.now, tidemark._type('timestamp')) if stream.cursor[0].is_time else 'false' %}
+    {% set found = (stream.positions.bound or tidemark._bound_of_cursor)(
+        stream, state, is_future, cuts_anywhere, beside
+    ) %}
+    {% do tidemark._tell_of_unreached(stream, found) if found.null_rows or found.future_rows %}
+    {{ return(dict(found.declared, to=found.highest, loss=tidemark._known_loss(stream, state), found=found)) }}
 {% endmacro %}
 
 
-{% macro _bound_of_cursor(stream, state, is_future, cuts_anywhere) %}
+{% macro _tell_of_unreached(stream, found) %}
+    {% set names = stream.cursor | map(attribute='name') | join(', ') %}
+    {% do tidemark._fail(stream.subject, 'the cursor ' ~ names ~ ' is NULL in '
+        ~ tidemark._count(found.null_rows, 'row') ~ ', which no window would ever read. '
+        ~ 'Give those rows a position, or leave them out in the model.') if found.null_rows %}
+    {% do tidemark._warn(stream.subject, 'the cursor ' ~ names ~ ' is later than the clock in '
+        ~ tidemark._count(found.future_rows, 'row') ~ '. They wait until their time has come.') %}
+{% endmacro %}
+
+
+{% macro _bound_of_cursor(stream, state, is_future, cuts_anywhere, beside) %}
     {% set declared = tidemark._declared_bounds(stream) %}
     {% set window = tidemark._window(after=state.checkpoint, to=declared.complete_to, or_null=true) %}
     {% set cursor = tidemark._list(stream.cursor) %}
@@ -57,18 +57,20 @@
                     ~ tidemark._within(stream, window),
                 'desc'
             ) }}) as highest
+            {{- ',\nbeside.*\nfrom (' ~ beside ~ ') as beside' if beside }}
     {% endset %}
     {{ return(dict(tidemark._row(query, 'Fix how far this run reads.'), declared=declared)) }}
 {% endmacro %}
 
 
 {% macro _declared_bounds(stream) %}
+    {{ return((stream.positions.declared or tidemark._bounds_of_cursor)(stream) if stream.query.bounds
+        else {'retained_from': none, 'complete_to': none}) }}
+{% endmacro %}
+
+
+{% macro _bounds_of_cursor(stream) %}
     {% set bounds = stream.query.bounds %}
-    {% if not bounds %}
-        {{ return({'retained_from': none, 'complete_to': none}) }}
-    {% elif stream.positions.declared %}
-        {{ return(stream.positions.declared(stream)) }}
-    {% endif %}
     {% set columns = tidemark._query_columns('select * from ' ~ bounds) %}
     {% set selected = [] %}
     {% for name in ['retained_from', 'complete_to'] %}

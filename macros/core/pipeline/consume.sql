@@ -21,15 +21,22 @@
             {{ return(run.batches) }}
         {% endif %}
 
-        {% do adapter.commit() %}
-        {% do log(
-            'tidemark: ' ~ stream.name ~ ': ' ~ tidemark._summary([recorded]) ~ window.progress, info=true
-        ) if recorded %}
-        {% do tidemark._give_warnings() %}
-        {% do tidemark._lock(stream.table) %}
-        {% set run.state = tidemark._state(stream) %}
+        {% set run.state = tidemark._state_after_commit(stream, recorded, window) %}
     {% endfor %}
     {{ return(run.batches) }}
+{% endmacro %}
+
+
+{# Commits a batch, tells of it, and takes the lock again. Another runner may have come between. #}
+{% macro _state_after_commit(stream, recorded, window) %}
+    {% do tidemark._send() %}
+    {% do adapter.commit() %}
+    {% do log(
+        'tidemark: ' ~ stream.name ~ ': ' ~ tidemark._summary([recorded]) ~ window.progress, info=true
+    ) if recorded %}
+    {% do tidemark._give_warnings() %}
+    {% do tidemark._lock(stream.table) %}
+    {{ return(tidemark._state(stream)) }}
 {% endmacro %}
 
 

@@ -5,7 +5,10 @@
         {{ return({'gap': bound.loss, 'to': to}) }}
     {% endif %}
     {% set find_loss = stream.positions.find_loss or tidemark._find_loss %}
-    {% set loss = checkpoint is not none and find_loss(stream, checkpoint, bound, to) %}
+    {# Without declared bounds, only rows that wait can show a loss, and the audit may have ruled that out. #}
+    {% set follows_on = bound.reaches_back and bound.batch == state.batch and stream.positions.is_one %}
+    {% set may_have_lost = bound.retained_from is not none or not (follows_on or to == checkpoint) %}
+    {% set loss = checkpoint is not none and may_have_lost and find_loss(stream, checkpoint, bound, to) %}
     {{ return(loss or (
         tidemark._find_hole(stream, checkpoint, to, cuts_anywhere) if stream.settings.contiguous and to != checkpoint
         else {'gap': none, 'to': to}

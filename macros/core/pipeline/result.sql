@@ -1,18 +1,31 @@
 {# Ends a good run: sets dbt's result line, and raises its warnings. `state` is that after the `batches`. #}
 {% macro _store_result(stream, state, batches) %}
     {% set stored = batches | rejectattr('outcome', 'equalto', 'held') | list %}
-    {% set quarantined = stored | map(attribute='rows_quarantined') | sum %}
-    {% set show = 'See `tidemark show ' ~ stream.name ~ '`, or `' ~ tidemark._operation('show', stream.name) ~ '`.' %}
-
-    {% set parts = [tidemark._summary(stored)] if stored else [] %}
     {% set remark = tidemark._memory().pop('_tidemark_remark', {}) %}
-    {% if state.hold %}
-        {% do parts.insert(0, tidemark._summary([state.hold])) %}
-    {% elif not (stored or remark.code) %}
+    {% set parts = [tidemark._summary(stored)] if stored else [] %}
+    {% if not (stored or state.hold or remark.code) %}
         {% set has_read = state.checkpoint and not tidemark._reads_a_sample() %}
         {% do parts.append('UP TO DATE at ' ~ tidemark._shown(state.checkpoint) if has_read else 'NOTHING READ') %}
     {% endif %}
-    {% do parts.append(remark.words) if remark %}
+    {% set result = {
+        'parts': parts + ([remark.words] if remark else []),
+        'code': remark.code or ('PUBLISHED' if stored else 'UNCHANGED'),
+    } %}
+    {% set may_be_troubled = state.hold or state.outdated or (state.audit or {}).finding or stored != batches
+        or stored | selectattr('rows_quarantined') | list or tidemark._mode_rules(stream.mode).follows %}
+    {% set result = tidemark._with_trouble(stream, state, batches, result) if may_be_troubled else result %}
+
+    {% set message, applied = result.parts | join('; '), stored | map(attribute='rows_applied') | sum %}
+    {% do store_raw_result('main', message=message, code=result.code, rows_affected=applied) %}
+    {# dbt 2 shows no result line. #}
+    {% do log('tidemark: ' ~ stream.name ~ ': ' ~ message, info=true) if dbt_version >= '2' %}
+    {% do tidemark._forget_failure(stream) if not tidemark._reads_a_sample() %}
+{% endmacro %}
+
+
+{# The `result` with what is held or incomplete. It warns of those, and of rows that went to quarantine. #}
+{% macro _with_trouble(stream, state, batches, result) %}
+    {% set parts = ([tidemark._summary([state.hold])] if state.hold else []) + result.parts %}
     {% set passed_over = batches | selectattr('outcome', 'equalto', 'held')
         | rejectattr('incident', 'equalto', state.hold.incident if state.hold else none) | list | length %}
     {% if passed_over %}
@@ -23,16 +36,10 @@
     {% set doubt = tidemark._status_row(dict(stream, is_built=true), sees_failure=false) if is_in_doubt else {} %}
     {% set is_incomplete = doubt.state == 'incomplete' %}
     {% do parts.append('INCOMPLETE: ' ~ doubt.explanation.split('. ')[0]) if is_incomplete %}
-    {% do store_raw_result(
-        'main',
-        message=parts | join('; '),
-        code='HELD' if state.hold else 'INCOMPLETE' if is_incomplete
-            else remark.code or ('PUBLISHED' if stored else 'UNCHANGED'),
-        rows_affected=stored | map(attribute='rows_applied') | sum
-    ) %}
-    {# dbt 2 shows no result line. #}
-    {% do log('tidemark: ' ~ stream.name ~ ': ' ~ parts | join('; '), info=true) if dbt_version >= '2' %}
 
+    {% set stored = batches | rejectattr('outcome', 'equalto', 'held') | list %}
+    {% set quarantined = stored | map(attribute='rows_quarantined') | sum %}
+    {% set show = 'See `tidemark show ' ~ stream.name ~ '`, or `' ~ tidemark._operation('show', stream.name) ~ '`.' %}
     {% set sentences = [tidemark._count(quarantined, 'row') ~ ' went to quarantine.'] if quarantined else [] %}
     {% if is_incomplete and (quarantined or not doubt.acknowledged) %}
         {% do sentences.append(doubt.explanation) %}
@@ -44,7 +51,7 @@
     {% if state.hold and not state.is_decided %}
         {% do tidemark._warn(stream.subject, parts[0] ~ '. Readers keep the last good table. ' ~ show) %}
     {% endif %}
-    {% do tidemark._forget_failure(stream) if not tidemark._reads_a_sample() %}
+    {{ return({'parts': parts, 'code': 'HELD' if state.hold else 'INCOMPLETE' if is_incomplete else result.code}) }}
 {% endmacro %}
 
 

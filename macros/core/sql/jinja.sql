@@ -37,9 +37,11 @@
 
 {# A text in UTF-8, as a list of numbers. #}
 {% macro _bytes(text) %}
-    {% if dbt_version < '2' %}
-        {{ return(text.encode() | list) }}
-    {% endif %}
+    {{ return(text.encode() | list if dbt_version < '2' else tidemark._bytes_on_dbt_2(text)) }}
+{% endmacro %}
+
+
+{% macro _bytes_on_dbt_2(text) %}
     {# From 45 on, as far as urlencode leaves any as they are. #}
     {% set ascii = '-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_`abcdefghijklmnopqrstuvwxyz{|}~' | list %}
     {% set bytes = [] %}
@@ -52,9 +54,11 @@
 
 {# JSON to store, hash or compare. It is spelled as by dbt 1, which keeps the order of keys and writes only ASCII. #}
 {% macro _json(value, sort_keys=false) %}
-    {% if dbt_version < '2' %}
-        {{ return(tojson(value, sort_keys=sort_keys)) }}
-    {% endif %}
+    {{ return(tojson(value, sort_keys=sort_keys) if dbt_version < '2' else tidemark._json_on_dbt_2(value, sort_keys)) }}
+{% endmacro %}
+
+
+{% macro _json_on_dbt_2(value, sort_keys) %}
     {% set parts = [] %}
     {% if value is mapping %}
         {% for key in (value.keys() | sort(case_sensitive=true) if sort_keys else value.keys()) %}

@@ -12,12 +12,34 @@
     {% if '_tidemark_script' in memory and not (fetch or at_once) %}
         {% do memory['_tidemark_script'].append(('-- ' ~ why ~ '\n' if why else '') ~ sql.strip()) %}
         {{ return(none) }}
-    {% elif '_tidemark_statements' in memory %}
-        {% do memory['_tidemark_statements'].append('-- ' ~ why ~ '\n' ~ sql.strip().rstrip(';') ~ ';\n') %}
-        {% do write(memory['_tidemark_statements'] | join('\n')) %}
     {% endif %}
-    {% set response, table = adapter.execute(memory.get('_tidemark_header', '') ~ sql, auto_begin=true, fetch=fetch) %}
-    {{ return(table if fetch else response) }}
+    {% do memory.get('_tidemark_statements', []).append('-- ' ~ why ~ '\n' ~ sql.strip().rstrip(';') ~ ';\n') %}
+    {% do memory.setdefault('_tidemark_unsent', []).append(sql) %}
+    {{ return(tidemark._send(fetch) if fetch or not memory.get('_tidemark_joins') else none) }}
+{% endmacro %}
+
+
+{# Sends the statements that wait, as one call. Inside _in_few_calls, it goes ahead of any statement of dbt's own. #}
+{% macro _send(fetch=false) %}
+    {% set memory = tidemark._memory() %}
+    {% set sql = memory.pop('_tidemark_unsent', []) | join('\n;\n-- In the same call:\n') %}
+    {% if sql %}
+        {% do write(memory['_tidemark_statements'] | join('\n')) if '_tidemark_statements' in memory %}
+        {% set response, table = adapter.execute(
+            memory.get('_tidemark_header', '') ~ sql, auto_begin=true, fetch=fetch
+        ) %}
+        {{ return(table if fetch else response) }}
+    {% endif %}
+{% endmacro %}
+
+
+{# Runs a step. Where the engine allows it, its statements wait for the next query, and go in the same call. #}
+{% macro _in_few_calls(step) %}
+    {% do tidemark._memory().update({'_tidemark_joins': tidemark._engine().joins_statements}) %}
+    {% set result = step(*varargs) %}
+    {% do tidemark._memory().pop('_tidemark_joins') %}
+    {% do tidemark._send() %}
+    {{ return(result) }}
 {% endmacro %}
 
 
@@ -92,4 +114,17 @@
 {% macro _value(sql, why=none) %}
     {% set row = tidemark._row(sql, why) %}
     {{ return(row.values() | first if row else none) }}
+{% endmacro %}
+
+
+{# The rows of each of the `queries`, by one call. `as_array` is an aggregate that gives the rows `found` as JSON. #}
+{% macro _rows_of_each(queries, as_array, before='') %}
+    {% set selected, results = [], [] %}
+    {% for query in queries %}
+        {% do selected.append('(select ' ~ as_array ~ ' from (\n' ~ query ~ '\n) as found) as rows_' ~ loop.index) %}
+    {% endfor %}
+    {% for text in tidemark._row(before ~ 'select\n' ~ selected | join(',\n'), 'See what is there.').values() %}
+        {% do results.append(fromjson(text or '[]')) %}
+    {% endfor %}
+    {{ return(results) }}
 {% endmacro %}

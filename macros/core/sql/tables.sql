@@ -5,21 +5,56 @@
     dbt's cache may be older than the lock.
 #}
 {% macro _catalog(relations) %}
-    {% set tables = {} %}
-    {% for row in tidemark._rows(tidemark._sql('catalog', relations), 'See what is stored.') %}
-        {% do tidemark._refuse_unreadable(relations[0], row.table_name) if row.column_name is none %}
-        {% do tables.setdefault(row.table_name, []).append(tidemark._column(row.column_name, row.data_type)) %}
-    {% endfor %}
-    {% for name in (tables | list if tidemark._engine().folds_to_upper else []) %}
-        {% do tables.update({name: tidemark._unfolded(tables[name])}) %}
+    {% set rows, tables = tidemark._rows(tidemark._sql('catalog', relations), 'See what is stored.'), {} %}
+    {% for relation in relations %}
+        {% set own = rows | selectattr('table_name', 'equalto', relation.identifier) | list %}
+        {% do tables.update({relation.identifier: tidemark._as_columns(own, relation)}) if own %}
     {% endfor %}
     {{ return(tables) }}
 {% endmacro %}
 
 
+{#
+    By one call, where the engine allows it: the rows in which the query `sql` is `described`; whether the relation
+    `suspect` `is_viewing` another; and for each of `relations`, as text, the rows in which it is `listed`.
+#}
+{% macro _survey(relations, sql=none, suspect=none) %}
+    {% set engine, by_schema, queries, listed = tidemark._engine(), {}, [], {} %}
+    {% for relation in relations %}
+        {% do by_schema.setdefault(relation.database ~ '.' ~ relation.schema, []).append(relation) %}
+    {% endfor %}
+    {% for some in by_schema.values() %}
+        {% do queries.append(tidemark._sql('catalog', some)) %}
+    {% endfor %}
+    {% do queries.append(tidemark._sql('view_query', suspect)) if suspect and engine.view_query %}
+
+    {% set answers = engine.describe_with(sql, queries) if sql and engine.describe_with
+        else [engine.describe(sql) if sql else []] %}
+    {% for query in queries[answers | length - 1:] %}
+        {% do answers.append(tidemark._rows(query, 'See what is stored.')) %}
+    {% endfor %}
+    {% for some, rows in zip(by_schema.values(), answers[1:]) %}
+        {% for table in some %}
+            {% do listed.update({table | string: rows | selectattr('table_name', 'equalto', table.identifier) | list}) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return({'described': answers[0], 'listed': listed, 'is_viewing': answers[1 + by_schema | length:] | select | list}) }}
+{% endmacro %}
+
+
+{# The columns in the `rows` of a description, or in those of the catalog for `table`. #}
+{% macro _as_columns(rows, table=none) %}
+    {% set columns = [] %}
+    {% for row in rows %}
+        {% do tidemark._refuse_unreadable(table) if row.column_name is none %}
+        {% do columns.append(tidemark._column(row.column_name, row.data_type)) %}
+    {% endfor %}
+    {{ return(tidemark._unfolded(columns) if tidemark._engine().folds_to_upper else columns) }}
+{% endmacro %}
+
+
 {# Taken for absent, it would be made anew or done without, and what it held would be forgotten. #}
-{% macro _refuse_unreadable(neighbour, name) %}
-    {% set table = neighbour.incorporate(path={'identifier': name}) %}
+{% macro _refuse_unreadable(table) %}
     {% do tidemark._fail(none, 'the table ' ~ table ~ ' is listed, but its columns cannot be read. '
         ~ 'Select from it to see why. Restore its files or the right to read them, and run again.') %}
 {% endmacro %}
@@ -32,11 +67,7 @@
 
 
 {% macro _query_columns(sql) %}
-    {% set columns = [] %}
-    {% for row in tidemark._engine().describe(sql) %}
-        {% do columns.append(tidemark._column(row.column_name, row.data_type)) %}
-    {% endfor %}
-    {{ return(tidemark._unfolded(columns) if tidemark._engine().folds_to_upper else columns) }}
+    {{ return(tidemark._as_columns(tidemark._engine().describe(sql))) }}
 {% endmacro %}
 
 
@@ -46,6 +77,7 @@
     {% if step %}
         {{ return(step(relation)) }}
     {% endif %}
+    {% do tidemark._send() %}
     {% for row in list_relations_without_caching(relation.without_identifier()).rows if row[3] | lower != 'view' %}
         {% do names.append(row[1]) %}
     {% endfor %}
@@ -150,6 +182,7 @@
         {% set name = tidemark._own_name(renamed) %}
         {% do tidemark._execute('alter ' ~ relation.type ~ ' ' ~ relation ~ ' rename to ' ~ name, 'Rename it.') %}
     {% else %}
+        {% do tidemark._send() %}
         {% do adapter.rename_relation(relation, renamed) %}
     {% endif %}
 {% endmacro %}
@@ -157,6 +190,7 @@
 
 {% macro _swap_in(table, replacement) %}
     {% if replacement.identifier != table.identifier %}
+        {% do tidemark._send() %}
         {% do tidemark._execute('drop table if exists ' ~ table, 'Make way for the new table.')
             if '_tidemark_script' in tidemark._memory() else adapter.drop_relation(table) %}
         {% do tidemark._rename(replacement, table.identifier) %}

@@ -21,6 +21,7 @@
             {% do readers.extend([grantees] if grantees is string else grantees) %}
         {% endfor %}
     {% endfor %}
+    {% do tidemark._send() %}
     {% do apply_grants(table, {'select': readers | unique(case_sensitive=true) | list}, should_revoke=true)
         if settings | select | list %}
 {% endmacro %}

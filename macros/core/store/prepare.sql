@@ -3,8 +3,8 @@
     `renewed` tables, which are yet to be swapped in; whether the table `is_new`; and whether a column `is_retyped`.
     If one is, what `on_retyped(stream)` writes commits with that.
 #}
-{% macro _prepare_storage(declared, sql, is_rebuilding, on_retyped) %}
-    {% set query = tidemark._query(declared, sql) %}
+{% macro _prepare_storage(declared, sql, returned, is_rebuilding, on_retyped) %}
+    {% set query = tidemark._query(declared, sql, returned) %}
     {% set stored = tidemark._through('before_fitting', declared, query, tidemark._stored(declared)) %}
     {% set wanted = tidemark._with_columns(declared, query.columns, query) %}
     {% do tidemark._assert_contract(wanted) if config.get('contract').enforced %}
@@ -36,7 +36,8 @@
         {% do storage.update(tidemark._fit_tables(wanted, stored, is_rebuilding)) %}
         {% do on_retyped(storage.stream) if storage.is_retyped %}
     {% endcall %}
-    {% do tidemark._save_query(storage.stream) if not tidemark._reads_a_sample() %}
+    {% do tidemark._save_query(storage.stream, tidemark._settlement(storage.stream, storage.renewed))
+        if not tidemark._reads_a_sample() %}
     {{ return(storage) }}
 {% endmacro %}
 

@@ -7,24 +7,26 @@
       bounds, manifest    the relations given there, or none; and `listed`, the columns of the manifest
       follows             its calls of `follow`, each with its `input`'s id, its `groups` or none, and its `marker`
       problems            what does not fit the stream's settings
+      is_checked          whether an earlier run has found no problem with this very query, settings and columns
       is_saved            whether it is that of an earlier run
 #}
-{% macro _query(stream, sql) %}
-    {% set scans, returned = [], tidemark._query_columns(sql) %}
+{% macro _query(stream, sql, returned=none, is_checked=false) %}
+    {% set scans, returned = [], returned or tidemark._query_columns(sql) %}
+    {% set dividers = stream.roles.items() | selectattr('1.places_rows') | map('first') | list %}
     {% for scan in tidemark._markers('window', sql) %}
-        {% set dividing = scan.items() | selectattr(0, 'in', tidemark._settings_with('places_rows')) %}
+        {% set dividing = scan.items() | selectattr(0, 'in', dividers) %}
         {% do scans.append(dict(scan, place=dividing | map('last') | sum(start=[]) + scan.expressions)) %}
     {% endfor %}
     {% set query = {
         'sql': sql,
         'returned': returned,
+        'is_checked': is_checked,
         'scans': scans,
         'follows': tidemark._markers('follow', sql) | unique(case_sensitive=true, attribute='marker') | list,
         'bounds': tidemark._first(scans | map(attribute='bounds') | select),
         'manifest': tidemark._first(scans | map(attribute='manifest') | select),
     } %}
-    {% set problems = tidemark._problems_of_query(stream, query)
-        + (tidemark._problems_of_follows(stream, query) if tidemark._mode_rules(stream.mode).follows else []) %}
+    {% set problems = [] if is_checked else tidemark._problems_of_query(stream, query) %}
     {% set stored = returned | reject('in', tidemark._problem_columns(returned)) | list %}
     {% set storable = tidemark._engine().storable %}
     {{ return(dict(
@@ -73,15 +75,15 @@
         {% do problems.append('a cast in its query reports bad values in the column ' ~ cast.column
             ~ ', which the final select leaves out, so they would become NULL. Select that column too.') %}
     {% endfor %}
-    {{ return(problems) }}
+    {{ return(problems + (tidemark._problems_of_follows(stream, query) if rules.follows else [])) }}
 {% endmacro %}
 
 
 {# dbt compiles a model only to run it, so tests and operations read the source by the query that ran last. #}
-{% macro _save_query(stream) %}
+{% macro _save_query(stream, settlement='') %}
     {% set stamps = tidemark._stamps_marker(stream.query.sql) if tidemark._mode_rules(stream.mode).follows else '' %}
     {% set current = {
-        'query': tidemark._code_marker(stream.node) ~ stamps ~ stream.query.sql,
+        'query': settlement ~ tidemark._code_marker(stream.node) ~ stamps ~ stream.query.sql,
         'transform_version': stream.settings.transform_version,
     } %}
     {% set rows = tidemark._saved_query_rows(stream) %}

@@ -9,8 +9,10 @@
 {% endmacro %}
 
 
+{# It ends in the `basis` of a settled stream, which the catalog alone therefore shows. #}
 {% macro _seal_of(sql) %}
-    {{ return('_seal_' ~ local_md5(sql or '')) }}
+    {% set basis = modules.re.findall('^/[*] tidemark:settled [{]"basis": "([0-9a-f]{24})"', sql or '') | join %}
+    {{ return('_seal_' ~ local_md5(sql or '') ~ basis) }}
 {% endmacro %}
 
 

@@ -11,21 +11,28 @@
       last_operation      the last batch that is not routine
       audit               the audit's newest record (see audits.sql), or {}
       format_version      the newest in the ledger
+      layout, outcome     of the newest row
+      saved_query, saved_version, saved_rows      only `with_saved`: what that table holds. It then says the version
     and what the features declare.
 #}
-{% macro _state(stream) %}
+{% macro _state(stream, with_saved=false) %}
     {% set clock, strategy = tidemark._sql('clock'), tidemark._engine().commit %}
     {% set after_newest = tidemark._sql('later', 'newest.recorded_at', strategy.tick, 'second') %}
+    {% set version = 'saved.saved_version' if with_saved else tidemark._literal(stream.settings.transform_version) %}
     {% set query %}
-        with totals as (
+        with
+        {%- if with_saved %}
+        saved as (
+            select max(query) as saved_query, max(transform_version) as saved_version, count(*) as saved_rows
+            from {{ stream.saved_query }}
+        ),
+        {%- endif %}
+        totals as (
             select
                 max(batch) as newest_batch,
                 max(case when outcome = 'resynced' then batch end) as resync_batch,
                 max(case when outcome = 'decided' then incident end) as decided_incident,
-                max(
-                    case when transform_version <> {{ tidemark._literal(stream.settings.transform_version) }}
-                        then batch end
-                ) as old_logic_to,
+                max(case when transform_version <> {{ version }} then batch end) as old_logic_to,
                 max(case when rows_applied > 0 then batch end) as last_applied,
                 max(case when rows_corrected > 0 then batch end) as last_corrected,
                 max(case when rows_quarantined > 0 or rows_retracted > 0 then batch end) as last_set_aside,
@@ -34,30 +41,32 @@
                 {{ aggregate }} as {{ name }},
                 {%- endfor %}
                 max(format_version) as newest_format
-            from {{ stream.ledger }}
+            from {{ stream.ledger }}{{ ' cross join saved' if with_saved }}
         )
 
         select
-            totals.*,
-            -- All of it, since the ledger of an earlier format lacks some columns.
-            newest.*,
+            totals.*{{ ', saved.*' if with_saved }},
             newest.cursor_to as checkpoint,
             resync.cursor_to as resync_position,
             {%- if stream.has_audits %}
             (select kept._baseline from {{ stream.audits }} as kept order by kept.checked_at desc limit 1) as audit,
             {%- endif %}
             {# Strictly rising, whatever the clock does. -#}
-            {{ tidemark._time_text('greatest(' ~ clock ~ ', coalesce(' ~ after_newest ~ ', ' ~ clock ~ '))') }} as now
-        from totals
+            {{ tidemark._time_text('greatest(' ~ clock ~ ', coalesce(' ~ after_newest ~ ', ' ~ clock ~ '))') }} as now,
+            -- All of it, since the ledger of an earlier format lacks some columns.
+            newest.*
+        from totals{{ ' cross join saved' if with_saved }}
         left join {{ stream.ledger }} as newest on totals.newest_batch = newest.batch
         left join {{ stream.ledger }} as resync on totals.resync_batch = resync.batch
     {% endset %}
     {% set row = tidemark._row(query, 'Read where the stream stands.') %}
     {% set state = dict(
-        dict(row.items() | rejectattr(0, 'in', tidemark._ledger_columns()) | list),
+        dict((row.items() | list)[:(row | list).index('now') + 1]),
         batch=row.batch,
         held_batch=row.held_batch,
         format_version=row.newest_format,
+        layout=row.get('_layout'),
+        outcome=row.outcome,
         outdated=row.get('_outdated'),
         outdated_at=tidemark._iso_text(row['_outdated_at']) if row.get('_outdated_at') else none,
         doubts=fromjson(row.get('_doubts') or '{}')

@@ -4,6 +4,7 @@
     From the model's configuration:
       name, subject, node     as messages and dbt know the model
       settings, mode          meta.tidemark, over the project's defaults and then the package's
+      roles                   by name, what the settings that name columns declare of those
       logic                   its version (see logic.sql), whatever transform_version says
       problems                what is wrong with them, until _with_columns raises it
       relation                the model's own relation
@@ -13,6 +14,7 @@
       relations               those of them that are public
       is_built                whether it was found stored, if it was opened
       is_query_saved, has_audits      and whether `saved_query` and `audits` were found too
+      listed                  what _survey found at the start of the run, if the stream is settled (see settled.sql)
 
     From _with_columns, each a column or a list of them:
       columns                 the model's, as they are stored
@@ -39,8 +41,25 @@
 #}
 {% macro _stream(node, relation) %}
     {% set settings, problems = tidemark._settings(node) %}
-    {% set name, logic = tidemark._name_among(node, tidemark._stream_nodes()), tidemark._version_of_logic(node) %}
+    {% set logic, roles = tidemark._version_of_logic(node), {} %}
     {% set version = logic if settings.transform_version is none else settings.transform_version | string %}
+    {% for name, setting in tidemark._declared_settings().items() if 'column' in setting.takes %}
+        {% do roles.update({name: dict(setting.items() | selectattr(0, 'in', ['takes', 'is_payload', 'places_rows']))}) %}
+    {% endfor %}
+    {{ return(dict(
+        tidemark._placed_stream(node, relation),
+        settings=dict(settings, transform_version=version),
+        mode=settings.mode,
+        roles=roles,
+        logic=logic,
+        problems=problems
+    )) }}
+{% endmacro %}
+
+
+{# Its name and its tables, for which no setting is needed. #}
+{% macro _placed_stream(node, relation) %}
+    {% set name = tidemark._name_among(node, tidemark._stream_nodes()) %}
 
     {# First, since an adapter may refuse to even name such a relation. #}
     {% set longest = tidemark._engine().longest_name - '__quarantine' | length %}
@@ -61,10 +80,6 @@
         name=name,
         subject='model ' ~ name,
         node=node,
-        settings=dict(settings, transform_version=version),
-        logic=logic,
-        mode=settings.mode,
-        problems=problems,
         relation=tables.table,
         saved_query=tidemark._beside(relation, '__query', prefix='_'),
         audits=tidemark._beside(relation, '__audit', prefix='_'),
@@ -72,6 +87,7 @@
         is_built=false,
         is_query_saved=false,
         has_audits=false,
+        listed={},
         query=none
     )) }}
 {% endmacro %}
@@ -82,7 +98,7 @@
     {% set settings, problems = stream.settings, stream.problems + (query.problems if query else []) %}
     {% set key = tidemark._named_columns('unique_key', settings.unique_key, columns, problems) %}
     {% set roles, fields, uncompared, dividers = {'unique_key': key}, {}, key | list, {} %}
-    {% for name, setting in tidemark._declared_settings().items() if 'column' in setting.takes %}
+    {% for name, setting in stream.roles.items() %}
         {% set named = tidemark._named_columns(name, settings[name], columns, problems) if settings[name] else [] %}
         {% do roles.update({name: named}) %}
         {% do fields.update({name: (named or [none])[0] if setting.takes == 'column' else named}) %}
@@ -120,7 +136,7 @@
         layout=tidemark._layout(stream.mode, dict({'unique_key': key, 'cursor': roles.cursor, 'version': version},
             **dividers)),
         query=query,
-        problems=problems + tidemark._problems_of_roles(stream, columns, roles),
+        problems=problems + ([] if query and query.is_checked else tidemark._problems_of_roles(stream, columns, roles)),
         positions=tidemark._one_position(),
         home=[],
         flags=roles.deleted,

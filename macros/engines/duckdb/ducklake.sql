@@ -53,9 +53,11 @@
     Writing a time_ns ends the process.
 #}
 {% macro _duckdb_storable(columns, relation) %}
-    {% if not tidemark._has_types_of_ducklake(relation) %}
-        {{ return(columns) }}
-    {% endif %}
+    {{ return(tidemark._storable_in_lake(columns, relation) if tidemark._has_types_of_ducklake(relation) else columns) }}
+{% endmacro %}
+
+
+{% macro _storable_in_lake(columns, relation) %}
     {% set stored, problems = [], [] %}
     {% for column in columns %}
         {% set type = 'DECIMAL(38,0)' if column.type in ('HUGEINT', 'UHUGEINT')

@@ -26,6 +26,7 @@
         'longest_name': 255,
         'alters': ['added'],
         'probes_by_column': true,
+        'joins_statements': true,
 
         'clock': 'make_timestamp(epoch_us(now()))',
         'session': session,
@@ -58,6 +59,7 @@
         'unpurged': tidemark._duckdb_unpurged,
         'primary_key': tidemark._duckdb_primary_key,
         'describe': tidemark._duckdb_describe,
+        'describe_with': tidemark._duckdb_describe_with,
         'storable': tidemark._duckdb_storable,
         'can_alter': tidemark._duckdb_can_alter,
         'before_rename': tidemark._duckdb_drop_indexes,
@@ -112,11 +114,14 @@
 
 
 {% macro _duckdb_describe(sql) %}
-    {{ return(tidemark._rows(
-        'select column_name, column_type as data_type from (describe select * from (\n' ~ sql
-        ~ '\n) as query) as described',
-        "Learn a query's columns."
-    )) }}
+    {{ return(tidemark._duckdb_describe_with(sql, [])[0]) }}
+{% endmacro %}
+
+
+{% macro _duckdb_describe_with(sql, others) %}
+    {% set described = 'select column_name, column_type as data_type from (describe select * from (\n' ~ sql
+        ~ '\n) as query) as described' %}
+    {{ return(tidemark._rows_of_each([described] + others, 'cast(to_json(list(found)) as varchar)')) }}
 {% endmacro %}
 
 

@@ -5,6 +5,7 @@
 {% macro _duckdb_in_calls() %}
     {{ return({
         'commit': tidemark._scripts(),
+        'joins_statements': false,
         'work_table_name': tidemark._duckdb_work_table_name,
         'work_table': tidemark._duckdb_work_table,
         'drop_work_tables': tidemark._duckdb_drop_work_tables,

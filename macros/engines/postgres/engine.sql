@@ -46,6 +46,7 @@
         'most_columns': 1000,
         'most_stored_columns': 1580,
         'counts_quickly': false,
+        'joins_statements': true,
 
         'string': tidemark._postgres_string,
         'clock': "(clock_timestamp() at time zone 'UTC')",
@@ -102,6 +103,7 @@
         'begin': tidemark._postgres_begin,
         'before_change': tidemark._postgres_before_change,
         'describe': tidemark._postgres_describe,
+        'describe_with': tidemark._postgres_describe_with,
         'add_indexes': tidemark._postgres_add_indexes,
         'drop_unique_index': tidemark._postgres_drop_unique_index,
     }) }}
@@ -143,8 +145,12 @@
         inner join pg_namespace as namespace on class.relnamespace = namespace.oid
         where class.oid = to_regclass({{ tidemark._literal(table | string) }})
     {% endset %}
-    {% do tidemark._execute('alter table ' ~ table ~ ' replica identity full', 'Let its subscribers find a row.')
-        if tidemark._value(lacks_identity, 'See whether it is published without a replica identity.') %}
+    {% do tidemark._execute(
+        'do ' ~ tidemark._literal(
+            'begin if (' ~ lacks_identity ~ ') then alter table ' ~ table ~ ' replica identity full; end if; end'
+        ),
+        'If it is published, let its subscribers find a row.'
+    ) %}
 {% endmacro %}
 
 
@@ -228,17 +234,24 @@
 
 
 {% macro _postgres_describe(sql) %}
-    {% set describe %}
+    {{ return(tidemark._postgres_describe_with(sql, [])[0]) }}
+{% endmacro %}
+
+
+{% macro _postgres_describe_with(sql, others) %}
+    {% set shape %}
         drop table if exists pg_temp._tidemark_shape;
         create temporary table _tidemark_shape on commit drop as select * from (
 {{ sql }}
         ) as described with no data;
+    {% endset %}
+    {% set described %}
         select attname as column_name, format_type(atttypid, atttypmod) as data_type
         from pg_attribute
         where attrelid = to_regclass('pg_temp._tidemark_shape') and attnum > 0
         order by attnum
     {% endset %}
-    {{ return(tidemark._rows(describe, "Learn a query's columns.")) }}
+    {{ return(tidemark._rows_of_each([described] + others, 'cast(json_agg(found) as text)', before=shape)) }}
 {% endmacro %}
 
 

@@ -7,10 +7,24 @@
         },
         'outcomes': {'erased': {'hides_up_to': 'batch', 'changes_rows': true}, 'readmitted': {'forgives': true}},
         'ledger_columns': {'rows_erased': 'integer'},
+        'state': {'last_erasure': "max(case when outcome = 'erased' then batch end)"},
         'steps': {
-            'before_judging': tidemark._without_erased,
+            'watches': tidemark._erased_tables,
+            'before_judging': tidemark._without_any_erased,
             'leaves_no_entry': tidemark._is_of_erased_key,
             'differences': tidemark._leaving_out_erased,
         },
     }) }}
+{% endmacro %}
+
+
+{% macro _erased_tables(stream) %}
+    {{ return([tidemark._table(stream, 'erased')]) }}
+{% endmacro %}
+
+
+{# The ledger tells of an erasure that has come since the start of the run. #}
+{% macro _without_any_erased(stream, state, rules, batch) %}
+    {% set has_none = not state.last_erasure and stream.listed.get(tidemark._table(stream, 'erased') | string) == [] %}
+    {{ return(batch if has_none else tidemark._without_erased(stream, state, rules, batch)) }}
 {% endmacro %}

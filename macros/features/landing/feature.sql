@@ -4,7 +4,11 @@
         'tables': {
             'seen_corrections': {'prefix': '_', 'suffix': '__corrected', 'is_cloned': true, 'outlives_reset': true},
         },
-        'steps': {'before_reading': tidemark._follow_corrections, 'find_loss': tidemark._lost_loads},
+        'steps': {
+            'watches': tidemark._possible_manifests,
+            'before_reading': tidemark._follow_corrections,
+            'find_loss': tidemark._lost_loads,
+        },
     }) }}
 {% endmacro %}
 

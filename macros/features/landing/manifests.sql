@@ -1,28 +1,26 @@
-{#
-    The manifests of the landed tables that a stream reads, each as its `relation` and `columns`. A stream in between
-    keeps what it has read, so the search ends there. They are looked up once in a run.
-#}
-{% macro _manifests_above(stream) %}
-    {% set memory, name = tidemark._memory(), '_tidemark_manifests_' ~ stream.node.unique_id %}
-    {% if name in memory %}
-        {{ return(memory[name]) }}
-    {% endif %}
-
-    {% set by_schema, found = {}, {} %}
-    {% set streams = tidemark._stream_nodes() | map(attribute='unique_id') | list %}
+{# Where the manifests would be, if a stream's sources were landed. A stream in between keeps what it has read. #}
+{% macro _possible_manifests(stream) %}
+    {% set streams, manifests = tidemark._stream_nodes() | map(attribute='unique_id') | list, {} %}
     {% for source in tidemark._upstream_sources(stream.node, skip=streams)
         if tidemark._bytes(source.identifier ~ '__loads') | length <= tidemark._engine().longest_name %}
-        {% do by_schema.setdefault((source.database, source.schema | lower), []).append(
-            tidemark._beside(tidemark._source_table(source), '__loads')
-        ) %}
+        {% set manifest = tidemark._beside(tidemark._source_table(source), '__loads') %}
+        {% do manifests.update({manifest | string: manifest}) %}
     {% endfor %}
-    {% for manifests in by_schema.values() %}
-        {% set catalog = tidemark._catalog(manifests) %}
-        {% for manifest in manifests if manifest.identifier in catalog %}
-            {% do found.update({manifest | string: {'relation': manifest, 'columns': catalog[manifest.identifier]}}) %}
+    {{ return(manifests.values() | list) }}
+{% endmacro %}
+
+
+{# Those that exist, each as its `relation` and `columns`. They are looked up once in a run. #}
+{% macro _manifests_above(stream) %}
+    {% set memory, name = tidemark._memory(), '_tidemark_manifests_' ~ stream.node.unique_id %}
+    {% if name not in memory %}
+        {% set possible, found = tidemark._possible_manifests(stream), [] %}
+        {% set listed = stream.listed or tidemark._survey(possible).listed %}
+        {% for table in possible if listed[table | string] %}
+            {% do found.append({'relation': table, 'columns': tidemark._as_columns(listed[table | string], table)}) %}
         {% endfor %}
-    {% endfor %}
-    {% do memory.update({name: found.values() | list}) %}
+        {% do memory.update({name: found}) %}
+    {% endif %}
     {{ return(memory[name]) }}
 {% endmacro %}
 

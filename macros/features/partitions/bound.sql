@@ -1,5 +1,5 @@
 {# What bound.sql does, for a stream with partitions. `to` has them all, and is none if nothing waits in any. #}
-{% macro _bound_of_partitions(stream, state, is_future, cuts_anywhere) %}
+{% macro _bound_of_partitions(stream, state, is_future, cuts_anywhere, beside) %}
     {% set declared = tidemark._bounds_of_partitions(stream) %}
     {% set place = tidemark._list(stream.place) %}
     {% set reachable %}
@@ -17,16 +17,22 @@
             {%- if declared.complete_to is not none %}
             where coalesce({{ tidemark._cursor_is(stream, '<=', declared.complete_to, otherwise=true) }}, true)
             {%- endif %}
+        ),
+
+        unreached as (
+            select
+                count(case when not {{ tidemark._none_null(stream.partition) }} then 1 end) as unplaced_rows,
+                count(case when not {{ tidemark._none_null(stream.cursor) }} then 1 end) as null_rows,
+                count(case when {{ is_future }} then 1 end) as future_rows
+            from waiting
         )
 
         select
-            count(case when not {{ tidemark._none_null(stream.partition) }} then 1 end) as unplaced_rows,
-            count(case when not {{ tidemark._none_null(stream.cursor) }} then 1 end) as null_rows,
-            count(case when {{ is_future }} then 1 end) as future_rows,
+            unreached.*{{ ', beside.*' if beside }},
             ({{ tidemark._pick_position(
                 stream, 'select * from (' ~ reachable ~ ') as reachable where not (' ~ is_future ~ ')', 'desc'
             ) }}) as highest
-        from waiting
+        from unreached{{ ' cross join (' ~ beside ~ ') as beside' if beside }}
     {% endset %}
     {% set found = tidemark._row(query, 'Fix how far this run reads in each partition.') %}
 

@@ -6,25 +6,30 @@
 
 {# A run's work on its source. Returns the ledger rows that it wrote, as `batches`, and the `state` after them. #}
 {% macro _consume_audited(stream, state) %}
-    {% set bound = tidemark._bound(stream, state, tidemark._mode(stream).cuts_anywhere) %}
-    {% if tidemark._is_held_as_rewound(stream, state) %}
+    {% set is_usual = stream.cursor and stream.settings.audit and not tidemark._is_audit_due(stream, state) %}
+    {% set bound = tidemark._bound(
+        stream, state, tidemark._mode(stream).cuts_anywhere, beside=is_usual and tidemark._early_checksums(stream, state)
+    ) %}
+    {% if state.hold and tidemark._is_held_as_rewound(stream, state) %}
         {{ return({'batches': [], 'state': state}) }}
     {% endif %}
 
     {% set audit = tidemark._audit(stream, state, bound) %}
-    {% set behind = tidemark._behind_checkpoint(stream, state, bound, audit) %}
+    {% do tidemark._require_ordered_cursor(stream, bound, audit) if audit and stream.cursor[0].kind == 'text' %}
+    {% set behind = tidemark._behind_checkpoint(stream, state, bound, audit) if audit.is_suspect else {} %}
     {% if behind.rewound %}
         {% set batches = [tidemark._commit(stream, state, tidemark._hold_as_rewound(stream, state, behind.rewound))] %}
     {% else %}
         {% set batches = tidemark._consume(
             tidemark._ignoring(stream, audit.stamps) if audit and stream.version else stream,
             state,
-            dict(bound, late=behind.late, stamps=audit.stamps, batch=state.batch)
+            dict(bound, late=behind.late, stamps=audit.stamps, batch=state.batch, reaches_back=audit.reaches_back)
         ) %}
     {% endif %}
 
     {% set after = tidemark._state(stream) if batches else state %}
-    {% if not audit or after.hold or after.checkpoint is none or behind.is_put_off %}
+    {% if not audit or after.hold or after.checkpoint is none or behind.is_put_off
+        or (not batches and not audit.is_suspect and dict(audit.record, batch=state.batch) == state.audit) %}
         {{ return({'batches': batches, 'state': after}) }}
     {% endif %}
     {# Each batch saw only its own window, which not every query can bear. #}
@@ -40,6 +45,7 @@
     What this run's audit is to do, or {} if there is none:
       is_suspect      whether it looks, at the positions above `after`; if that is none, at the whole source
       is_new_logic    whether the query may give other rows for the same source
+      reaches_back    whether it has seen that the source still has rows up to the checkpoint
       stamps          the names of the columns that only tell the run
       record          what it leaves for the next run
 #}
@@ -48,21 +54,41 @@
         {{ return({}) }}
     {% endif %}
     {% set last = state.audit %}
-    {% set logic = local_md5(tidemark._json([stream.logic, stream.layout, stream.columns | map(attribute='type') | list,
-        stream.content | map(attribute='name') | list])) %}
-    {% set is_due = not last or last.logic != logic or state.checkpoint is none
-        or last.audited_at <= tidemark._later(state.now, -tidemark._seconds(stream.settings.audit))
-        or (state.last_operation or 0) > last.batch
+    {% set is_due = ('behind' not in bound.found and tidemark._is_audit_due(stream, state))
         or (last.finding and bound.to is not none and not (last.is_large and stream.version)) %}
-
     {% set usual = none if is_due else tidemark._baseline(stream, state, bound, last, last.stamps) %}
     {# A run that holds leaves no baseline, so a held reload agrees with the last one once it is as it was. #}
     {% set holds_reload = not stream.version and state.hold and state.hold.held_to == state.checkpoint %}
     {% if usual and usual.agrees and not holds_reload %}
-        {{ return({'after': last.after, 'stamps': last.stamps, 'record': dict(last, **usual.fields)}) }}
+        {{ return({
+            'after': last.after, 'stamps': last.stamps, 'reaches_back': last.rows > 0,
+            'record': dict(last, **usual.fields),
+        }) }}
     {% endif %}
+    {{ return(tidemark._closer_audit(stream, state, bound, usual)) }}
+{% endmacro %}
 
-    {% set is_whole = is_due or usual.fields.views != last.views or usual.depends_on_window or last.after is none %}
+
+{% macro _is_audit_due(stream, state) %}
+    {% set last = state.audit %}
+    {{ return(not last or last.logic != tidemark._audited_logic(stream) or state.checkpoint is none
+        or last.audited_at <= tidemark._later(state.now, -tidemark._seconds(stream.settings.audit))
+        or (state.last_operation or 0) > last.batch) }}
+{% endmacro %}
+
+
+{% macro _audited_logic(stream) %}
+    {{ return(local_md5(tidemark._json([
+        stream.logic, stream.layout, stream.columns | map(attribute='type') | list,
+        stream.content | map(attribute='name') | list,
+    ]))) }}
+{% endmacro %}
+
+
+{# The audit that is due, or that follows a `usual` baseline with which the source does not agree. #}
+{% macro _closer_audit(stream, state, bound, usual) %}
+    {% set last, logic = state.audit, tidemark._audited_logic(stream) %}
+    {% set is_whole = not usual or usual.fields.views != last.views or usual.depends_on_window or last.after is none %}
     {% set after = none if is_whole else last.after %}
     {% set stamps = tidemark._stamps_in_source(stream, state, after) %}
     {% set baseline = usual if usual and stamps == last.stamps
@@ -79,18 +105,19 @@
 {% endmacro %}
 
 
+{# Extracts whose cursor is text are read in its order. #}
+{% macro _require_ordered_cursor(stream, bound, audit) %}
+    {% do tidemark._require_ordered_texts(
+        dict(stream, version=stream.cursor), tidemark._positions(stream, tidemark._window()), [], 'cursor'
+    ) if not stream.version and (audit.is_suspect or bound.to is not none) %}
+{% endmacro %}
+
+
 {#
     What lies behind the checkpoint and was never read: words for how the source is `rewound`, or else what is `late`.
     With `is_put_off`, a hold is in the way, and a later run has to look.
 #}
 {% macro _behind_checkpoint(stream, state, bound, audit) %}
-    {% set is_text = stream.cursor and stream.cursor[0].kind == 'text' and not stream.version %}
-    {% do tidemark._require_ordered_texts(
-        dict(stream, version=stream.cursor), tidemark._positions(stream, tidemark._window()), [], 'cursor'
-    ) if is_text and audit and (audit.is_suspect or bound.to is not none) %}
-    {% if not audit.is_suspect %}
-        {{ return({}) }}
-    {% endif %}
     {# Another hold can be found again afterwards, but a retraction's cannot, so that is never replaced. #}
     {% set may_hold = stream.settings.gates.rewound and not (state.hold and state.hold.reason == 'retracted') %}
     {% set window = dict(tidemark._should_be_read(stream, state.checkpoint), floor=audit.after) %}

@@ -13,16 +13,15 @@
     whether what the query gives for the waiting rows `depends_on_window`.
 #}
 {% macro _baseline(stream, state, bound, last, stamps) %}
-    {% set next = dict(tidemark._range_to_check(stream, state, bound, last), stamps=stamps) %}
-    {% set sums = tidemark._row(
-        tidemark._checksums(tidemark._ignoring(stream, stamps), last or next, next, bound.to is not none and last),
-        'See that the source still has what was read.'
-    ) %}
+    {% set next, sums = (last and tidemark._early_baseline(stream, state, bound))
+        or tidemark._baseline_up_to_bound(stream, state, bound, last, stamps) %}
     {% set rows = sums.kept.split(':')[0] | int %}
     {% set moments = '\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:[\\d:.]+|[\\da-f]{8}-[\\da-f-]{27}' %}
     {% set views = local_md5(modules.re.sub(moments, '', sums.views or '')) %}
     {{ return({
-        'fields': dict(next, rows=rows, checksum=sums.kept, views=views, is_large=next.is_large or rows > 100000),
+        'fields': dict(
+            next, stamps=stamps, rows=rows, checksum=sums.kept, views=views, is_large=next.is_large or rows > 100000
+        ),
         'depends_on_window': sums.get('ahead') != sums.get('alone'),
         'agrees': last and sums.get('ahead') == sums.get('alone')
             and (last.to, last.checksum, last.views) == (state.checkpoint, sums.behind, views),
@@ -30,50 +29,99 @@
 {% endmacro %}
 
 
-{% macro _range_to_check(stream, state, bound, last) %}
+{#
+    A query for the checksums, to share the call that finds the bound. If the bound is simply the highest position in
+    the source, the next range is left open, and so ends there. Otherwise this serves only a run in which nothing waits.
+#}
+{% macro _early_checksums(stream, state) %}
+    {% set last, is_open = state.audit, tidemark._is_bound_by_its_rows(stream) %}
+    {% set next = dict(
+        last, to=none, is_coarse=tidemark._is_coarse(stream, last.rows),
+        after_query=last.is_large and tidemark._start_of_latest(stream, state)
+    ) if is_open else last %}
+    {{ return(last.to == state.checkpoint
+        and tidemark._checksums(tidemark._ignoring(stream, last.stamps), last, next, is_open)) }}
+{% endmacro %}
+
+
+{% macro _is_bound_by_its_rows(stream) %}
+    {{ return(stream.positions.is_one and not (stream.query.manifest or stream.query.bounds)) }}
+{% endmacro %}
+
+
+{% macro _is_coarse(stream, rows) %}
+    {{ return(stream.version != [] and rows > 1000000) }}
+{% endmacro %}
+
+
+{# The next range and the checksums, if those that came with the bound will do. #}
+{% macro _early_baseline(stream, state, bound) %}
+    {% set last, sums, is_open = state.audit, bound.found, tidemark._is_bound_by_its_rows(stream) %}
+    {% set next = {'is_large': last.is_large, 'is_coarse': tidemark._is_coarse(stream, last.rows)} %}
+    {% if 'behind' not in sums or (is_open and sums.future_rows) %}
+        {{ return(none) }}
+    {% elif bound.to is none %}
+        {{ return(next.is_coarse == last.is_coarse and (
+            dict(next, after=last.after, to=last.to), {'behind': sums.behind, 'kept': sums.behind, 'views': sums.views}
+        )) }}
+    {% endif %}
+    {{ return(is_open and (dict(next, after=sums.get('kept_after'), to=bound.to), sums)) }}
+{% endmacro %}
+
+
+{# The same by a call of their own. #}
+{% macro _baseline_up_to_bound(stream, state, bound, last, stamps) %}
     {% set total = none if last else tidemark._value(
         'select count(*) from (' ~ tidemark._read(stream) ~ ') as source', "Count the source's rows."
     ) %}
     {% set is_large = last.is_large if last else total > 100000 %}
-    {% set after = none if not is_large
-        else last.after if last and bound.to is none
-        else tidemark._start_of_latest(stream, state, bound) %}
-    {% set rows = total if after is none and not last else state.audit.get('rows', 0) %}
-    {{ return({
+    {% set after = none if not is_large else last.after if last and bound.to is none else tidemark._value(
+        tidemark._start_of_latest(stream, state, or_last=bound.to is none), 'Find where the latest batches began.'
+    ) %}
+    {% set next = {
         'after': after,
         'to': state.checkpoint if bound.to is none else bound.to,
         'is_large': is_large,
-        'is_coarse': stream.version != [] and rows > 1000000,
-    }) }}
-{% endmacro %}
-
-
-{# The position before the last batch and those of the last hour. Of whole extracts only the last one counts. #}
-{% macro _start_of_latest(stream, state, bound) %}
-    {% set hour = tidemark._literal(tidemark._later(state.now, -3600), tidemark._type('timestamp')) %}
-    {% set query %}
-        with moves as (
-            select batch, cursor_from, recorded_at from ({{ tidemark._standing_batches(stream) }}) as standing
-            where
-                cursor_to is distinct from cursor_from and batch > {{ state.resync_batch or 0 }}
-                and batch > ({{ tidemark._cursor_since(stream) }})
-        )
-
-        select cursor_from from moves
-        where
-            {{ 'recorded_at > ' ~ hour if stream.version or stream.scope else 'false' }}
-            {{- ' or batch = (select max(batch) from moves)' if bound.to is none }}
-        order by batch
-        limit 1
-    {% endset %}
-    {% set first = tidemark._row(query, 'Find where the latest batches began.') %}
-    {{ return(first.cursor_from if first else state.checkpoint) }}
+        'is_coarse': tidemark._is_coarse(stream, total if after is none and not last else state.audit.get('rows', 0)),
+    } %}
+    {{ return((next, tidemark._row(
+        tidemark._checksums(tidemark._ignoring(stream, stamps), last or next, next, bound.to is not none and last),
+        'See that the source still has what was read.'
+    ))) }}
 {% endmacro %}
 
 
 {#
+    A query for the `position` before the batches of the last hour, `or_last` that before the last batch. Without
+    either it is the checkpoint. Of whole extracts only the last one counts.
+#}
+{% macro _start_of_latest(stream, state, or_last=false) -%}
+    {%- set hour = tidemark._literal(tidemark._later(state.now, -3600), tidemark._type('timestamp')) -%}
+    {%- set moves -%}
+        from ({{ tidemark._standing_batches(stream) }}) as standing
+        where
+            cursor_to is distinct from cursor_from and batch > {{ state.resync_batch or 0 }}
+            and batch > ({{ tidemark._cursor_since(stream) }})
+    {%- endset -%}
+    select cursor_from as position
+    from (
+        select batch, cursor_from {{ moves }}
+            and (
+                {{ 'recorded_at > ' ~ hour if stream.version or stream.scope else 'false' }}
+                {{- ' or batch = (select max(batch) ' ~ moves ~ ')' if or_last }}
+            )
+        union all
+        select {{ state.next_batch }}, {{ tidemark._literal(state.checkpoint, tidemark._type('text')) }}
+    ) as starts
+    order by batch
+    limit 1
+{%- endmacro %}
+
+
+{#
     One scan for the checksums of the `last` range, as `behind`, and of the `next`, as `kept`. If a log `has_waiting`
-    rows, also for theirs: `ahead` in this scan, and `alone` in a window of their own.
+    rows, also for theirs: `ahead` in this scan, and `alone` in a window of their own. If the next range starts at
+    what its `after_query` gives, that position is `kept_after`.
 #}
 {% macro _checksums(stream, last, next, has_waiting) -%}
     {%- set whole = (stream.place + stream.identity + stream.content)
@@ -88,14 +136,19 @@
             {{ next_hash }} as next_hash,
             {%- endif %}
             {{ 'true' if last.to == next.to else tidemark._cursor_is(stream, '<=', last.to) }} as is_behind,
-            {{ 'true' if next.after == last.after or next.after is none
+            {{ tidemark._is_above_found(stream, next.after_query) if next.after_query
+                else 'true' if next.after == last.after or next.after is none
                 else tidemark._cursor_is(stream, '>', next.after) }} as is_kept
         from ({{ tidemark._conformed(stream, tidemark._read(stream, scanned)) }}) as given
     {%- endset -%}
     select
-        {{ tidemark._checksum('row_hash', 'is_behind') }}{{ tidemark._checksum_of_manifest(stream, last) }} as behind,
+        {{ tidemark._checksum('row_hash', 'is_behind') }}
+            {{- tidemark._checksum_of_manifest(stream, last) if stream.query.manifest }} as behind,
         {{ tidemark._checksum('row_hash' if next_hash == hash else 'next_hash', 'is_kept') }}
-            {{- tidemark._checksum_of_manifest(stream, next) }} as kept,
+            {{- tidemark._checksum_of_manifest(stream, next) if stream.query.manifest }} as kept,
+        {%- if next.after_query %}
+        ({{ next.after_query }}) as kept_after,
+        {%- endif %}
         {%- if has_waiting and stream.version and stream.query.scans %}
         {{ tidemark._checksum('row_hash', 'not is_behind') }} as ahead,
         (
@@ -108,12 +161,21 @@
 {%- endmacro %}
 
 
+{# A condition: the cursor is above the `position` that a query gives, if that is not NULL. #}
+{% macro _is_above_found(stream, query) %}
+    {% set parts = [] %}
+    {% for part in tidemark._position_parts(stream.cursor, 'found.position') %}
+        {% do parts.append('(select ' ~ part ~ ' from (' ~ query ~ ') as found)') %}
+    {% endfor %}
+    {{ return('coalesce(' ~ tidemark._compare(tidemark._expressions(stream.cursor), '>', parts) ~ ', true)') }}
+{% endmacro %}
+
+
 {# An extract may be listed long after its rows have come. #}
 {% macro _checksum_of_manifest(stream, range) %}
     {{ return(
         " || ':' || (select " ~ tidemark._checksum(tidemark._row_hash(stream.cursor, 'listed')) ~ ' from ('
             ~ tidemark._positions(stream, tidemark._window(to=range.to)) ~ ') as listed)'
-        if stream.query.manifest else ''
     ) }}
 {% endmacro %}
 

@@ -7,7 +7,8 @@
         {{ return(none) }}
     {% endif %}
 
-    {% set end = tidemark._find_gap(stream, state, bound, tidemark._window_end(stream, state, bound)) %}
+    {% set to = state.checkpoint if bound.to is none else tidemark._window_end(stream, state, bound) %}
+    {% set end = tidemark._find_gap(stream, state, bound, to) %}
     {% set overlap = is_first and stream.settings.lookback is not none and state.checkpoint is not none %}
     {% set late = is_first and bound.late %}
     {% if end.to == state.checkpoint and not (overlap or late or end.gap or state.hold) %}
@@ -36,9 +37,6 @@
 
 
 {% macro _window_end(stream, state, bound) %}
-    {% if bound.to is none %}
-        {{ return(state.checkpoint) }}
-    {% endif %}
     {# A held window keeps its end, so that rows arriving behind it do not make it a new batch. #}
     {% set held_to = state.hold.held_to if state.hold else none %}
     {% set kept = none if held_to is none else tidemark._lower_of(stream, held_to, bound.to) %}

@@ -31,6 +31,8 @@
           repeats_ctes              whether a common table expression is worked out anew for each use
           probes_by_column          whether it pays to match a table on a few columns before reading the rest
           counts_quickly            whether counting a large table's rows costs far less than a query over them
+          joins_statements          whether one call can run several statements of an open transaction, each seeing
+                                    what those before it did, and return the rows of the last
           has_infinite_times        whether 'infinity' and '-infinity' are dates and timestamps
     #}
     {% set facts = {
@@ -52,6 +54,7 @@
         'repeats_ctes': false,
         'probes_by_column': false,
         'counts_quickly': true,
+        'joins_statements': false,
         'has_infinite_times': true,
     } %}
 
@@ -231,6 +234,7 @@
           begin()                        before a lock: sees that a transaction is open, and sees what others commit
           before_change(table)           before rows of it are updated or deleted
           describe(query)                returns its `column_name` and `data_type`, a row each
+          describe_with(query, others)   returns a list of those rows, and those of each other query, by one call
           table_names(relation)          returns those of the tables in its schema; by default, as dbt lists them
           storable(columns, table)       returns a query's columns in the types that a table can have: see _retyped
           can_alter(old, new, table)     returns whether a column can be given another type
@@ -246,6 +250,7 @@
         'begin': false,
         'before_change': false,
         'describe': none,
+        'describe_with': false,
         'table_names': false,
         'storable': false,
         'can_alter': false,
