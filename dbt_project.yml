@@ -18,7 +18,8 @@ macro-paths: >-
   + ['macros/api', 'macros/core', 'macros/features', 'macros/formats'] + {
     'duckdb': ['macros/engines/duckdb'],
     'postgres': ['macros/engines/postgres'],
-    'trino': ['macros/engines/trino', 'macros/engines/claims'],
+    'spark': ['macros/engines/spark', 'macros/engines/iceberg', 'macros/engines/claims'],
+    'trino': ['macros/engines/trino', 'macros/engines/iceberg', 'macros/engines/claims'],
   }.get(target.type, ['macros/engines/claims'])) | as_native }}
 
 # The examples are read under this project's own profile only. A project that installs the package parses none.

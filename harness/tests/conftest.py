@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from lint.portability import Lint
-from support import engines, postgres, scenarios, trino
+from support import engines, postgres, scenarios, spark, trino
 from support.haste import hasten_dbt
 from support.linting import lint_statements
 from support.seed import SEED
@@ -41,7 +41,8 @@ def pytest_collection_modifyitems(config, items):
         marks = {mark.name for mark in item.iter_markers()}
         if config.getoption("trino"):
             return bool(marks & {"trino", "only_trino"}) and "not_trino" not in marks
-        return "only_trino" not in marks
+        # Spark commits as Trino does, so the Makefile lists some of Trino's own tests for it.
+        return config.getoption("engine") == "spark" or not marks & {"only_trino", "only_spark"}
 
     for item in items:
         if any("postgres" in name for name in [item.nodeid, *item.fixturenames]):
@@ -105,6 +106,17 @@ def trino_cluster():
         trino.find_home() or pytest.fail("Trino is not installed: run make test-trino")
     ) as cluster:
         yield cluster
+
+
+@pytest.fixture(scope="session")
+def spark_server():
+    if port := os.environ.get("TIDEMARK_SPARK_PORT"):  # One that is running already, to save its start.
+        yield spark.Server(int(port))
+        return
+    if not spark.is_installed():
+        pytest.fail("Spark is not installed: run make install-spark")
+    with spark.running_server() as server:
+        yield server
 
 
 @pytest.fixture(scope="module")

@@ -153,6 +153,7 @@ def test_the_mode_is_chosen_in_one_place_of_a_layer():
 )
 def test_no_macro_uses_jinja_that_differs_on_dbt_2(form, instead):
     only_on_dbt_1 = ("core/sql/jinja.sql", "engines/postgres/", "engines/trino/", "engines/claims/", "command/")
+    only_on_dbt_1 += ("engines/spark/", "engines/iceberg/")
     assert files_matching(form, outside=only_on_dbt_1) == [], f"use {instead}"
 
 
@@ -163,7 +164,7 @@ def test_no_macro_uses_jinja_that_differs_on_dbt_2(form, instead):
         r'\bas "\w|\'"\' ~',
         r"(?<!dbt\.)\b(bool_or|string_agg|array_agg|split_part)\(",
         # 'postgresql' as a key is one of Debezium's sources, not a warehouse.
-        r"(?i)\b(duckdb|postgres(?!ql':)|trino|iceberg)|target\.type|adapter\.(type|dispatch)\b",
+        r"(?i)\b(duckdb|postgres(?!ql':)|spark|trino|iceberg)|target\.type|adapter\.(type|dispatch)\b",
         r"holds_locks|has_transactions|merge into",
     ],
     ids=["type names", "quotes", "functions", "engines", "transactions"],

@@ -15,7 +15,7 @@ def test_only_the_adapters_engine_is_parsed_also_when_the_target_changes(new_pro
 
     for output, engines in [
         (project.engine.profile(), {"duckdb"}),
-        (server | {"type": "trino"}, {"trino", "claims"}),
+        (server | {"type": "trino"}, {"trino", "iceberg", "claims"}),
         (server | {"type": "postgres", "password": ""}, {"postgres"}),
     ]:
         project.write("profiles.yml", {"user": {"target": "test", "outputs": {"test": output}}})

@@ -89,7 +89,7 @@ def interrupt_batches(project, prefix, counts):
 
 
 def test_a_batch_interrupted_at_each_step_of_its_commit(project):
-    interrupt_batches(project, "commit", lambda sql: sql.startswith("merge") or "starts_with(table_name" in sql)
+    interrupt_batches(project, "commit", lambda sql: sql.startswith("merge") or "BASE TABLE" in sql)
 
 
 def test_a_first_build_interrupted_as_it_makes_its_tables(project):

@@ -32,7 +32,9 @@ def paused(action, is_wanted):
 def test_of_two_claims_at_once_iceberg_takes_one(project):
     project.sql("create table raw.claims (batch bigint)")
     is_free = "not exists (select 1 from raw.claims)"
-    claim = project.call("_insert_once", relation="raw.claims", names=["batch"], rows="values 1", condition=is_free)
+    claim = project.call(
+        "_insert_once", relation="raw.claims", names=["batch"], rows="values 1", condition=is_free, rival="true"
+    )
     with ThreadPoolExecutor() as threads:
         errors = [racer.exception() for racer in [threads.submit(project.sql, claim) for _ in range(4)]]
     assert {error.error_name for error in errors if error} <= {"ICEBERG_COMMIT_ERROR"}

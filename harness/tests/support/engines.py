@@ -2,12 +2,14 @@
 
 import functools
 import importlib.resources
+import re
 import uuid
 from contextlib import closing, contextmanager, nullcontext
 
 import duckdb
 import sqlparse
 
+from support import spark
 from support.dbt2 import OnDbt2
 from support.project import UserProject
 
@@ -27,6 +29,10 @@ class _Engine:
 
     def series(self, first, last):
         return f"generate_series({first}, {last})"
+
+    def translated(self, sql):
+        """A test's own SQL, or a model of its own, as this engine spells it."""
+        return sql
 
     def kept_ready(self):
         """While this lasts, connecting is quick, and perhaps possible only from this process."""
@@ -168,5 +174,59 @@ class _TrinoCursor:
         return self._rows
 
 
-ENGINES = {engine.name: engine for engine in (DuckDB, DuckLake, Postgres, Trino)}
+class Spark(_Engine):
+    name = "spark"
+    server_fixture = "spark_server"
+    placeholder = "%s"
+
+    def __init__(self, server):
+        self.server = server
+        self.settings = server.new_catalog() | spark.of_session({"spark.sql.session.timeZone": TIME_ZONE})
+
+    def profile(self):
+        address = {"method": "thrift", "host": "127.0.0.1", "port": self.server.port, "user": "tests", "auth": "NOSASL"}
+        return {"type": "spark", "poll_interval": 0, "server_side_parameters": self.settings, **address}
+
+    @contextmanager
+    def cursor(self):
+        with self.server.connect(self.settings) as connection:
+            yield _SparkCursor(connection.cursor(), self.translated)
+
+    def placeholders(self, table, width):
+        """An insert converts no text by itself."""
+        with self.cursor() as cursor:
+            cursor.execute(f"describe {table}")
+            return [f"cast(%s as {re.sub('^timestamp$', 'timestamp_ltz', kind)})" for _, kind, _ in cursor.fetchall()]
+
+    def series(self, first, last):
+        return f"range({first}, {last} + 1)"
+
+    def translated(self, sql):
+        for pattern, spelling in {
+            r"\btimestamp(\(6\))? with time zone|\btimestamptz\b": "timestamp_ltz",
+            r"\btimestamp(\(6\)|\b)(?![(])": "timestamp_ntz",
+            r"\bvarchar\b(?![(])|(?<= as )text(?=[)])": "string",
+            r"\bdouble precision\b": "double",
+            r'(?<=[ (.])"(\w[\w ]*)"(?=[ ,)]|$)': r"`\1`",
+        }.items():
+            sql = re.sub(pattern, spelling, sql)
+        return sql
+
+
+class _SparkCursor:
+    """As the other drivers': it takes several statements, and has a description only after a query."""
+
+    def __init__(self, cursor, translated):
+        self._cursor, self._translated = cursor, translated
+
+    def execute(self, statements, parameters=None):
+        for statement in sqlparse.split(self._translated(statements), strip_semicolon=True):
+            self._cursor.execute(statement, parameters and [each if each is None else str(each) for each in parameters])
+        self.description = None if self._cursor.description[0][0] == "Result" else self._cursor.description
+
+    def fetchall(self):
+        return self._cursor.fetchall()
+
+
+ENGINES = {engine.name: engine for engine in (DuckDB, DuckLake, Postgres, Spark, Trino)}
 ENGINES |= {"dbt2": DuckDBOnDbt2, "ducklake_postgres": DuckLakeOnPostgres}

@@ -48,6 +48,7 @@ class UserProject:
         """Writes text as it is, and anything else as YAML."""
         file = self.folder / path
         file.parent.mkdir(parents=True, exist_ok=True)
+        content = self.engine.translated(content) if file.suffix == ".sql" else content
         file.write_text(content if isinstance(content, str) else yaml.safe_dump(content), encoding="utf-8")
         self._parsed = None
         return file

@@ -55,7 +55,7 @@ class Job:
         """The warehouse is open only for this long, so nothing slow belongs in it."""
         source, declaration = self.source, self.source.declaration
         with self.project.connect() as warehouse:
-            into = f"{source.database}.{source.table}"
+            into = f"{source.database}.{source.table}" if source.database else source.table
             landing = Landing(warehouse, into, allow_missing=declaration.reading.allow_missing)
             with landing.transaction():
                 yield Transaction(landing, declaration.tenant)

@@ -87,24 +87,29 @@
     {% elif step.kind == 'replace' %}
         {{ return(tidemark._replace_once(step, is_open)) }}
     {% endif %}
-    {% set is_written = step.by[0].sql ~ ' = (select max(' ~ step.by[0].sql ~ ') from ' ~ step.draft ~ ')' if step.by
+    {% set by = step.by[0].sql if step.by else none %}
+    {% set is_written = by ~ ' = (select max(' ~ by ~ ') from ' ~ step.draft ~ ')' if by
         else '_tidemark_batch > ' ~ claim.batch %}
     {{ return(tidemark._insert_once(
         step.relation, step.names, 'select * from ' ~ step.draft,
-        is_open ~ ' and not exists (select 1 from ' ~ step.relation ~ ' where ' ~ is_written ~ ')'
+        is_open ~ ' and not exists (select 1 from ' ~ step.relation ~ ' where ' ~ is_written ~ ')',
+        rival='stored.' ~ (by ~ ' = added.' ~ by if by else is_written)
     )) }}
 {% endmacro %}
 
 
-{# An insert that is checked against other writers, as only a MERGE is. `condition` may read the same table. #}
-{% macro _insert_once(relation, names, rows, condition) -%}
+{#
+    An insert that is checked against other writers, as only a MERGE is. `condition` may read the same table. `rival`
+    holds for a row `stored` that another writer of these rows, `added`, would put there.
+#}
+{% macro _insert_once(relation, names, rows, condition, rival) -%}
     merge into {{ relation }} as stored
     using (
         select * from (
             {{ rows }}
         ) as added ({{ names | join(', ') }})
         where {{ condition }}
-    ) as added on false
+    ) as added {{ tidemark._sql('insert_check', rival) }}
     when not matched then insert ({{ names | join(', ') }}) values (added.{{ names | join(', added.') }})
 {%- endmacro %}
 

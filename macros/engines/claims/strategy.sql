@@ -52,8 +52,15 @@
         )
     {% endset %}
     {% set values = tidemark._values(ledger.types, [dict(row, outcome='claimed', _redo=tojson(facts))]) %}
-    {% set insert = tidemark._insert_once(ledger.relation, ledger.types, values, is_next) %}
-    {% set is_claimed = tidemark._execute(insert, 'Claim the batch.').rows_affected == 1 %}
+    {% set insert = tidemark._insert_once(
+        ledger.relation, ledger.types, values, is_next, rival='stored.batch >= ' ~ row.batch
+    ) %}
+    {# Not every adapter counts the rows of a merge. #}
+    {% set is_claimed = tidemark._execute(insert, 'Claim the batch.').rows_affected == 1 or tidemark._value(
+        'select count(*) from ' ~ ledger.relation ~ ' where batch = ' ~ row.batch
+            ~ ' and _redo = ' ~ tidemark._literal(tojson(facts)),
+        'See whose claim it is.'
+    ) == 1 %}
     {% do tidemark._drop_work_tables(ledger.owner) if not is_claimed %}
     {{ return(is_claimed) }}
 {% endmacro %}
@@ -63,7 +70,7 @@
 {% macro _close_claim(ledger, claim) %}
     {% set insert = tidemark._insert_once(
         ledger.relation, ledger.types, tidemark._values(ledger.types, claim.rows),
-        tidemark._is_newest_in(ledger.relation, claim.batch)
+        tidemark._is_newest_in(ledger.relation, claim.batch), rival='stored.batch > ' ~ claim.batch
     ) %}
     {% if not tidemark._execute(insert, 'Record the batch, which closes the claim.').rows_affected and tidemark._value(
         'select count(*) from ' ~ ledger.relation ~ " where outcome = 'claimed' and batch = " ~ (claim.batch + 1),
@@ -142,8 +149,9 @@
         {% do tidemark._refuse_claim(ledger, claim) if claim.flaw %}
         {% do tidemark._take_over_claim(ledger, claim, leaves_table=true) %}
     {% endif %}
-    {% do tidemark._execute('drop table if exists ' ~ renewed, 'Make room.') %}
+    {% do tidemark._execute(tidemark._sql('drop_table', renewed), 'Make room.') %}
     {% do fill(of, renewed) %}
+    {% do tidemark._execute(tidemark._sql('drop_table', table), 'dbt might leave its files behind.') %}
     {% do tidemark._swap_in(table, renewed) %}
 
     {# That claim's rows came with the journal. What another runner has committed since went into the old table. #}
@@ -157,18 +165,23 @@
 
 {# dbt has been handed no rows. One statement inserts and ends them, unless another run has changed the snapshot. #}
 {% macro _end_rows_by_merge(table, id, added, ended, is_unchanged) %}
+    {% set news %}
+        select coalesce(added.{{ id }}, ended.{{ id }}) as _tidemark_id, added.*, ended.dbt_valid_to
+        from ({{ added.rows }}) as added
+        full outer join {{ ended }} as ended on added.{{ id }} = ended.{{ id }}
+    {% endset %}
     {% set merge %}
         merge into {{ table }} as stored
-        using (
-            select coalesce(added.{{ id }}, ended.{{ id }}) as _tidemark_id, added.*, ended.dbt_valid_to
-            from ({{ added.rows }}) as added
-            full outer join {{ ended }} as ended on added.{{ id }} = ended.{{ id }}
-            where {{ is_unchanged }}
-        ) as news on stored.{{ id }} = news._tidemark_id
+        using ({{ news }} where {{ is_unchanged }}) as news on stored.{{ id }} = news._tidemark_id
         when matched then update set dbt_valid_to = news.dbt_valid_to
         when not matched then
             insert ({{ added.names | join(', ') }}, dbt_valid_to)
             values (news.{{ added.names | join(', news.') }}, news.dbt_valid_to)
     {% endset %}
-    {{ return(tidemark._execute(merge).rows_affected or tidemark._value('select ' ~ is_unchanged)) }}
+    {% set count = tidemark._execute(merge).rows_affected %}
+
+    {# Where rows are not counted, it is enough that the snapshot has come as far as these rows would take it. #}
+    {% set newest = '(select max(coalesce(dbt_valid_to, dbt_valid_from)) from ' %}
+    {% set has_arrived = ' or ' ~ newest ~ table ~ ') = ' ~ newest ~ '(' ~ news ~ ') as news)' if count is none %}
+    {{ return(count or tidemark._value('select ' ~ is_unchanged ~ has_arrived)) }}
 {% endmacro %}

@@ -5,6 +5,17 @@
 {% endmacro %}
 
 
+{# Another run's may be in use, so they are swept only after some days, and never while a claim may rest on them. #}
+{% macro _drop_lasting_work_tables(owner, sweep) %}
+    {% set prefix, own = tidemark._work_prefix(owner), tidemark._lasting_work_table(owner, '').identifier %}
+    {% set abandoned = prefix ~ (run_started_at - modules.datetime.timedelta(days=3)).strftime('%Y%m%d') %}
+    {% for name in tidemark._table_names(owner) if name.startswith(own) or (sweep and prefix <= name < abandoned) %}
+        {% set table = tidemark._beside(owner.incorporate(path={'identifier': name})) %}
+        {% do tidemark._execute(tidemark._sql('drop_table', table), 'Drop a work table.') %}
+    {% endfor %}
+{% endmacro %}
+
+
 {% macro _work_prefix(owner) %}
     {{ return('_' ~ tidemark._shortened(owner.identifier | lower, 48) ~ '__work_') }}
 {% endmacro %}

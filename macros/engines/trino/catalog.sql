@@ -49,19 +49,11 @@
 
 {# Iceberg has no lengths, no small integers, and times only in microseconds. #}
 {% macro _trino_storable(columns, table) %}
-    {% set stored = [] %}
-    {% for column in columns %}
-        {% set type = namespace(name=column.type) %}
-        {% for pattern, replacement in {
-            '\\b(var)?char\\(\\d+\\)|^unknown$': 'varchar',
-            '\\b(tiny|small)int\\b': 'integer',
-            '\\b(time|timestamp)\\(\\d+\\)': '\\1(6)',
-        }.items() %}
-            {% set type.name = modules.re.sub(pattern, replacement, type.name) %}
-        {% endfor %}
-        {% do stored.append(tidemark._retyped(column, type.name)) %}
-    {% endfor %}
-    {{ return(stored) }}
+    {{ return(tidemark._with_types_replaced(columns, {
+        '\\b(var)?char\\(\\d+\\)|^unknown$': 'varchar',
+        '\\b(tiny|small)int\\b': 'integer',
+        '\\b(time|timestamp)\\(\\d+\\)': '\\1(6)',
+    })) }}
 {% endmacro %}
 
 
@@ -82,13 +74,12 @@
 {%- endmacro %}
 
 
-{# The promotions that Iceberg knows. #}
-{% macro _trino_can_alter(old, new, table) %}
-    {% set scales = modules.re.findall('decimal\\(\\d+, ?(\\d+)\\)', old.type ~ new.type) %}
-    {{ return(
-        (old.type, new.type) in [('integer', 'bigint'), ('real', 'double')]
-        or (scales | length == 2 and scales[0] == scales[1] and tidemark._holds(new, old))
-    ) }}
+{% macro _trino_table_names(relation) %}
+    {% set query %}
+        select table_name from {{ tidemark._quote(relation.database) }}.information_schema.tables
+        where table_schema = {{ tidemark._literal(relation.schema | lower) }} and table_type = 'BASE TABLE'
+    {% endset %}
+    {{ return(tidemark._rows(query, 'List the tables.') | map(attribute='table_name') | list) }}
 {% endmacro %}
 
 

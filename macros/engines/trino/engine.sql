@@ -14,20 +14,16 @@
         pattern_end    `$` alone also matches before a last line feed.
         as_json        Its functions read text as it is, whereas parsing that would respell its numbers.
     #}
-    {{ return({
+    {{ return(dict(tidemark._iceberg(), **{
         'name': 'trino',
-        'commit': tidemark._claims(),
         'types': {
             'text': 'varchar', 'integer': 'bigint', 'bytea': 'varbinary', 'time': 'time(6)',
             'timestamp': 'timestamp(6)', 'zoned': 'timestamp(6) with time zone',
             'timestamp with time zone': 'timestamp(6) with time zone',
         },
-        'longest_name': 128,
-        'alters': ['added', 'removed', 'widened', 'retyped'],
         'group_mark': '$',
         'hashes_null_safe_joins': false,
         'repeats_ctes': true,
-        'has_infinite_times': false,
 
         'string': tidemark._trino_string,
         'clock': "cast((current_timestamp(6) at time zone 'UTC') as timestamp(6))",
@@ -60,17 +56,13 @@
         'row_after': 'offset {0} limit 1',
         'catalog': tidemark._trino_catalog,
         'view_query': tidemark._trino_view_query,
-        'work_table_name': tidemark._lasting_work_table,
         'work_table': 'drop table if exists {0};\ncreate table {0} as\n{1}',
-        'primary_key': '',
         'table_properties': tidemark._trino_table_properties,
         'repartition': tidemark._trino_repartition,
-        'update_from': 'merge into {0} as target\nusing {1} as source on {3}\nwhen matched then update set {2}',
         'purge': "alter table {0} execute optimize;\nalter table {0} execute expire_snapshots;\n"
             ~ 'alter table {0} execute remove_orphan_files;',
         'describe': tidemark._trino_describe,
+        'table_names': tidemark._trino_table_names,
         'storable': tidemark._trino_storable,
-        'can_alter': tidemark._trino_can_alter,
-        'drop_work_tables': tidemark._trino_drop_work_tables,
-    }) }}
+    })) }}
 {% endmacro %}

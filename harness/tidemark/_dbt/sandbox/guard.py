@@ -24,6 +24,7 @@ _OF_A_SCRIPT = {"assert", "declare", "raise", "end"}
 _OF_ROWS = {"insert", "update", "delete", "merge"}
 _KINDS = {"table", "view", "index", "schema", "function", "macro"}
 _MODIFIERS = {"or", "replace", "unique", "materialized", "if", "not", "exists", "only", "cascade", "restrict", ","}
+_MODIFIERS |= {"purge"}
 _CATALOGS = {"information_schema", "pg_catalog"}
 
 logging.getLogger("sqlglot").setLevel(logging.ERROR)  # It warns of each statement that it cannot parse.
@@ -84,7 +85,8 @@ class Guard:
                     yield sql[own[0].start : own[-1].end + 1], words
 
     def _is_inside(self, path: Path) -> bool:
-        return path[:-1] in self._schemas or path in self._temporary
+        is_dbts_staging = len(path) == 1 and path[0].endswith("__dbt_tmp")  # dbt-spark gives it no schema.
+        return path[:-1] in self._schemas or path in self._temporary or is_dbts_staging
 
     def _is_real(self, path: Path) -> bool:
         is_work_table = not path[1:] and path[0].startswith("_tidemark_")  # A hook of the package is yet to make it.

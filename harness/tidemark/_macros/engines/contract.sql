@@ -3,6 +3,10 @@
     ADAPTER___command_engine, and each has a default.
       spooled_rows(part)               a fragment: what to select a file of the harness's spool from. Its columns are
                                        `line`, `value_1`, `value_2` and so on. By default the harness has made a table
+      text_rows(value)                 for an engine that takes rows only within statements, a fragment: what to select
+                                       rows from, given a JSON array of arrays of texts as its loader sends that
+      text_in_row(index)               a fragment: a text of such a row, counted from 0
+      from_hex(text)                   a fragment: those bytes
       before_bulk_load(parts, width)   a statement that bounds memory while they go into a table of `width` columns
       spare_memory(width)              a statement by which an engine in this process spills to disk sooner
       schemata(relation)               a fragment: the catalogue of schemas that has the relation's
@@ -11,12 +15,16 @@
       keywords                         a query for each `word` that a name must be quoted to differ from, if it tells
       temporary_schema(name)           a step: returns the `database` and `schema` of a place that ends with the
                                        connection. Without it, a plan makes a schema and drops it
+      empty_schema(schema)             a step: drops all that is in it, if dropping the schema does not
       sender_lock(name)                a step: takes a lock that ends with its process. Returns whether it `is_free`,
                                        and the `file` that the caller must lock, if the engine has no such lock
 #}
 {% macro _command_engine() %}
     {{ return(dict({
         'spooled_rows': '{0[table]}',
+        'text_rows': none,
+        'text_in_row': none,
+        'from_hex': none,
         'before_bulk_load': '',
         'spare_memory': '',
         'schemata': 'information_schema.schemata',
@@ -24,6 +32,7 @@
         'reserved_columns': [],
         'keywords': none,
         'temporary_schema': none,
+        'empty_schema': none,
         'sender_lock': tidemark._lock_by_file,
     }, **adapter.dispatch('_command_engine', 'tidemark')())) }}
 {% endmacro %}

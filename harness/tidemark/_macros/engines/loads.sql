@@ -30,7 +30,9 @@
         {{ return(landing[role]) }}
     {% endif %}
     {% set drafted = tidemark._lasting_work_table(landing.table, role) %}
-    {% do tidemark._execute('create table if not exists ' ~ drafted ~ ' (like ' ~ landing[role] ~ ')') %}
+    {% do tidemark._execute(
+        'create table if not exists ' ~ drafted ~ ' as select * from ' ~ landing[role] ~ ' where false'
+    ) %}
     {{ return(drafted) }}
 {% endmacro %}
 
@@ -125,7 +127,8 @@
             })) %}
     {% endfor %}
     {% set closed = tidemark._values(ledger.types, [{'batch': batch + 1, 'outcome': 'closed'}]) %}
-    {{ return(statements + [tidemark._insert_once(ledger.relation, ledger.types, closed, is_open)]) }}
+    {% set closing = tidemark._insert_once(ledger.relation, ledger.types, closed, is_open, 'stored.batch > ' ~ batch) %}
+    {{ return(statements + [closing]) }}
 {% endmacro %}
 
 

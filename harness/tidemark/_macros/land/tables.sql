@@ -30,7 +30,7 @@
 {% macro _land_table(into) %}
     {% set path = into.split('.') %}
     {{ return(api.Relation.create(
-        database=path[-3] if path | length > 2 else target.database,
+        database=path[-3] if path | length > 2 else target.database or none,
         schema=path[-2] | lower,
         identifier=path[-1] | lower,
         type='table'

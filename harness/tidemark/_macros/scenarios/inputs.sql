@@ -6,6 +6,8 @@
 
 
 {% macro _drop_scratch(schema) %}
+    {% set step = tidemark._command_engine().empty_schema %}
+    {% do step(schema) if step %}
     {% do adapter.drop_schema(schema) %}
 {% endmacro %}
 
@@ -21,7 +23,7 @@
 {% macro _existing(paths) %}
     {% set found = [] %}
     {% for path in paths if path | length <= 3 %}
-        {% set database, schema, alias = ([target.database] + path | list)[-3:] %}
+        {% set database, schema, alias = ([target.database or none] + path | list)[-3:] %}
         {% do found.append(path)
             if tidemark._columns_of(tidemark._relation_of({'database': database, 'schema': schema, 'alias': alias})) %}
     {% endfor %}
@@ -108,11 +110,12 @@
 {% macro _given_value(text, column) %}
     {% if column.kind not in ('zoned', 'timestamp') %}
         {# A cast would cut a text short, where an insert refuses it. #}
-        {{ return(text if column.kind == 'text' else tidemark._from_text(text, column.type)) }}
+        {{ return(text if column.kind == 'text' else tidemark._from_text(text, column.type, may_be_bad=true)) }}
     {% endif %}
-    {% set zoned = tidemark._from_text(text, tidemark._type('zoned')) %}
+    {% set zoned = tidemark._from_text(text, tidemark._type('zoned'), may_be_bad=true) %}
     {% set plain = tidemark._from_text(
-        'replace(' ~ text ~ ", 'Z', '')", column.type if column.kind == 'timestamp' else tidemark._type('timestamp')
+        'replace(' ~ text ~ ", 'Z', '')", column.type if column.kind == 'timestamp' else tidemark._type('timestamp'),
+        may_be_bad=true
     ) %}
     {% set with_offset, without = (zoned, tidemark._sql('with_zone', plain)) if column.kind == 'zoned'
         else (tidemark._without_zone(zoned), plain) %}

@@ -74,10 +74,12 @@
           trimmed(text, characters)      without any of those at either end
           contains(text, part)
           row_number()                   a number above 0 that differs for each row, in any order
+          number_as_text(value, type)    a number's digits, for a type that a cast would give an exponent; else none
           other_as_text(value, type)     lossless text of a value that is no number, time, text or boolean
           uncollated(text)               the same text, equal only to what has the same characters
           null_safe_equal(one, other)    equality in which NULL is a value. It may be all that correlates a subquery
           sort_key(expressions)          what sorts as that list does
+          strict_cast(value, type)       a cast that fails for a value that the type cannot hold
           try_cast(text, type)           NULL where well spelled text is out of the type's range. Here and in the next
                                          three, `type` may also be a standard decimal, to whose scale it rounds
           try_cast_once(text, type)      the same for a date, time or exact number, if try_cast repeats `text`
@@ -106,10 +108,12 @@
         'trimmed': 'trim(both {1} from {0})',
         'contains': 'strpos({0}, {1}) > 0',
         'row_number': 'row_number() over ()',
+        'number_as_text': false,
         'other_as_text': 'cast({0} as varchar)',
         'uncollated': '{0}',
         'null_safe_equal': '({0}) is not distinct from ({1})',
         'sort_key': '{0}',
+        'strict_cast': 'cast({0} as {1})',
         'try_cast': 'try_cast({0} as {1})',
         'try_cast_once': false,
         'castable_dates': false,
@@ -181,6 +185,9 @@
           used_columns(table)            a query for how many count towards `most_stored_columns`, dropped ones too
           work_table_name(owner, name)   where a run keeps rows while it works on the relation `owner`
           work_table(table, query)       makes or replaces such a table
+          drop_table(table)              if it exists, with its files
+          insert_check(condition)        for _claims(): the `on` of a merge that only inserts, and whatever else makes
+                                         it fail if another writer adds a row `stored` for which the condition holds
           late_condition(table, expressions)     holds for the groups in that work table, once define_condition has run
           primary_key(column, table)     follows the last column of a new table
           table_properties(subject)      follows the columns of a stream's table, journal and quarantine
@@ -212,6 +219,8 @@
         'used_columns': '',
         'work_table_name': '_tidemark_{1}',
         'work_table': none,
+        'drop_table': 'drop table if exists {0}',
+        'insert_check': 'on false',
         'late_condition': '',
         'primary_key': ', primary key ({0})',
         'table_properties': '',
@@ -280,7 +289,7 @@
         {# An error while dbt parses would stop every model of the project. This way only what uses Tidemark fails. #}
         {% if execute and not tidemark._fits(engine) %}
             {% do tidemark._fail(none, (engine.unfit_service or "the adapter '" ~ adapter.type() ~ "'")
-                ~ ' is not supported. Use one of: duckdb on a local file or a DuckLake, postgres, trino. '
+                ~ ' is not supported. Use one of: duckdb on a local file or a DuckLake, postgres, spark, trino. '
                 ~ "To add another, see docs/engines/adding.md in Tidemark's package.") %}
         {% elif execute and dbt_version >= '2' and engine.commit.holds_locks %}
             {% do tidemark._fail(none, 'on ' ~ engine.name ~ ' a batch needs a transaction that stays open between '

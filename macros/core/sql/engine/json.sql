@@ -12,7 +12,7 @@
 
 {% macro _json_value(value, type, trim_zeros=false) %}
     {% set column = dict(tidemark._column('', type), sql=value) %}
-    {% set text = tidemark._cast(value, 'text') %}
+    {% set text = tidemark._as_text(column) if column.kind == 'number' else tidemark._cast(value, 'text') %}
 
     {% if tidemark._full_match('boolean|u?(tiny|small|big)?int(eger)?', column.standard) %}
         {% set json = text %}

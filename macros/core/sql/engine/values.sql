@@ -13,13 +13,13 @@
 {% endmacro %}
 
 
-{# Text as a value of `type`. A time may be in ISO 8601. #}
-{% macro _from_text(text, type) %}
+{# Text as a value of `type`. A time may be in ISO 8601. Text that Tidemark did not write itself `may_be_bad`. #}
+{% macro _from_text(text, type, may_be_bad=false) %}
     {% if (_tidemark_engine or tidemark._engine()).parsable_time
         and tidemark._column('', type).kind in ('timestamp', 'zoned') %}
         {% set text = tidemark._sql('parsable_time', text, type) %}
     {% endif %}
-    {{ return('cast(' ~ text ~ ' as ' ~ type ~ ')') }}
+    {{ return(tidemark._sql('strict_cast', text, type) if may_be_bad else 'cast(' ~ text ~ ' as ' ~ type ~ ')') }}
 {% endmacro %}
 
 
@@ -33,7 +33,8 @@
     {% elif column.kind == 'other' %}
         {{ return(tidemark._sql('other_as_text', expression, column.type)) }}
     {% endif %}
-    {{ return(tidemark._cast(expression, 'text')) }}
+    {{ return(column.kind == 'number' and tidemark._sql('number_as_text', expression, column.type)
+        or tidemark._cast(expression, 'text')) }}
 {% endmacro %}
 
 
@@ -90,5 +91,5 @@
         {% set value = tidemark._as_utc(given, alias) %}
         {% set value = tidemark._sql('with_zone', value) if column.kind == 'zoned' else value %}
     {% endif %}
-    {{ return('cast(' ~ value ~ ' as ' ~ column.type ~ ')') }}
+    {{ return(tidemark._sql('strict_cast', value, column.type)) }}
 {% endmacro %}

@@ -1,0 +1,37 @@
+{# The entries of the contract that follow from keeping tables in Iceberg, whichever engine writes them. #}
+{% macro _iceberg() %}
+    {{ return({
+        'commit': tidemark._claims(),
+        'longest_name': 128,
+        'alters': ['added', 'removed', 'widened', 'retyped'],
+        'has_infinite_times': false,
+        'primary_key': '',
+        'update_from': 'merge into {0} as target\nusing {1} as source on {3}\nwhen matched then update set {2}',
+        'can_alter': tidemark._is_iceberg_promotion,
+        'work_table_name': tidemark._lasting_work_table,
+        'drop_work_tables': tidemark._drop_lasting_work_tables,
+    }) }}
+{% endmacro %}
+
+
+{% macro _is_iceberg_promotion(old, new, table) %}
+    {% set scales = modules.re.findall('decimal\\(\\d+, ?(\\d+)\\)', old.standard ~ new.standard) %}
+    {{ return(
+        (old.standard, new.standard) in [('integer', 'bigint'), ('real', 'double')]
+        or (scales | length == 2 and scales[0] == scales[1] and tidemark._holds(new, old))
+    ) }}
+{% endmacro %}
+
+
+{# The columns after each pattern of `replacements` has been replaced in their types, also inside a nested type. #}
+{% macro _with_types_replaced(columns, replacements) %}
+    {% set replaced = [] %}
+    {% for column in columns %}
+        {% set type = namespace(name=column.type) %}
+        {% for pattern, replacement in replacements.items() %}
+            {% set type.name = modules.re.sub(pattern, replacement, type.name) %}
+        {% endfor %}
+        {% do replaced.append(tidemark._retyped(column, type.name)) %}
+    {% endfor %}
+    {{ return(replaced) }}
+{% endmacro %}
