@@ -194,8 +194,10 @@ def faults(sql: str, dialect: str, written_by: Authors | None = None) -> Iterato
 
 def _read(sql: str, dialect: str) -> Statement | None:
     reader = sqlglot.Dialect.get_or_raise(dialect)
+    # What follows a command such as `reset` would be one token, with no place in the text.
+    tokenizer = type("Tokenizer", (reader.tokenizer_class,), {"COMMANDS": set()})
     try:
-        tokens = reader.tokenize(sql)
+        tokens = tokenizer(reader).tokenize(sql)
     except SqlglotError:
         return None
     code, texts = [" "] * len(sql), []

@@ -31,6 +31,11 @@ CONSTRUCTS = [
     ),
     ("where without from", "select 1 as a where false", "select a from (select 1 as a) as t where false"),
     ("having alone", "select 1 from t having sum(a) > 0", "select sum(a) from t having sum(a) > 0"),
+    (
+        "aggregate of an alias",
+        "select max(a) as a from t having max(a) > 0",
+        "select max(a) as a from t having max(t.a) > 0",
+    ),
     ("trim from", "select trim(both 'x' from a) from t", "select trim(a) from t"),
     ("trim of one end", "select rtrim(a, 'Z') from t", "select ltrim(a) from t"),
     ("strpos", "select strpos(a, b) from t", "select 'strpos(a, b)' -- or strpos("),

@@ -81,7 +81,7 @@ class Mart:
 
     def build(self, *flags):
         done = yield from self.attempt(*flags)
-        assert done.failures() == {}
+        assert not done.failures(), done.failures()
         for model, query in self.queries.items():
             live = rf"(select * from analytics.{self.name}_\1)"
             whole = FOLLOWED.sub(live, PLAIN.sub(rf"raw.{self.name}_\1", query))

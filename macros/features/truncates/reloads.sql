@@ -63,15 +63,17 @@
         unread._tidemark_row
     from unread
     inner join (
-        select * from truncates as cut
-        where not exists (select 1 from truncates as later where {{ tidemark._came_after(stream, 'later', 'cut') }})
-    ) as cut on {{ tidemark._came_after(stream, 'unread', 'cut') }}
-    where not unread._tidemark_deleted and {{ tidemark._version_is(stream, 'unread', '<', 'cut') }}
+        select
+            truncates.*,
+            rank() over (
+                {{ 'partition by ' ~ tidemark._list(stream.partition) if stream.partition }}
+                order by {{ tidemark._list(stream.cursor, suffix=' desc') }}
+            ) as _tidemark_rank
+        from truncates
+    ) as cut
+        on {{ tidemark._same(stream.partition, 'unread', 'cut') }}
+            and {{ tidemark._position_is(stream, 'unread', '>', 'cut') }}
+    where
+        cut._tidemark_rank = 1 and not unread._tidemark_deleted
+        and {{ tidemark._version_is(stream, 'unread', '<', 'cut') }}
 {%- endmacro %}
-
-
-{% macro _came_after(stream, one, other) %}
-    {{ return(tidemark._same(stream.partition, one, other) ~ ' and ' ~ tidemark._compare(
-        tidemark._expressions(stream.cursor, one), '>', tidemark._expressions(stream.cursor, other)
-    )) }}
-{% endmacro %}

@@ -23,25 +23,25 @@
         end as _tidemark_problem
     from {{ rows }} as staged
     left join (
-        select
-            kept.*,
-            not kept._tidemark_deleted and not exists (
-                select 1 from {{ stream.quarantine }} as aside
-                where
-                    {{ tidemark._match(stream.key, 'aside', 'kept') }} and aside._tidemark_reason <> 'held'
-                    and aside._tidemark_batch > greatest(kept._tidemark_batch, {{ state.resync_batch or 0 }})
-                    and (
-                        aside._tidemark_deleted
-                        {%- for column in stream.inherited %}
-                        or (
-                            aside.{{ column.sql }} is distinct from kept.{{ column.sql }}
-                            and aside.{{ column.sql }}
-                                is distinct from {{ tidemark._literal(stream.placeholder) }}
-                        )
-                        {%- endfor %}
-                    )
-            ) as _tidemark_is_current
+        select kept.*, not kept._tidemark_deleted and doubted._tidemark_is_doubted is null as _tidemark_is_current
         from {{ tidemark._states(stream, batch.changed) }} as kept
+        left join (
+            select distinct {{ tidemark._list(stream.key, 'aside') }}, true as _tidemark_is_doubted
+            from {{ stream.quarantine }} as aside
+            inner join {{ stream.table }} as live on {{ tidemark._match(stream.key, 'aside', 'live') }}
+            where
+                aside._tidemark_reason <> 'held'
+                and aside._tidemark_batch > greatest(live._tidemark_batch, {{ state.resync_batch or 0 }})
+                and (
+                    aside._tidemark_deleted
+                    {%- for column in stream.inherited %}
+                    or (
+                        aside.{{ column.sql }} is distinct from live.{{ column.sql }}
+                        and aside.{{ column.sql }} is distinct from {{ tidemark._literal(stream.placeholder) }}
+                    )
+                    {%- endfor %}
+                )
+        ) as doubted on {{ tidemark._match(stream.key, 'doubted', 'kept') }}
         {{ tidemark._sql('evaluated_once') }}
     ) as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
 {%- endmacro %}
