@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2 --dist loadscope
+ON_SPARK := .spark/venv/bin/pytest --engine spark
+ON_STAND_IN := .ci/offline .previews/venv/bin/pytest --engine
 
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export DO_NOT_TRACK := 1
@@ -9,11 +11,11 @@ SEED ?= $(or $(TIDEMARK_SEED),0)
 export TIDEMARK_SEED := $(SEED)
 
 # The longest come first, so that two jobs end together.
-SHORT_PASSES := $(addprefix test-short-,trino postgres versions dbt2-and-ducklake duckdb)
+SHORT_PASSES := $(addprefix test-short-,trino spark dbt2-and-ducklake versions postgres duckdb bigquery snowflake)
 listed_in = $(shell sed -n "s|^[a-z].*|'harness/tests/&'|p" harness/tests/short/$(1).txt)
 
-.PHONY: install install-trino demo test test-short $(SHORT_PASSES)
-.PHONY: test-slow test-duckdb test-postgres test-trino test-versions conformance
+.PHONY: install install-trino install-spark install-previews demo test test-short $(SHORT_PASSES)
+.PHONY: test-slow test-duckdb test-postgres test-trino test-spark test-previews test-versions conformance
 .PHONY: prove-histories prove-graphs prove-queries prove-crashes bench lint reference
 
 install: .venv/installed
@@ -28,8 +30,8 @@ install: .venv/installed
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[debezium]'
 	touch $@
 
-install-trino:
-	bash .ci/install-trino
+install-trino install-spark install-previews:
+	PYTHON=$(PYTHON) bash .ci/$@
 
 demo: install
 	$(BIN)/tidemark demo
@@ -44,6 +46,12 @@ test-short-duckdb test-short-postgres: test-short-%: install
 
 test-short-trino: install install-trino
 	$(BIN)/pytest --trino $(call listed_in,trino)
+
+test-short-spark: install-spark
+	$(ON_SPARK) $(call listed_in,spark)
+
+test-short-bigquery test-short-snowflake: test-short-%: install-previews
+	$(ON_STAND_IN) $* $(subst ENGINE,$*,$(call listed_in,previews))
 
 test-short-versions:
 	bash .ci/other-versions
@@ -62,6 +70,15 @@ test-postgres: .venv/debezium
 
 test-trino: install install-trino
 	$(BIN)/pytest --trino $(TESTS)
+
+# Spark commits as Trino does, so it takes Trino's races too.
+test-spark: install-spark
+	$(ON_SPARK) -m '(trino and not not_trino) or only_spark' $(TESTS)
+	$(ON_SPARK) harness/tests/on_trino/test_races.py harness/tests/on_trino/test_commands.py
+
+test-previews: install-previews
+	$(ON_STAND_IN) bigquery harness/tests/cases harness/tests/previews
+	$(ON_STAND_IN) snowflake harness/tests/cases harness/tests/previews
 
 test-versions: test-short-versions
 	bash .ci/dbt2-and-ducklake

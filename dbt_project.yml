@@ -12,15 +12,17 @@ clean-targets: [target, logs]
 on-run-end: >-
   {{ tidemark._mark_failures(results) ~ tidemark._note_rebuilds(results) if execute and results is defined }}
 
-# dbt pays for every macro that it parses, so it gets only its adapter's engine. An engine from outside may use claims.
+# dbt pays for every macro that it parses, so it gets only its adapter's engine. One from outside gets the strategies.
 macro-paths: >-
   {{ ((['proofs'] if target.profile_name == 'tidemark' else [])
   + ['macros/api', 'macros/core', 'macros/features', 'macros/formats'] + {
+    'bigquery': ['macros/engines/bigquery', 'macros/engines/guarded', 'macros/engines/shared'],
     'duckdb': ['macros/engines/duckdb'],
     'postgres': ['macros/engines/postgres'],
-    'spark': ['macros/engines/spark', 'macros/engines/iceberg', 'macros/engines/claims'],
-    'trino': ['macros/engines/trino', 'macros/engines/iceberg', 'macros/engines/claims'],
-  }.get(target.type, ['macros/engines/claims'])) | as_native }}
+    'snowflake': ['macros/engines/snowflake', 'macros/engines/guarded', 'macros/engines/shared'],
+    'spark': ['macros/engines/spark', 'macros/engines/iceberg', 'macros/engines/claims', 'macros/engines/shared'],
+    'trino': ['macros/engines/trino', 'macros/engines/iceberg', 'macros/engines/claims', 'macros/engines/shared'],
+  }.get(target.type, ['macros/engines/claims', 'macros/engines/guarded', 'macros/engines/shared'])) | as_native }}
 
 # The examples are read under this project's own profile only. A project that installs the package parses none.
 # dbt 2 would take an empty list for the default, so the other folder is one that does not exist.

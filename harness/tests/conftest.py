@@ -12,9 +12,12 @@ from support import engines, postgres, scenarios, spark, trino
 from support.haste import hasten_dbt
 from support.linting import lint_statements
 from support.seed import SEED
+from support.stand_ins import require_loopback_only
+from support.stand_ins.engines import BigQuery, Snowflake
 
 os.environ["DBT_SEND_ANONYMOUS_USAGE_STATS"] = "false"
 hasten_dbt()
+ENGINES = engines.ENGINES | {"bigquery": BigQuery, "snowflake": Snowflake}
 
 
 def pytest_addoption(parser):
@@ -41,6 +44,8 @@ def pytest_collection_modifyitems(config, items):
         marks = {mark.name for mark in item.iter_markers()}
         if config.getoption("trino"):
             return bool(marks & {"trino", "only_trino"}) and "not_trino" not in marks
+        if "only_previews" in marks:
+            return config.getoption("engine") in ("bigquery", "snowflake")
         # Spark commits as Trino does, so the Makefile lists some of Trino's own tests for it.
         return config.getoption("engine") == "spark" or not marks & {"only_trino", "only_spark"}
 
@@ -119,6 +124,25 @@ def spark_server():
         yield server
 
 
+@pytest.fixture(scope="session")
+def bigquery_stand_in(sql_lint):
+    from support.stand_ins import bigquery
+
+    require_loopback_only()
+    with bigquery.running_server(sql_lint) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def snowflake_stand_in(sql_lint, tmp_path_factory):
+    from support.stand_ins import snowflake
+
+    require_loopback_only()
+    with snowflake.running_server(sql_lint) as server:
+        yield server
+    snowflake.require_parsed_by_dbt_2(server.statements, tmp_path_factory.mktemp("parsed"))
+
+
 @pytest.fixture(scope="module")
 def engine_name(request):
     return request.param
@@ -130,9 +154,9 @@ def new_project(request, tmp_path_factory):
 
     def make(engine_name, **options):
         folder = tmp_path_factory.mktemp(engine_name)
-        if engine_name not in engines.ENGINES:
+        if engine_name not in ENGINES:
             pytest.exit(f"there is no engine {engine_name}. Add it to support/engines.py; see docs/engines/adding.md.")
-        kind = engines.ENGINES[engine_name]
+        kind = ENGINES[engine_name]
         engine = kind(request.getfixturevalue(kind.server_fixture) if kind.server_fixture else folder)
         return kind.project_kind(folder, engine, **{"threads": kind.threads} | options)
 

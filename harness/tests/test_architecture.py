@@ -113,7 +113,7 @@ def test_every_point_that_a_feature_uses_is_reached_and_described(new_project):
 def test_every_macro_that_is_named_exists_and_every_private_one_is_used():
     code = "".join(CODE.values()) + (ROOT / "dbt_project.yml").read_text()
     defined, named = set(DEFINITION.findall(code)), set(NAMED.findall(code))
-    assert named - defined == set()
+    assert named - defined == {"values"}  # Of the namespace itself.
     assert set(typing.get_args(Macro)) - defined == set()
     assert {name for name in defined if name.startswith("_")} - named - set(typing.get_args(Macro)) == set()
 
@@ -153,7 +153,7 @@ def test_the_mode_is_chosen_in_one_place_of_a_layer():
 )
 def test_no_macro_uses_jinja_that_differs_on_dbt_2(form, instead):
     only_on_dbt_1 = ("core/sql/jinja.sql", "engines/postgres/", "engines/trino/", "engines/claims/", "command/")
-    only_on_dbt_1 += ("engines/spark/", "engines/iceberg/")
+    only_on_dbt_1 += ("engines/spark/", "engines/iceberg/", "engines/shared/")
     assert files_matching(form, outside=only_on_dbt_1) == [], f"use {instead}"
 
 

@@ -11,7 +11,8 @@ from tidemark._scenarios.reporting import explanation
 pytestmark = pytest.mark.trino
 
 PARTS = [{case.name.replace(" ", "_"): case for case in cases.scenarios(part)} for part in cases.PARTS]
-REFUSED = {"ducklake": ["a_column_is_given_another_type"], "trino": ["a_column_is_given_another_type"]}
+# DuckLake and Iceberg cannot change a stored type at will, and the previews change none.
+REFUSED = {name: ["a_column_is_given_another_type"] for name in ("bigquery", "ducklake", "snowflake", "spark", "trino")}
 
 
 @pytest.fixture(scope="module")

@@ -17,7 +17,7 @@ from support.project import UserProject
 TIME_ZONE = "Asia/Kathmandu"
 
 
-class _Engine:
+class Engine:
     """It is made from the fixture that `server_fixture` names, or without one from the project's folder."""
 
     server_fixture = None
@@ -39,7 +39,7 @@ class _Engine:
         return nullcontext()
 
 
-class DuckDB(_Engine):
+class DuckDB(Engine):
     name = "duckdb"
     placeholder = "?"
 
@@ -104,7 +104,7 @@ class DuckLakeOnPostgres(DuckLake):
         self.catalog = f"ducklake:postgres:{address}"
 
 
-class Postgres(_Engine):
+class Postgres(Engine):
     name = "postgres"
     server_fixture = "postgres_server"
     placeholder = "%s"
@@ -131,7 +131,7 @@ class Postgres(_Engine):
             yield connection.cursor()
 
 
-class Trino(_Engine):
+class Trino(Engine):
     name = "trino"
     server_fixture = "trino_cluster"
     threads = 3
@@ -174,7 +174,7 @@ class _TrinoCursor:
         return self._rows
 
 
-class Spark(_Engine):
+class Spark(Engine):
     name = "spark"
     server_fixture = "spark_server"
     placeholder = "%s"

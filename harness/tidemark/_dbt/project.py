@@ -23,7 +23,7 @@ from tidemark._terminal import warn
 LOCK_WAIT_SECONDS = 10.0
 _ROOT_FILES = ("dbt_project.yml", "vars.yml", "packages.yml", "dependencies.yml", "package-lock.yml", ".dbtignore")
 LOCKED_FILE = re.compile(r"Could not set lock on file|being used by another process")
-_MISSING_ADAPTER = re.compile(r"Could not find adapter type (postgres|spark|trino)")
+_MISSING_ADAPTER = re.compile(r"Could not find adapter type (bigquery|postgres|snowflake|spark|trino)")
 
 EventHandler = Callable[[Any], None]
 

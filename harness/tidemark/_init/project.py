@@ -61,5 +61,6 @@ def renew_proofs(folder: Folder, project: Project) -> None:
 def _project_name(root: Path) -> str:
     name = re.sub("[^a-z0-9]+", "_", root.name.lower()).strip("_")
     # Under the package's own profile name its examples would run, and dbt keeps its own names.
-    is_usable = re.match("[a-z].", name) and not re.fullmatch("tidemark|dbt(_duckdb|_postgres|_spark|_trino)?", name)
+    taken = "tidemark|dbt(_(bigquery|duckdb|postgres|snowflake|spark|trino))?"
+    is_usable = re.match("[a-z].", name) and not re.fullmatch(taken, name)
     return name if is_usable else f"project_{name}".strip("_")

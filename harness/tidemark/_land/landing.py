@@ -16,7 +16,7 @@ from tidemark._land.file_changes import file_version, unchanged
 from tidemark._land.file_time import as_utc, time_in_name
 from tidemark._land.files import read_file
 from tidemark._land.key_order import KeyOrder, Orders, orders_in
-from tidemark._land.loaders import LOADERS
+from tidemark._land.loaders import loader_of
 from tidemark._land.names import plain_name
 from tidemark._land.options import Progress, ReadOptions, no_progress
 from tidemark._land.spool import Part, Spool, storable
@@ -80,6 +80,9 @@ class Landing:
     options: ReadOptions = field(default_factory=ReadOptions)
     allow_missing: Sequence[str] = ()  # Columns of the previous load that this one may lack.
     progress: Progress = no_progress
+
+    def __post_init__(self) -> None:
+        loader_of(self.warehouse)  # Before anything is read or stored.
 
     def land_file(self, path: Path, *, may_correct: bool = True, **origin_facts: Any) -> Load:
         """Reads a file, stores it and commits. `origin_facts` are the optional fields of Origin."""
@@ -165,10 +168,8 @@ class Landing:
         )
 
     def _staged(self, part: Part, types: Mapping[str, str]) -> dict[str, Any]:
-        engine = self.warehouse.adapter.type()
-        if engine not in LOADERS:
-            raise TidemarkError(f"files cannot be landed on '{engine}'. Use one of: {', '.join(LOADERS)}.")
-        return LOADERS[engine](self.warehouse, self.table, part, [types.get(column, "text") for column in part.columns])
+        load = loader_of(self.warehouse)
+        return load(self.warehouse, self.table, part, [types.get(column, "text") for column in part.columns])
 
     def _decide(self, macro: Macro, origin: Origin, **arguments: Any) -> Load | None:
         facts = origin.facts()

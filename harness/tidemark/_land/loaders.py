@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from tidemark._dbt import Warehouse
+from tidemark._errors import TidemarkError
 from tidemark._land.errors import OverLimit
 from tidemark._land.options import MIB
 from tidemark._land.read_parquet import as_csv, part_rows
@@ -86,9 +87,20 @@ def _json_arrays(part: Part, longest: int) -> Iterator[str]:
     yield f"[{','.join(rows)}]"
 
 
-LOADERS: dict[str, Loader] = {
+_LOADERS: dict[str, Loader] = {
     "duckdb": _in_place,
     "postgres": _copy_from_stdin,
     "spark": partial(_insert_as_json, _send_in_base64, _LONGEST_ON_SPARK),
     "trino": partial(_insert_as_json, _send_as_parameter, _LONGEST_ON_TRINO),
 }
+_OWN_LOADERS = {"bigquery": "`bq load` or LOAD DATA", "snowflake": "COPY INTO or Snowpipe"}
+
+
+def loader_of(warehouse: Warehouse) -> Loader:
+    engine = warehouse.adapter.type()
+    if engine not in _LOADERS:
+        raise TidemarkError(
+            f"rows cannot be landed on {engine}. Load them with {_OWN_LOADERS.get(engine, 'its own loader')}, "
+            "and give each row the number or time of its load, as the stream's cursor."
+        )
+    return _LOADERS[engine]

@@ -56,6 +56,9 @@
     {#- In a log each version has a time of its own, which is no part of the state that it describes. -#}
     {%- set compared = stream.payload | reject('equalto', stream.valid_from) | list
         if stream.version else stream.payload -%}
+    {%- set stream = tidemark._with_journal_of(
+        stream, 'select * from ' ~ batch.judged ~ ' where _tidemark_effect is not null'
+    ) -%}
     {%- set days = stream.settings.gates.reversal_days -%}
     {%- set lately = tidemark._sql('later', tidemark._time_of(state, batch), -days, 'day') -%}
     {%- set by_version = 'partition by ' ~ tidemark._list(stream.key, 'entry')

@@ -20,7 +20,8 @@
 #}
 {% macro _progress(follower, stream) %}
     {% set table = tidemark._progress_table(follower) %}
-    {% if not tidemark._columns_of(table) or not tidemark._columns_of(follower) %}
+    {% if not (tidemark._columns_of(table) and tidemark._columns_of(follower))
+        or tidemark._is_replaced(follower, table) %}
         {{ return(none) }}
     {% endif %}
     {% set query %}
@@ -70,7 +71,7 @@
     {% set types = {'stream': 'text', 'batch': 'integer', 'recorded_at': 'timestamp'} %}
     {% do types.update({'logic': 'text'}) if 'logic' in followed[0] %}
     {% call tidemark._together() %}
-        {% if existing | length == types | length %}
+        {% if existing | length == types | length and not tidemark._is_replaced(this, table) %}
             {% do tidemark._execute('delete from ' ~ table ~ ' where true') %}
         {% else %}
             {% do tidemark._execute('drop table if exists ' ~ table) if existing %}
@@ -108,7 +109,7 @@
             else tidemark._execute('drop table if exists ' ~ table_of(follower)) %}
     {% endfor %}
     {% do tidemark._copy_table(copy, original) %}
-    {% do tidemark._swap_in(follower.incorporate(type='view'), copy) %}
+    {% do tidemark._swap_in(tidemark._as_cloned(follower), copy) %}
 {% endmacro %}
 
 

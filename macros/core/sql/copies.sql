@@ -37,3 +37,18 @@
     ) %}
     {% do tidemark._execute(tidemark._sql('analyze', table), 'Tell the planner of them.') %}
 {% endmacro %}
+
+
+{#
+    Whether `table` has been put in place of the one that `other` was made for, as by `dbt clone`. Where that leaves a
+    table, nothing but its age tells.
+#}
+{% macro _is_replaced(table, other) %}
+    {% set query = tidemark._sql('made_after', table, other) %}
+    {{ return(query and tidemark._rows(query, 'See whether it has been replaced.') != []) }}
+{% endmacro %}
+
+
+{% macro _as_cloned(relation) %}
+    {{ return(relation.incorporate(type='table' if tidemark._engine().made_after else 'view')) }}
+{% endmacro %}

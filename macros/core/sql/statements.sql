@@ -62,9 +62,7 @@
         {% do memory.update({'_tidemark_script': []}) %}
         {% do caller() %}
         {% set statements = memory.pop('_tidemark_script') %}
-        {% do tidemark._execute(
-            tidemark._sql('script', statements | join('\n;\n')), 'Do all of this, or none of it.'
-        ) if statements %}
+        {% do tidemark._engine().commit.send(statements) if statements %}
     {% endif %}
 {% endmacro %}
 

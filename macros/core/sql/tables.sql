@@ -15,10 +15,10 @@
 
 
 {#
-    By one call, where the engine allows it: the rows in which the query `sql` is `described`; whether the relation
-    `suspect` `is_viewing` another; and for each of `relations`, as text, the rows in which it is `listed`.
+    By one call, where the engine allows it: the rows in which the query `sql` is `described`; whether the query
+    `doubt` `has_rows`; and for each of `relations`, as text, the rows in which it is `listed`.
 #}
-{% macro _survey(relations, sql=none, suspect=none) %}
+{% macro _survey(relations, sql=none, doubt=none) %}
     {% set engine, by_schema, queries, listed = tidemark._engine(), {}, [], {} %}
     {% for relation in relations %}
         {% do by_schema.setdefault(relation.database ~ '.' ~ relation.schema, []).append(relation) %}
@@ -26,7 +26,7 @@
     {% for some in by_schema.values() %}
         {% do queries.append(tidemark._sql('catalog', some)) %}
     {% endfor %}
-    {% do queries.append(tidemark._sql('view_query', suspect)) if suspect and engine.view_query %}
+    {% do queries.append(doubt) if doubt %}
 
     {% set answers = engine.describe_with(sql, queries) if sql and engine.describe_with
         else [engine.describe(sql) if sql else []] %}
@@ -35,10 +35,10 @@
     {% endfor %}
     {% for some, rows in zip(by_schema.values(), answers[1:]) %}
         {% for table in some %}
-            {% do listed.update({table | string: rows | selectattr('table_name', 'equalto', table.identifier) | list}) %}
+            {% do listed.update({'' ~ table: rows | selectattr('table_name', 'equalto', table.identifier) | list}) %}
         {% endfor %}
     {% endfor %}
-    {{ return({'described': answers[0], 'listed': listed, 'is_viewing': answers[1 + by_schema | length:] | select | list}) }}
+    {{ return({'described': answers[0], 'listed': listed, 'has_rows': doubt and answers[-1]}) }}
 {% endmacro %}
 
 
@@ -178,7 +178,9 @@
     {% set step = tidemark._engine().before_rename %}
     {% do step(relation) if step %}
     {% set renamed = relation.incorporate(path={'identifier': identifier}) %}
-    {% if '_tidemark_script' in tidemark._memory() %}
+    {% if tidemark._engine().rename %}
+        {% do tidemark._execute(tidemark._sql('rename', relation, renamed), 'Rename it.') %}
+    {% elif '_tidemark_script' in tidemark._memory() %}
         {% set name = tidemark._own_name(renamed) %}
         {% do tidemark._execute('alter ' ~ relation.type ~ ' ' ~ relation ~ ' rename to ' ~ name, 'Rename it.') %}
     {% else %}

@@ -29,7 +29,7 @@
         relation,
         tidemark._added_columns(role),
         columns=stream.columns,
-        properties=tidemark._sql('table_properties', stream.subject)
+        properties=tidemark._sql('table_properties', stream, role)
     ) %}
 {% endmacro %}
 
@@ -41,7 +41,7 @@
             stream, tidemark._narrowed_by_contract(stream), tidemark._state_from_journal(stream),
             'correct the stored values first: round them in the query, and run --full-refresh with the contract off'
         ) if not is_empty %}
-        {% set shape = get_table_columns_and_constraints() ~ tidemark._sql('table_properties', stream.subject) %}
+        {% set shape = get_table_columns_and_constraints() ~ tidemark._sql('table_properties', stream, 'table') %}
         {% do tidemark._execute('create table ' ~ relation ~ ' ' ~ shape, 'Make the table by its contract.') %}
         {% for name, type in tidemark._added_columns('table').items() if name not in model.columns %}
             {% do tidemark._alter(relation, 'add column ' ~ name ~ ' ' ~ tidemark._type(type)) %}

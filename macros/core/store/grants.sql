@@ -15,13 +15,13 @@
 
 {# Lets those read `table` who may read under any of these `grants` settings, and takes every other right back. #}
 {% macro _grant_reading(table, settings) %}
-    {% set readers = [] %}
+    {% set privileges, readers = tidemark._engine().reading_privileges, [] %}
     {% for grants in settings if grants %}
-        {% for privilege, grantees in grants.items() if privilege | lower in ('select', 'all', 'all privileges') %}
+        {% for privilege, grantees in grants.items() if privilege | lower in privileges | map('lower') | list %}
             {% do readers.extend([grantees] if grantees is string else grantees) %}
         {% endfor %}
     {% endfor %}
     {% do tidemark._send() %}
-    {% do apply_grants(table, {'select': readers | unique(case_sensitive=true) | list}, should_revoke=true)
+    {% do apply_grants(table, {privileges[0]: readers | unique(case_sensitive=true) | list}, should_revoke=true)
         if settings | select | list %}
 {% endmacro %}

@@ -3,6 +3,12 @@
     with its key and version whose batch is _tidemark_withdraws.
 #}
 
+{# The stream with as little of its journal as has the keys of the query `rows`, where the engine needs telling. #}
+{% macro _with_journal_of(stream, rows) %}
+    {{ return(dict(stream, journal=tidemark._sql('narrowed', stream.journal, stream.key[0], rows) or stream.journal)) }}
+{% endmacro %}
+
+
 {# The entries that stand, for the keys in the relation `keys`, as of the batch `up_to`. #}
 {% macro _entries(stream, keys=none, up_to=none) -%}
     select entry.*

@@ -228,8 +228,9 @@
         ~ 'With ' ~ tidemark._count(needed | length) ~ ' more it would pass the limit of '
         ~ tidemark._count(tidemark._engine().most_stored_columns) ~ '. Nothing was changed. Change fewer columns, or '
         ~ 'start over with `tidemark reset`.') if not tidemark._has_room(relation, needed | length) %}
-    {% for column in changes.added %}
-        {% do tidemark._alter(relation, 'add column ' ~ column.sql ~ ' ' ~ column.type) %}
+    {% for some in changes.added | batch(tidemark._engine().most_added_columns) %}
+        {% set definitions = zip(some | map(attribute='sql'), some | map(attribute='type')) | map('join', ' ') %}
+        {% do tidemark._alter(relation, 'add column ' ~ definitions | join(', add column ')) %}
     {% endfor %}
     {% for column in changes.widened %}
         {% do tidemark._execute(tidemark._sql('widen', relation, column.sql, column.type), 'Widen a column.') %}

@@ -20,11 +20,11 @@
     {% set survey = tidemark._survey(
         placed.relations + [placed.audits, placed.saved_query, mark] + tidemark._at('watches', placed) | sum(start=[]),
         sql,
-        suspect=placed.table
+        doubt=tidemark._sql('made_after', placed.table, placed.tombstones) or tidemark._sql('view_query', placed.table)
     ) %}
     {% set returned, listed = tidemark._as_columns(survey.described), survey.listed %}
-    {% set seal = tidemark._seal_among(listed[placed.saved_query | string] | map(attribute='column_name') | map('lower')) %}
-    {% if survey.is_viewing or not (seal or '').endswith(tidemark._basis(placed, sql, returned, listed)) %}
+    {% set seal = tidemark._seal_among(listed['' ~ placed.saved_query] | map(attribute='column_name') | map('lower')) %}
+    {% if survey.has_rows or not (seal or '').endswith(tidemark._basis(placed, sql, returned, listed)) %}
         {{ return({'returned': returned}) }}
     {% endif %}
 
@@ -77,8 +77,9 @@
         {% do parts.extend([above.raw_code, above.depends_on.nodes]) %}
     {% endfor %}
     {% for table in stream.relations + [stream.audits] %}
-        {% set rows = listed[table | string] %}
-        {% do parts.extend([table, rows | map(attribute='column_name') | list, rows | map(attribute='data_type') | list]) %}
+        {% for fact in ['column_name', 'data_type'] %}
+            {% do parts.extend([table, listed[table | string] | map(attribute=fact) | list]) %}
+        {% endfor %}
     {% endfor %}
     {{ return(local_md5(parts | join('\n'))[:24]) }}
 {% endmacro %}

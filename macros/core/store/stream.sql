@@ -44,7 +44,8 @@
     {% set logic, roles = tidemark._version_of_logic(node), {} %}
     {% set version = logic if settings.transform_version is none else settings.transform_version | string %}
     {% for name, setting in tidemark._declared_settings().items() if 'column' in setting.takes %}
-        {% do roles.update({name: dict(setting.items() | selectattr(0, 'in', ['takes', 'is_payload', 'places_rows']))}) %}
+        {% set facts = setting.items() | selectattr(0, 'in', ['takes', 'is_payload', 'places_rows']) %}
+        {% do roles.update({name: dict(facts)}) %}
     {% endfor %}
     {{ return(dict(
         tidemark._placed_stream(node, relation),

@@ -53,7 +53,8 @@
     Writing a time_ns ends the process.
 #}
 {% macro _duckdb_storable(columns, relation) %}
-    {{ return(tidemark._storable_in_lake(columns, relation) if tidemark._has_types_of_ducklake(relation) else columns) }}
+    {{ return(tidemark._storable_in_lake(columns, relation)
+        if tidemark._has_types_of_ducklake(relation) else columns) }}
 {% endmacro %}
 
 

@@ -36,7 +36,7 @@
 {% endmacro %}
 
 
-{% macro _spark_tables(database, literal) %}
+{% macro _spark_tables(database, literal, neighbour) %}
     {% set rows = [] %}
     {% for schema in tidemark._rows('show schemas', 'List the schemas.') | map(attribute='namespace') %}
         {% for name in tidemark._spark_listed('tables', schema) %}

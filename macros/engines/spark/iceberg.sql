@@ -31,7 +31,8 @@
 {% endmacro %}
 
 
-{% macro _spark_table_properties(subject) %}
+{% macro _spark_table_properties(stream, role) %}
+    {% set subject = stream.subject %}
     {% if config.get('location_root') %}
         {% do tidemark._fail(subject, 'location_root is set, but a stream is several tables. '
             ~ 'Remove that, and give the schema a location.') %}

@@ -57,7 +57,8 @@
 {% endmacro %}
 
 
-{% macro _trino_table_properties(subject) %}
+{% macro _trino_table_properties(stream, role) %}
+    {% set subject = stream.subject %}
     {% set properties = dict(config.get('properties') or {}) %}
     {% do properties.setdefault('format', tidemark._literal(config.get('file_format'))) if config.get('file_format') %}
     {% if 'location' in properties %}

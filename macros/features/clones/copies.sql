@@ -12,7 +12,7 @@
     {% set copy = dict(stream, table=tidemark._beside(stream.relation, '__rebuilt')) %}
     {% do tidemark._copy_stream(copy, tidemark._stream(stream.node, origin)) %}
     {% do tidemark._settle_clone(stream, origin) %}
-    {% do tidemark._swap_in(stream.table.incorporate(type='view'), copy.table) %}
+    {% do tidemark._swap_in(tidemark._as_cloned(stream.table), copy.table) %}
 {% endmacro %}
 
 
@@ -42,7 +42,8 @@
     {% do tidemark._follow_own_inputs(stream) %}
     {% do tidemark._complete_ledger(stream) %}
     {% do tidemark._execute(
-        'update ' ~ stream.ledger ~ ' set _target = ' ~ tidemark._literal(target.name), "Mark it as this target's."
+        'update ' ~ stream.ledger ~ ' set _target = ' ~ tidemark._literal(target.name) ~ ' where true',
+        "Mark it as this target's."
     ) %}
     {% set record = tidemark._table(stream, 'cloned_from') %}
     {% set types = {'database': 'text', 'schema': 'text', 'alias': 'text'} %}

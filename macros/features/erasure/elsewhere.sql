@@ -56,7 +56,7 @@
     {% endfor %}
 
     {% set is_clone, traces = tidemark._cloned_from(origin), [] %}
-    {% for schema, pairs in tidemark._bookkeeping_tables(origin.table.database, known).items()
+    {% for schema, pairs in tidemark._bookkeeping_tables(origin.table, known).items()
         if schema in schemas or not is_clone %}
         {% set catalog, erasures = tidemark._catalog(pairs | sum(start=[])), [] %}
         {% for table, rows in pairs if rows.identifier in catalog %}
@@ -81,8 +81,9 @@
 
 
 {# By schema, each ledger and then each table of progress whose path is not `known`, with the table of its rows. #}
-{% macro _bookkeeping_tables(database, known) %}
-    {% set listed, by_schema = tidemark._sql('tables', tidemark._quote(database), tidemark._literal(database)), {} %}
+{% macro _bookkeeping_tables(neighbour, known) %}
+    {% set database, by_schema = neighbour.database, {} %}
+    {% set listed = tidemark._sql('tables', tidemark._quote(database), tidemark._literal(database), neighbour) %}
     {% for row in tidemark._rows('select * from (' ~ listed ~ ") as listed where table_name like '%batches%' "
         ~ "or table_name like '%progress' order by table_schema, table_name like '%progress', table_name") %}
         {% set name = tidemark._full_match('(.+)__batches(__old_[0-9]{17})?|_(.+)__progress', row.table_name) %}

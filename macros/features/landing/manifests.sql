@@ -2,7 +2,8 @@
 {% macro _possible_manifests(stream) %}
     {% set streams, manifests = tidemark._stream_nodes() | map(attribute='unique_id') | list, {} %}
     {% for source in tidemark._upstream_sources(stream.node, skip=streams)
-        if tidemark._bytes(source.identifier ~ '__loads') | length <= tidemark._engine().longest_name %}
+        if tidemark._engine().has_landed_tables
+            and tidemark._bytes(source.identifier ~ '__loads') | length <= tidemark._engine().longest_name %}
         {% set manifest = tidemark._beside(tidemark._source_table(source), '__loads') %}
         {% do manifests.update({manifest | string: manifest}) %}
     {% endfor %}

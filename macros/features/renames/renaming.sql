@@ -95,6 +95,7 @@
         {{ return(stored) }}
     {% endif %}
     {% do tidemark._fail_on(stream.subject, stream.problems) %}
+    {% do tidemark._sql('require_renamable', stream, renames.values() | list) %}
     {% do tidemark._require_known_format(stream) %}
     {% do tidemark._finish_commit(stream, stored) %}
     {% do tidemark._upgrade(stream) %}

@@ -20,11 +20,11 @@ Word = str | Path  # Any other token is its text in lower case.
 
 _QUERIES = {"select", "with", "from", "values", "table", "(", "pivot", "unpivot", "describe", "summarize", "show"}
 _OF_THE_SESSION = {"set", "reset", "load", "begin", "begin transaction", "start", "commit", "rollback"}
-_OF_A_SCRIPT = {"assert", "declare", "raise", "end"}
+_OF_A_SCRIPT = {"assert", "declare", "let", "raise", "end"}
 _OF_ROWS = {"insert", "update", "delete", "merge"}
 _KINDS = {"table", "view", "index", "schema", "function", "macro"}
 _MODIFIERS = {"or", "replace", "unique", "materialized", "if", "not", "exists", "only", "cascade", "restrict", ","}
-_MODIFIERS |= {"purge"}
+_MODIFIERS |= {"purge", "transient"}
 _CATALOGS = {"information_schema", "pg_catalog"}
 
 logging.getLogger("sqlglot").setLevel(logging.ERROR)  # It warns of each statement that it cannot parse.

@@ -82,7 +82,8 @@
     {% endset %}
     {% set page = tidemark._queued_between(name, after, tidemark._value(last_to_fit) or after) %}
     {% set lines = tidemark._value(
-        'select ' ~ tidemark._sql('joined', 'event', 'ordinal', 'chr(10)') ~ ' from ' ~ queue ~ ' where ' ~ page
+        'select ' ~ tidemark._sql('joined', 'event', 'ordinal', tidemark._literal('\n'))
+            ~ ' from ' ~ queue ~ ' where ' ~ page
     ) %}
     {% do adapter.commit() %}
     {{ return({'after': after, 'lines': lines or ''}) }}

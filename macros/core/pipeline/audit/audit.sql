@@ -8,7 +8,8 @@
 {% macro _consume_audited(stream, state) %}
     {% set is_usual = stream.cursor and stream.settings.audit and not tidemark._is_audit_due(stream, state) %}
     {% set bound = tidemark._bound(
-        stream, state, tidemark._mode(stream).cuts_anywhere, beside=is_usual and tidemark._early_checksums(stream, state)
+        stream, state, tidemark._mode(stream).cuts_anywhere,
+        beside=is_usual and tidemark._early_checksums(stream, state)
     ) %}
     {% if state.hold and tidemark._is_held_as_rewound(stream, state) %}
         {{ return({'batches': [], 'state': state}) }}

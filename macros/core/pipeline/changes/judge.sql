@@ -121,6 +121,8 @@
 {# For each valid row whose key and version the journal has: whether it is the same, and may correct it. #}
 {% macro _compared_with_journal(stream, staged, rules) -%}
     {%- set engine = tidemark._engine() -%}
+    {%- set stream = tidemark._with_journal_of(stream, tidemark._possible_repeats(stream, staged))
+        if engine.narrowed and not rules.is_rebuild else stream -%}
     {#- Only a version at or below the stored one can be in the journal, unless one waits there for a value. -#}
     {%- set offered = '(select * from ' ~ (
         staged ~ ' where' if stream.inherited or engine.repeats_ctes
@@ -161,6 +163,16 @@
         stream.order[-1:],
         '_tidemark_row, _tidemark_valid_from, _tidemark_is_same, _tidemark_may_correct'
     ) }}
+{%- endmacro %}
+
+
+{# A query for the staged rows that the journal can have already. #}
+{% macro _possible_repeats(stream, staged) -%}
+    select staged.* from {{ staged }} as staged
+    {%- if not stream.inherited %}
+    inner join {{ tidemark._states(stream) }} as stored on {{ tidemark._match(stream.key, 'staged', 'stored') }}
+    where {{ tidemark._version_is(stream, 'staged', '<=', 'stored') }}
+    {%- endif %}
 {%- endmacro %}
 
 

@@ -83,7 +83,8 @@
 {# `text` after each (pattern, replacement) in turn. A pattern must not match twice. Groups are \1 to \9. #}
 {% macro _rewritten(text, rules) %}
     {% set result = namespace(sql=text) %}
-    {% for pattern, replacement in rules %}
+    {% for rule in rules %}
+        {% set pattern, replacement = tidemark._sql('rewrite_rule', rule[0], rule[1]) or rule %}
         {% set result.sql = 'regexp_replace(' ~ result.sql ~ ',\n' ~ tidemark._literal(pattern) ~ ', '
             ~ tidemark._literal(replacement | replace('\\', tidemark._engine().group_mark)) ~ ')' %}
     {% endfor %}

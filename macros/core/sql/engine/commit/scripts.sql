@@ -13,8 +13,14 @@
         renew=tidemark._renew_by_script,
         end_rows=tidemark._end_rows_by_script,
         holds_locks=false,
-        sends_scripts=true
+        sends_scripts=true,
+        send=tidemark._send_script
     )) }}
+{% endmacro %}
+
+
+{% macro _send_script(statements) %}
+    {% do tidemark._execute(tidemark._sql('script', statements | join('\n;\n')), 'Do all of this, or none of it.') %}
 {% endmacro %}
 
 

@@ -8,6 +8,7 @@
       end_rows(table, id, added, ended, is_unchanged)      see below
       holds_locks                       what _lock returns
       sends_scripts                     whether statements commit together only if they are sent in one call
+      send(statements)                  if so, sends those of a _together block
       ledger_columns                    columns that it adds to a ledger
       ledger_rows                       rows that it adds ahead of each commit
       tick                              the least time between two rows of a ledger, in seconds

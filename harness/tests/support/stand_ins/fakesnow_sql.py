@@ -1,0 +1,48 @@
+"""Snowflake's SQL that fakesnow lacks or gets wrong, respelled as what it can run."""
+
+import sqlglot
+from snowflake.connector.constants import FIELD_ID_TO_NAME
+from sqlglot import exp
+
+
+def for_fakesnow(tree):
+    for node in reversed(list(tree.walk(bfs=True))):
+        if (respelled := _respelled(node)) is not node:
+            node.replace(respelled)
+    return tree.sql("snowflake", comments=False)
+
+
+def description_of(columns):
+    """A query for what `describe result` gives."""
+    rows = []
+    for column in columns:
+        kind = FIELD_ID_TO_NAME[column.type_code]
+        spelled = {"FIXED": f"NUMBER({column.precision},{column.scale})", "TEXT": "VARCHAR(16777216)", "REAL": "FLOAT"}
+        rows.append(f"('{column.name}', '{spelled.get(kind, kind + '(9)' * kind.startswith('TIME'))}')")
+    return f"select * from (values {', '.join(rows)}) as described (name, type)"
+
+
+def _spelled(sql, *arguments):
+    return exp.replace_placeholders(sqlglot.parse_one(sql, dialect="snowflake"), *arguments)
+
+
+def _respelled(node):
+    match node:
+        case exp.Properties():
+            return None
+        case exp.Collate():
+            return node.this
+        case exp.Column() if node.name == "datetime_precision":
+            return exp.Literal.number(9)
+        case exp.Trim() if node.args.get("position") == "TRAILING" and node.expression:
+            return _spelled(f"regexp_replace(?, '{node.expression.name}+$', '')", node.this)
+        case exp.Sum():  # It would add integers up as floats.
+            return exp.Anonymous(this='"sum"', expressions=[node.this])
+        case exp.MD5NumberUpper64() | exp.MD5NumberLower64():
+            start = 1 if isinstance(node, exp.MD5NumberUpper64) else 17
+            return _spelled(f"cast('0x' || substr(md5(?), {start}, 15) as bigint)", node.this)
+        case exp.Typeof() if isinstance(node.this, exp.ToVariant):
+            return _spelled("replace(typeof(?), ' WITH TIME ZONE', '_TZ')", node.this.this)
+        case exp.Cast() if isinstance(node.this, exp.GetExtract) and node.this.expression.is_int:
+            return _spelled(f"json_extract_path_text(?, '[{node.this.expression.name}]')", node.this.this)
+    return node
