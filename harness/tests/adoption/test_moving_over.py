@@ -106,6 +106,17 @@ def test_totals_by_day(shop, strategy):
     assert shop.live("daily_sales", "*") == sorted(shop.sql(totals), key=repr)
 
 
+def test_totals_that_the_source_has_lost_are_not_deleted_in_the_move(shop):
+    (recipe, _) = BLOCK.finditer(section("guide/migrating.md", "Totals by day"))
+    shop.write(
+        "models/old_sales.sql", "{{ config(materialized='table') }} select date '2001-01-01' as sold_on, 1 as total"
+    )
+    shop.dbt("run", "--select", "old_sales")
+    shop.write("models/old_sales.sql", recipe["text"])
+    assert "it has 1 group that" in shop.dbt("run", "--select", "old_sales", check=False).failures()["old_sales"]
+    assert shop.live("old_sales", "total") == [(1,)]
+
+
 def test_events_with_no_key(shop):
     twice = [("home", "2024-03-01 08:00", "2024-03-01 09:00")] * 2
     shop.insert("raw.click_events", [*twice, ("cart", "2024-03-02 08:00", "2024-03-02 09:00")])

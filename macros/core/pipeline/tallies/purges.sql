@@ -26,3 +26,21 @@
         ~ input.name ~ ', so nothing was written. Restore them, or take the change back. '
         ~ 'Or run with --full-refresh, which keeps only what is left in that table.', 'refresh') %}
 {% endmacro %}
+
+
+{# A model that was built in another way has no tally to show a purge. A group that its table lacks shows one too. #}
+{% macro _require_groups_in_source(subject, call, tallies) %}
+    {% set query %}
+        select count(*)
+        from (
+            select {{ call.groups | join(', ') }} from {{ this }}
+            except distinct
+            select {{ call.groups.values() | join(', ') }} from {{ call.relation }}
+        ) as gone
+    {% endset %}
+    {% set gone = not tidemark._columns_of(tallies)
+        and tidemark._value(query, 'Count the groups that the table no longer has.') %}
+    {% do tidemark._fail(subject, 'it has ' ~ tidemark._count(gone, 'group') ~ ' that ' ~ call.relation ~ ' no longer '
+        ~ 'has, which recomputing would delete, so nothing was written. Copy those rows to a table of their own if you '
+        ~ 'need them, and run with --full-refresh.', 'refresh') if gone %}
+{% endmacro %}

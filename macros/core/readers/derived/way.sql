@@ -93,6 +93,8 @@
         }) if call.after is not none and call.after < to %}
     {% endfor %}
     {% for call in follower.calls if not call.stream %}
+        {% do tidemark._require_groups_in_source(follower.subject, call, tidemark._tallies_of(this))
+            if loop.first and follower.is_incremental and 'sql' not in last %}
         {% set earlier = looks.values() | map('first') | selectattr('relation', 'equalto', call.relation) | list %}
         {% set key = call.input ~ ' ' ~ earlier | length %}
         {% set table = tidemark._grouped_by(
