@@ -13,13 +13,18 @@ pytestmark = pytest.mark.trino
 PARTS = [{case.name.replace(" ", "_"): case for case in cases.scenarios(part)} for part in cases.PARTS]
 # DuckLake and Iceberg cannot change a stored type at will, and the previews change none.
 REFUSED = {name: ["a_column_is_given_another_type"] for name in ("bigquery", "ducklake", "snowflake", "spark", "trino")}
+# ZetaSQL's evaluator joins by nested loops, and these have thousands of rows.
+TOO_LARGE = {
+    "bigquery": {"silent_restatement_is_held", "short_and_empty_copies_are_held", "volume_far_above_the_median"},
+}
 
 
 @pytest.fixture(scope="module")
-def played(request, project):
+def played(request, project, engine_name):
     """The outcome of each selected case."""
     items = [item for item in request.session.items if item.module is request.module]
     selected, outcomes = {item.callspec.params.get("name") for item in items}, {}
+    selected -= TOO_LARGE.get(engine_name, set())
     with open_session(project.parsed(), nodes_of("user", **cases.project())) as session:
         player = Player(session)
         for part in PARTS:
@@ -30,6 +35,8 @@ def played(request, project):
 
 @pytest.mark.parametrize("name", [name for part in PARTS for name in part])
 def test_case(played, engine_name, name):
+    if name in TOO_LARGE.get(engine_name, ()):
+        pytest.skip("too large for the stand-in")
     expected = "refused" if name in REFUSED.get(engine_name, []) else "pass"
     assert played[name].status == expected, played[name].note or "\n".join(explanation(played[name]))
 
