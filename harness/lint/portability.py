@@ -83,6 +83,14 @@ def _groups_only_by_having(select: exp.Expr) -> bool:
     return bool(select.args.get("having") and not (select.args.get("group") or has_aggregate))
 
 
+def _aggregates_an_alias(select: exp.Expr) -> bool:
+    """In `having` and `order by`, BigQuery takes a bare name for the select list's alias, and not for the column."""
+    aliases = {item.alias for item in select.expressions if item.find(exp.AggFunc)}
+    clauses = filter(None, map(select.args.get, ("having", "order")))
+    calls = (call for clause in clauses for call in clause.find_all(exp.AggFunc))
+    return any(not column.table and column.name in aliases for call in calls for column in call.find_all(exp.Column))
+
+
 def _escaped_texts(statement: Statement) -> Iterator[Place]:
     return ([(start, end)] for start, end in statement.texts if re.search(r"''|\\", statement.sql[start + 1 : end - 1]))
 
@@ -136,6 +144,7 @@ RULES = {
         "Select from one row", (BIGQUERY,), _selects(lambda it: it.args.get("where") and not it.args.get("from_"))
     ),
     "having alone": Rule("Filter a subquery", (BIGQUERY,), _selects(_groups_only_by_having)),
+    "aggregate of an alias": Rule("Give the column its table", (BIGQUERY,), _selects(_aggregates_an_alias)),
     "trim from": Rule("Use the fragment trimmed", (BIGQUERY, SNOWFLAKE), _words(r"\btrim\((?:both|leading|trailing)")),
     "trim of one end": Rule(
         "Spark takes the characters first. Use replace()",

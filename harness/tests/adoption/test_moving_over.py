@@ -170,3 +170,9 @@ def test_a_daily_copy(shop):
     shop.dbt("run", "--select", "earlier_stock")
     assert sorted(shop.live("stock", "sku, units")) == copies[3]
     assert sorted(shop.live("earlier_stock", "sku, units")) == copies[2]
+
+    shop.insert("raw.stock_copies", [("2024-03-09", 1, 9)])
+    shop.dbt("run", "--select", "stock_by_day")
+    shop.insert("raw.stock_copies", [("2024-03-08", 1, 8)])
+    shop.dbt("run", "--select", "stock_by_day")
+    assert sorted(shop.live("stock_by_day", "*")) == sorted(shop.sql("select * from raw.stock_copies"))

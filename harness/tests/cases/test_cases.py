@@ -13,9 +13,10 @@ pytestmark = pytest.mark.trino
 PARTS = [{case.name.replace(" ", "_"): case for case in cases.scenarios(part)} for part in cases.PARTS]
 # DuckLake and Iceberg cannot change a stored type at will, and the previews change none.
 REFUSED = {name: ["a_column_is_given_another_type"] for name in ("bigquery", "ducklake", "snowflake", "spark", "trino")}
-# ZetaSQL's evaluator joins by nested loops, and these have thousands of rows.
+# ZetaSQL's evaluator joins thousands of rows by nested loops, and fakesnow's integers have only 64 bits.
 TOO_LARGE = {
     "bigquery": {"silent_restatement_is_held", "short_and_empty_copies_are_held", "volume_far_above_the_median"},
+    "snowflake": {"wide_positions_stay_exact"},
 }
 
 

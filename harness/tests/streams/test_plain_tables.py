@@ -179,6 +179,29 @@ def test_a_row_that_moves_out_of_a_purged_group_is_not_counted_twice(project, na
 
 
 @scenario
+def test_a_delete_that_takes_newer_rows_with_the_oldest_is_no_purge(project, name):
+    sales = Sales(project, name)
+    sales.add((7, 1, 70, 7))
+    yield from sales.prove()
+    yield from sales.run()
+    sales.change("delete from sales where id in (1, 7)")
+    yield from sales.refusal("newer rows have gone with its oldest")
+    yield from sales.run("--vars", f"{{tidemark_purged: {{{name}: false}}}}")
+
+
+@pytest.mark.slow
+@scenario
+def test_a_column_that_was_ignored_is_filled_once_it_is_allowed(project, name):
+    sales = yield from started(project, name)
+    sales.define(", max(id) as last_id")
+    yield from sales.prove()
+    yield from sales.run()
+    sales.define(", max(id) as last_id", on_schema_change="append_new_columns")
+    assert "on_schema_change" in (yield from sales.run())
+    assert project.live(f"{name}_model", "last_id") == [(2,), (4,), (6,)]
+
+
+@scenario
 def test_the_first_day_of_one_load_is_not_counted_twice_when_it_moves(project, name):
     sales = yield from started_without_a_key(project, name, "update sales set loaded_at = 1")
     sales.change("update sales set sold_at = timestamp '2026-01-05 00:00:00' where amount < 30")

@@ -2,7 +2,6 @@
 
 import base64
 import json
-import re
 import threading
 from contextlib import contextmanager
 from datetime import date, datetime, timedelta
@@ -51,9 +50,8 @@ class Server(ThreadingHTTPServer):
             self._lint.see(query["query"], "bigquery")
             result = self.datasets.run(query["query"])
         except Exception as error:  # The driver would retry a broken connection for ten minutes.
-            line = int((re.findall(r"\[at (\d+):", str(error)) or [0])[0])
-            near = "\n".join(self.datasets.statements[-1].splitlines()[line - 1 : line])
-            failure = {"reason": "invalidQuery", "message": f"{type(error).__name__}: {error} {near.strip()}"}
+            message = f"{type(error).__name__}: {error}\n{''.join(self.datasets.statements[-1:])}"
+            failure = {"reason": "invalidQuery", "message": message}
             status = {"errorResult": failure, "errors": [failure]}
         query["destinationTable"] = {"projectId": "local", "datasetId": "_results", "tableId": name}
         job |= {"status": status | {"state": "DONE"}, "statistics": {"query": {"statementType": "SCRIPT"}}}

@@ -43,6 +43,6 @@ def _respelled(node):
             return _spelled(f"cast('0x' || substr(md5(?), {start}, 15) as bigint)", node.this)
         case exp.Typeof() if isinstance(node.this, exp.ToVariant):
             return _spelled("replace(typeof(?), ' WITH TIME ZONE', '_TZ')", node.this.this)
-        case exp.Cast() if isinstance(node.this, exp.GetExtract) and node.this.expression.is_int:
-            return _spelled(f"json_extract_path_text(?, '[{node.this.expression.name}]')", node.this.this)
+        case exp.Cast() if isinstance(node.this, exp.GetExtract):  # It would keep a text's quotes.
+            return exp.Anonymous(this='"json_extract_string"', expressions=[node.this.this, node.this.expression])
     return node

@@ -25,7 +25,7 @@ from sqlglot.optimizer.qualify import qualify
 from support.postgres import free_port
 from support.stand_ins.fakesnow_sql import description_of, for_fakesnow
 
-_HOME = Path(sys.prefix).parent
+_HOME, _DEPTH = Path(sys.prefix).parent, 5000
 _execute = SnowflakeCursor.execute
 _BLOCK = re.compile(
     r"execute immediate \$\$\s*begin\s(.*;)\s*exception\s+when other then\s+rollback;\s+raise;\s+end\s*\$\$", re.DOTALL
@@ -106,7 +106,7 @@ def _resolve_names(cursor, tree, known):
     tables = {table.sql("snowflake"): table for table in map(_bare, tree.find_all(exp.Table)) if table.db}
     if isinstance(tree, exp.Delete | exp.Update):
         sources = [tree.this, *([tree.args["from_"].this] if tree.args.get("from_") else [])]
-        query = exp.select(1, *tree.expressions).from_(sources[0].copy()).where(tree.args["where"].this)
+        query = exp.select(1, *(pair.expression for pair in tree.expressions)).from_(sources[0].copy()).where(tree.args["where"].this)
         query = query.join(sources[1].copy(), join_type="cross") if sources[1:] else query
     if not isinstance(query, exp.Query) or "information_schema" in "".join(tables).lower():
         return
@@ -129,7 +129,10 @@ def _bare(table):
 @contextmanager
 def running_server(lint):
     server = Server(lint)
-    command = [_HOME / "fakesnow/bin/python", "-m", "uvicorn", "fakesnow.server:app", "--host", "127.0.0.1"]
+    # sqlglot parses the casts of times to a great depth, here and there.
+    sys.setrecursionlimit(_DEPTH)
+    start = f"import sys, uvicorn; sys.setrecursionlimit({_DEPTH}); uvicorn.main()"
+    command = [_HOME / "fakesnow/bin/python", "-c", start, "fakesnow.server:app", "--host", "127.0.0.1"]
     quiet = os.environ | {"PYTHONWARNINGS": "ignore"}
     with (
         subprocess.Popen([*command, f"--port={server.port}", "--log-level=error"], env=quiet) as process,
@@ -148,7 +151,7 @@ def require_parsed_by_dbt_2(statements, folder):
     """dbt 2 has a parser of Snowflake's queries. It is given one of each shape, and a faulty one that it must find."""
     queries = {"faulty": "select 1 offset 1 limit 1"}
     for statement in sorted(statements):
-        query = re.sub(r"(?s)^(create .*? as\s|insert into \S+ (\(.*?\))?)\s*(?=(select|with)\b)", "", statement)
+        query = re.sub(r"^(create .* as\s|insert into \S+ (\([^)]*\))?)\s*(?=(select|with)\b)", "", statement)
         query = re.sub(r"^delete from", "select 1 from", query)
         if query.startswith(("select", "with")):
             queries[re.sub(r"'(\\.|[^'])*'|\w*\d\w*|/\*.*?\*/", "", query)] = query
@@ -166,7 +169,7 @@ def require_parsed_by_dbt_2(statements, folder):
     (folder / "profiles.yml").write_text(yaml.safe_dump({"sent": {"target": "it", "outputs": {"it": output}}}))
     (folder / "dbt_project.yml").write_text(yaml.safe_dump({"name": "sent", "profile": "sent"}))
     command = [_HOME / "dbt2/bin/dbt", "compile", "--static-analysis", "baseline"]
-    quiet = os.environ | {"DBT_DISABLE_VERSION_CHECK": "1", "DO_NOT_TRACK": "1"}
+    quiet = os.environ | {"DBT_DISABLE_VERSION_CHECK": "1", "RUST_BACKTRACE": "0", "DO_NOT_TRACK": "1"}
     done = subprocess.run(command, cwd=folder, env=quiet, capture_output=True, text=True, check=False)
     printed = done.stdout + done.stderr
     assert set(re.findall(r"models/query_(\d+)\.sql:", printed)) == {"0"}, printed[-6000:]

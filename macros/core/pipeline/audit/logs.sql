@@ -217,7 +217,7 @@
             case when _tidemark_deleted then 4 else max(_tidemark_likeness) end as _tidemark_likeness
         from {{ tidemark._apart(pairs) }} as pairs
         group by {{ tidemark._list(known) }}, _tidemark_deleted
-        having count(_tidemark_rival) > 0 or (not _tidemark_deleted and max(_tidemark_likeness) in (0, 1, 3))
+        having count(_tidemark_rival) > 0 or (not _tidemark_deleted and max(pairs._tidemark_likeness) in (0, 1, 3))
     )
 
     select

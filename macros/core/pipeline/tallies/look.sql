@@ -44,11 +44,12 @@
     {% endif %}
 
     {% set name = local_md5(input.key)[:8] %}
-    {% set was_purged = tidemark._lost_to_a_purge(input, last, look) if last and is_whole else none %}
+    {% set purge = tidemark._purge(input, last, look) if last and is_whole else none %}
     {% set tally = tidemark._work_table(
         owner, 'tally_' ~ name, tidemark._tally(input, none if is_whole else last.mark, look.mark), 'Tally the rows.'
     ) %}
-    {% set comparison = tidemark._compared_tallies(input, tally, last, look, is_whole, was_purged) %}
+    {% do tidemark._require_only_oldest_gone(input, purge, last, tally) if purge and purge.left %}
+    {% set comparison = tidemark._compared_tallies(input, tally, last, look, is_whole, purge and purge.lost_a_row) %}
     {% set compared = tidemark._work_table(owner, 'compared_' ~ name, comparison, 'Compare them.') %}
     {% set found = tidemark._row(tidemark._totals_of_look(input, tally, compared), 'Count the changed groups.') %}
     {% set result = {
@@ -150,6 +151,39 @@
         first_before as first_position
     from judged
 {%- endmacro %}
+
+
+{# A delete that only happens to take the oldest row, as that of one person's rows may, takes newer ones too. #}
+{% macro _require_only_oldest_gone(input, purge, last, tally) %}
+    {% set query %}
+        select
+            coalesce(sum(was.held - coalesce(remaining.held, 0)), 0) as fewer,
+            count(
+                case
+                    when
+                        was.newest > {{ tidemark._literal(purge.left.place, input.cursor.type) }}
+                        and coalesce(remaining.newest < was.newest, true)
+                        then 1
+                end
+            ) as lost_their_newest
+        from (
+            select
+                grouped,
+                sum(row_count) as held,
+                max({{ tidemark._from_text('last_position', input.cursor.type) }}) as newest
+            from ({{ tidemark._stored_tally(input, last, 'row_count > 0') }}) as stored
+            where not coalesce({{ purge.is_of_a_past_day }}, false)
+            group by grouped
+            having count(case when {{ purge.lost_a_row }} then 1 end) > 0
+        ) as was
+        left join (
+            select grouped, sum(row_count) as held, max(last_position) as newest from {{ tally }} group by grouped
+        ) as remaining on was.grouped = remaining.grouped
+    {% endset %}
+    {% set found = tidemark._row(query, 'See whether only the oldest rows are gone.') %}
+    {% do tidemark._doubt_purge(input, 'newer rows have gone with its oldest')
+        if found.lost_their_newest or (purge.rows and found.fewer > purge.rows) %}
+{% endmacro %}
 
 
 {% macro _totals_of_look(input, tally, compared) -%}

@@ -83,8 +83,11 @@
 {% endmacro %}
 
 
-{# If there was a purge since the `last` look, a condition on a stored tally: it lost a row. Stops if in doubt. #}
-{% macro _lost_to_a_purge(input, last, look) %}
+{#
+    The purge since the `last` look, or none. Stops if in doubt. It has two conditions on a stored tally: the group
+    `lost_a_row`, and `is_of_a_past_day`. It has the oldest row `left`, and how many `rows` it took, if that is known.
+#}
+{% macro _purge(input, last, look) %}
     {% set left = tidemark._first(look.oldest) %}
     {% if not last.oldest or left == last.oldest[0] or tidemark._is_said_purged(input) is sameas false %}
         {{ return(none) }}
@@ -95,14 +98,26 @@
     {% set fate = tidemark._fate_of_oldest(input, last, gone) if gone.total else {} %}
     {% if not gone.total or fate.are_updated %}
         {{ return(none) }}
-    {% elif fate.doubt and not tidemark._is_said_purged(input) %}
-        {% do tidemark._fail(input.subject, 'it cannot tell whether ' ~ input.name ~ ' was purged, since ' ~ fate.doubt
-            ~ ". Nothing was written. To keep what it made of the rows that are gone, run with --vars '"
-            ~ tojson({'tidemark_purged': {input.name: true}}) ~ "'. To recompute their groups, give false.") %}
     {% endif %}
+    {% do tidemark._doubt_purge(input, fate.doubt) if fate.doubt %}
     {% set stored_day = day and tidemark._sql('json_element', 'grouped', day.name.split('_')[-1] | int - 1) %}
-    {{ return(tidemark._is_older(input, left, day, 'first_position', stored_day) if left
-        else 'first_position is not null') }}
+    {{ return({
+        'lost_a_row': tidemark._is_older(input, left, day, 'first_position', stored_day) if left
+            else 'first_position is not null',
+        'is_of_a_past_day': tidemark._from_text(stored_day, day.type) ~ ' < ' ~ tidemark._literal(left.on_day, day.type)
+            if day else 'false',
+        'left': left,
+        'rows': gone.total if gone.total < last.oldest | length else none,
+    }) }}
+{% endmacro %}
+
+
+{# Stops, unless a person has answered. #}
+{% macro _doubt_purge(input, doubt) %}
+    {% do tidemark._fail(input.subject, 'it cannot tell whether ' ~ input.name ~ ' was purged, since ' ~ doubt
+        ~ ". Nothing was written. To keep what it made of the rows that are gone, run with --vars '"
+        ~ tojson({'tidemark_purged': {input.name: true}}) ~ "'. To recompute their groups, give false."
+    ) if not tidemark._is_said_purged(input) %}
 {% endmacro %}
 
 

@@ -65,13 +65,14 @@
     {% set is_mixed = follower.calls | selectattr('stream') | rejectattr('stream.tombstones') | list %}
     {% set logic = {
         'sql': proof.digest ~ ('+' if is_mixed else ''), 'session': last.session_now,
-        'is_trusted': proof.is_trusted,
+        'is_trusted': proof.is_trusted, 'on_schema_change': config.get('on_schema_change'),
     } %}
     {% set unfollowed, causes = tidemark._unfollowed_inputs(follower, proof), [
         (not follower.is_incremental, 'it is a full refresh' if should_full_refresh() else 'it is its first run'),
         (proof.whole, proof.whole),
         ('sql' not in last, 'its last run left no record of its query'),
         (last.get('sql') != logic.sql, 'its query has changed'),
+        (last.get('on_schema_change') != logic.on_schema_change, 'its on_schema_change has changed'),
         (last.get('session') != logic.session, "the session's time zone or other settings have changed"),
         (last.get('is_trusted') and not logic.is_trusted, 'its groups are no longer taken on trust'),
     ] %}
