@@ -69,8 +69,8 @@
         'lock': tidemark._snowflake_lock,
         'script': tidemark._snowflake_script,
         'fail_unless': tidemark._snowflake_fail_unless,
-        'each_text': 'cross join (select cast(value as varchar) as _tidemark_text '
-            ~ 'from table(flatten(input => array_construct({0})))) as texts',
+        'each_text': 'select cast(texts.value as varchar) as _tidemark_text '
+            ~ 'from {1}, lateral flatten(input => array_construct({0})) as texts',
         'catalog': tidemark._snowflake_catalog,
         'tables': tidemark._snowflake_tables,
         'made_after': tidemark._snowflake_made_after,

@@ -68,7 +68,7 @@
         'base64_as_hex': 'hex(unbase64({0}))',
         'signed_128': tidemark._spark_signed_128,
 
-        'each_text': 'cross join (select explode(array({0})) as _tidemark_text) as texts',
+        'each_text': 'select explode(array({0})) as _tidemark_text from {1}',
         'catalog': tidemark._spark_catalog,
         'tables': tidemark._spark_tables,
         'view_query': tidemark._spark_view_query,

@@ -7,10 +7,9 @@
         {%- do texts.append(tidemark._sql('uncollated', tidemark._as_text(column, 'held'))) -%}
     {%- endfor -%}
     {%- for some in texts | batch(200) %}
-    select {{ tidemark._sql('uncollated', 'texts._tidemark_text') }} as _tidemark_text
-    from {{ rows }} as held
-    {{ tidemark._sql('each_text', some | join(', ')) }}
-    where texts._tidemark_text is not null
+    select {{ tidemark._sql('uncollated', '_tidemark_text') }} as _tidemark_text
+    from ({{ tidemark._sql('each_text', some | join(', '), rows ~ ' as held') }}) as texts
+    where _tidemark_text is not null
     {{ 'union all' if not loop.last }}
     {%- endfor %}
 {%- endmacro %}

@@ -25,7 +25,7 @@ from sqlglot.optimizer.qualify import qualify
 from support.postgres import free_port
 from support.stand_ins.fakesnow_sql import description_of, for_fakesnow
 
-_HOME, _DEPTH = Path(sys.prefix).parent, 5000
+_HOME = Path(sys.prefix).parent
 _execute = SnowflakeCursor.execute
 _BLOCK = re.compile(
     r"execute immediate \$\$\s*begin\s(.*;)\s*exception\s+when other then\s+rollback;\s+raise;\s+end\s*\$\$", re.DOTALL
@@ -129,13 +129,10 @@ def _bare(table):
 @contextmanager
 def running_server(lint):
     server = Server(lint)
-    # sqlglot parses the casts of times to a great depth, here and there.
-    sys.setrecursionlimit(_DEPTH)
-    start = f"import sys, uvicorn; sys.setrecursionlimit({_DEPTH}); uvicorn.main()"
-    command = [_HOME / "fakesnow/bin/python", "-c", start, "fakesnow.server:app", "--host", "127.0.0.1"]
-    quiet = os.environ | {"PYTHONWARNINGS": "ignore"}
+    sys.setrecursionlimit(5000)  # sqlglot parses the casts of times to a great depth.
+    script = Path(__file__).with_name("serve_fakesnow.py")
     with (
-        subprocess.Popen([*command, f"--port={server.port}", "--log-level=error"], env=quiet) as process,
+        subprocess.Popen([_HOME / "fakesnow/bin/python", "-I", "-Wignore", script, str(server.port)]) as process,
         mock.patch.object(SnowflakeCursor, "execute", lambda *given, **options: server.execute(*given, **options)),
     ):
         try:

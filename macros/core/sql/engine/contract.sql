@@ -194,7 +194,7 @@
       script(statements)             for _scripts(): runs them in one transaction
       fail_unless(condition, text)   for _scripts(): raises an error with that text
       literal_rows(rows, names)      a query for rows such as `(1, 'a'), (2, 'b')`, under names such as `n, t`
-      each_text(texts)               a join that repeats a row for each of these texts, as texts._tidemark_text
+      each_text(texts, from)         a query for each of these texts of each row of `from`, as _tidemark_text
       row_after(count)               ends a query, which then gives only the row after so many
       catalog(relations)             a query for `table_name`, `column_name` and `data_type`, in column order. A
                                      table is named as its relation's `identifier`, and a column as it is stored.
@@ -236,7 +236,7 @@
         'script': 'begin;\n{0}\n;\ncommit',
         'fail_unless': 'select error({1}) where not ({0})',
         'literal_rows': 'select * from (values {0}) as given ({1})',
-        'each_text': 'cross join unnest(array[{0}]) as texts (_tidemark_text)',
+        'each_text': 'select _tidemark_text from {1} cross join unnest(array[{0}]) as texts (_tidemark_text)',
         'row_after': 'limit 1 offset {0}',
         'catalog': none,
         'may_create': '',
