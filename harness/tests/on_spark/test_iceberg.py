@@ -45,7 +45,7 @@ def test_a_stream_takes_sparks_types_and_table_settings(project):
     assert log.live("id, small, pairs.k[0], wide.`field 29`, hex(bytes)") == [(key, 1, 1, 29, "00FF")]
     for table in (log.table, f"{log.table}__journal"):
         made = project.value(f"show create table {table}")
-        assert "PARTITIONED BY (bucket(2, id))" in made and "'team' = 'billing'" in made, made
+        assert "CLUSTERED BY (id)\nINTO 2 BUCKETS" in made and "'team' = 'billing'" in made, made
     assert log.run().message(log.name).startswith("UP TO DATE")
     assert not project.sql("show tables in analytics like '_typed__work*'")
 

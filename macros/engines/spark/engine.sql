@@ -29,6 +29,7 @@
             'timestamp_ntz': 'timestamp', 'timestamp_ltz': 'timestamp with time zone',
         },
         'quote': '`',
+        'snapshot_config': {'file_format': 'iceberg'},
         'group_mark': '$',
         'repeats_ctes': true,
 

@@ -43,6 +43,8 @@ def _respelled(node):
             return _spelled(f"cast('0x' || substr(md5(?), {start}, 15) as bigint)", node.this)
         case exp.Typeof() if isinstance(node.this, exp.ToVariant):
             return _spelled("replace(typeof(?), ' WITH TIME ZONE', '_TZ')", node.this.this)
+        case exp.Is() if isinstance(node.this, exp.GetExtract):  # It would bind `is` first.
+            return exp.Is(this=exp.paren(node.this), expression=node.expression)
         case exp.Cast() if isinstance(node.this, exp.GetExtract):  # It would keep a text's quotes.
-            return exp.Anonymous(this='"json_extract_string"', expressions=[node.this.this, node.this.expression])
+            return exp.Anonymous(this="json_extract_string", expressions=[node.this.this, node.this.expression])
     return node

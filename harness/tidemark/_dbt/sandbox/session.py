@@ -196,6 +196,9 @@ def open_session(project: Project, nodes: dict[str, Node] | None = None) -> Iter
             adapter.config.cli_vars |= {"_tidemark_is_sandboxed": True} | ({"tidemark_defaults": {}} if nodes else {})
             session = Session(adapter, manifest)
             try:
+                for node in (nodes or {}).values():
+                    if node.resource_type == "snapshot":  # As `bitemporal` does while dbt parses.
+                        node.config.update(session.call("_engine")["snapshot_config"])
                 yield session
             finally:
                 with on_interrupt(signal.SIG_IGN):

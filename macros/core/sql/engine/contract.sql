@@ -36,6 +36,7 @@
       most_added_columns        by one statement
       reading_privileges        those under `grants` that allow a select. The first allows nothing else
       has_landed_tables         whether `tidemark land` can have made a source
+      snapshot_config           what dbt's own snapshot needs in its config
       group_mark       what stands before a group's number in the replacement of a regular expression
       hashes_null_safe_joins    whether `null_safe_equal` is as quick as `=`
       repeats_ctes              whether a common table expression is worked out anew for each use
@@ -64,6 +65,7 @@
         'most_added_columns': 1,
         'reading_privileges': ['select', 'all', 'all privileges'],
         'has_landed_tables': true,
+        'snapshot_config': {},
         'group_mark': '\\',
         'hashes_null_safe_joins': true,
         'repeats_ctes': false,
