@@ -36,11 +36,11 @@ def _respelled(node):
             return exp.Literal.number(9)
         case exp.Trim() if node.args.get("position") == "TRAILING" and node.expression:
             return _spelled(f"regexp_replace(?, '{node.expression.name}+$', '')", node.this)
-        case exp.Sum():  # It would add integers up as floats.
-            return exp.Anonymous(this='"sum"', expressions=[node.this])
+        case exp.Sum() if node.find_ancestor(exp.Cast):  # It adds integers up as floats.
+            return exp.cast(node.copy(), "decimal(37, 0)")
         case exp.MD5NumberUpper64() | exp.MD5NumberLower64():
             start = 1 if isinstance(node, exp.MD5NumberUpper64) else 17
-            return _spelled(f"cast('0x' || substr(md5(?), {start}, 15) as bigint)", node.this)
+            return _spelled(f"cast('0x' || substr(md5(?), {start}, 8) as bigint)", node.this)
         case exp.Typeof() if isinstance(node.this, exp.ToVariant):
             return _spelled("replace(typeof(?), ' WITH TIME ZONE', '_TZ')", node.this.this)
         case exp.Is() if isinstance(node.this, exp.GetExtract):  # It would bind `is` first.
