@@ -198,7 +198,7 @@ def open_session(project: Project, nodes: dict[str, Node] | None = None) -> Iter
             try:
                 for node in (nodes or {}).values():
                     if node.resource_type == "snapshot":  # As `bitemporal` does while dbt parses.
-                        node.config.update(session.call("_engine")["snapshot_config"])
+                        node.config.extra.update(session.call("_engine")["snapshot_config"])
                 yield session
             finally:
                 with on_interrupt(signal.SIG_IGN):
