@@ -28,10 +28,11 @@ macros:
         separately.
       - `grants` apply to the table. Only `select` also covers the stream's other tables, so that the
         grantee can run `status`, `show`, `trace`, `reconcile` and the generic tests.
-      - `indexes` and `persist_docs` apply to the table.
+      - `indexes` and `persist_docs` apply to the table. As on an incremental model, a new index takes `--full-refresh`.
       - A contract applies to the table, and may leave out `_tidemark_deleted` and `_tidemark_batch`. A violation fails
         the run, and so does a value that the contract's type would round. Use `checks` if you would rather quarantine
-        the row.
+        the row. When the constraints change, the next run makes the table anew from the journal. dbt warns that it
+        will ignore them, which it says of any materialization but its own.
       - `--empty` and `--sample` create any missing tables, and write no rows.
       - `--full-refresh` reads the source again, and records what differs as corrections.
       - A unit test checks only the select.

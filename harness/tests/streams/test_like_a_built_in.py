@@ -84,6 +84,36 @@ def test_contract_is_enforced(project, name):
 
 
 @scenario
+def test_a_constraint_applies_from_the_run_that_adds_it_to_the_run_that_removes_it(project, name):
+    def constrain(*constraints):
+        columns = [{"name": column, "data_type": kind} for column, kind in CHANGE_COLUMNS.items()]
+        project.write(
+            f"models/{name}.yml", {"models": [{"name": name, "columns": columns, "constraints": list(constraints)}]}
+        )
+
+    log = Log(project, name, contract={"enforced": True})
+    constrain()
+    log.add(ROW)
+    yield run(log)
+    constrain({"type": "check", "expression": "value < 100"})
+    yield run(log)
+    log.add((2, "A", 2, False, 500))
+    assert "constraint" in (yield attempt(log)).message(name).lower()
+    constrain()
+    yield run(log)
+    assert log.live() == [("A", 500)]
+
+
+@scenario
+def test_a_ledger_that_was_emptied_is_not_started_again_over_the_journal(project, name):
+    log = Log(project, name)
+    log.add(ROW)
+    yield run(log)
+    project.sql(f"delete from {log.table}__batches")
+    assert "is empty, but its journal is not" in (yield attempt(log)).message(name)
+
+
+@scenario
 def test_unit_tests_of_a_stream_and_of_its_readers(project, name):
     log = Log(project, name)
     log.define("seq, id, version, deleted, value * 2 as value")

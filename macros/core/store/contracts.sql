@@ -46,3 +46,25 @@
     {% endfor %}
     {{ return(false) }}
 {% endmacro %}
+
+
+{# The saved query keeps this, so that a later run can tell which constraints the table was made with. #}
+{% macro _contract_marker(node) %}
+    {% set constraints = [] %}
+    {% for owner in [node] + node.columns.values() | list
+        if (node.config.get('contract') or {}).enforced and owner.constraints %}
+        {% for constraint in owner.constraints %}
+            {% do constraints.append([
+                owner.name if owner.data_type, constraint.type, constraint.expression, constraint.columns,
+            ] | select | join(' ')) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(tidemark._marker('contract', {'digest': local_md5(constraints | join('\n'))})) }}
+{% endmacro %}
+
+
+{% macro _has_other_constraints(stream, stored) %}
+    {% set saved = stored.saved_query and tidemark._sealed_among(tidemark._saved_query_rows(stream)) %}
+    {% set markers = tidemark._markers('contract', saved.query or '') if saved else [] %}
+    {{ return(markers and markers[0].marker != tidemark._contract_marker(stream.node)) }}
+{% endmacro %}

@@ -58,7 +58,7 @@
         if is_changed else (wanted, false, false) %}
     {% set is_outdated = is_outdated or not stored.table or tidemark._has_outlived_its_contract(stream, stored)
         or (stored.tombstones != stored.table and not tidemark._has_tombstones(stored))
-        or tidemark._is_replaced(stream.table, stream.tombstones) %}
+        or tidemark._has_other_constraints(stream, stored) or tidemark._is_replaced(stream.table, stream.tombstones) %}
     {% do tidemark._create_missing(stream, stored) if not stored or [] in stored.values() %}
 
     {% set renewed = tidemark._renewed(stream) if stored.journal and (is_rebuilding or is_outdated) else none %}

@@ -83,7 +83,8 @@
 {% macro _save_query(stream, settlement='') %}
     {% set stamps = tidemark._stamps_marker(stream.query.sql) if tidemark._mode_rules(stream.mode).follows else '' %}
     {% set current = {
-        'query': settlement ~ tidemark._code_marker(stream.node) ~ stamps ~ stream.query.sql,
+        'query': settlement ~ tidemark._code_marker(stream.node) ~ tidemark._contract_marker(stream.node) ~ stamps
+            ~ stream.query.sql,
         'transform_version': stream.settings.transform_version,
     } %}
     {% set rows = tidemark._saved_query_rows(stream) %}

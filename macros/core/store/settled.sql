@@ -33,7 +33,7 @@
     {% set kept = state.saved_rows == 1 and tidemark._seal_of(state.saved_query) == seal
         and tidemark._markers('settled', state.saved_query)[0].kept %}
     {% if not kept or state.saved_version != kept.settings.transform_version or state.outcome == 'claimed'
-        or state.layout not in (none, kept.layout) or state.format_version not in (none, tidemark._format_version()) %}
+        or state.layout != kept.layout or state.format_version != tidemark._format_version() %}
         {{ return({'returned': returned}) }}
     {% endif %}
 
@@ -70,7 +70,7 @@
     {% set node = stream.node %}
     {% set parts = [
         tidemark._digest_of_package(), dbt_version, target.database, var('tidemark_defaults', none),
-        tidemark._is_disposable(), node.config, node.unrendered_config | list | sort, node.columns,
+        tidemark._is_disposable(), node.config, node.unrendered_config | list | sort, node.columns, node.constraints,
         tidemark._logic(node), sql, returned,
     ] %}
     {% for above in [graph.nodes[node.unique_id]] + tidemark._unstored_above(node) %}

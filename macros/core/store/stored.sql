@@ -50,6 +50,14 @@
         {% do tidemark._fail(stream.subject, 'its journal ' ~ stream.journal ~ ' is missing. Restore it from a backup, '
             ~ 'or start over with `tidemark reset ' ~ stream.name ~ '`.', needs='reset') %}
     {% endif %}
+    {% if stored.journal and not last and tidemark._row(
+        'select 1 as found from ' ~ stream.journal ~ ' where ' ~ tidemark._is_newest_in(stream.ledger, 0) ~ ' limit 1',
+        'See that the journal is empty too.'
+    ) %}
+        {% do tidemark._fail(stream.subject, 'its ledger ' ~ stream.ledger ~ ' is empty, but its journal is not. '
+            ~ 'Restore the ledger from a backup, or start over with `tidemark reset ' ~ stream.name ~ '`.',
+            needs='reset') %}
+    {% endif %}
     {{ return({'layout': last.get('_layout'), 'format': last.get('newest_format')}) }}
 {% endmacro %}
 

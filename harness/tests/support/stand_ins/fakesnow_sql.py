@@ -6,6 +6,7 @@ from sqlglot import exp
 
 
 def for_fakesnow(tree):
+    tree = _as_insert(tree) if isinstance(tree, exp.Merge) else tree
     for node in reversed(list(tree.walk(bfs=True))):
         if (respelled := _respelled(node)) is not node:
             node.replace(respelled)
@@ -20,6 +21,17 @@ def description_of(columns):
         spelled = {"FIXED": f"NUMBER({column.precision},{column.scale})", "TEXT": "VARCHAR(16777216)", "REAL": "FLOAT"}
         rows.append(f"('{column.name}', '{spelled.get(kind, kind + '(9)' * kind.startswith('TIME'))}')")
     return f"select * from (values {', '.join(rows)}) as described (name, type)"
+
+
+def _as_insert(merge):
+    """It cannot tell a snapshot's columns from those of its source. Tidemark leaves dbt's merge only to insert."""
+    (when,) = (when for when in merge.args["whens"].expressions if not when.args["matched"])
+    insert, target = when.args["then"], merge.this.copy()
+    matched = exp.Exists(this=exp.select(1).from_(merge.this).where(merge.args["on"]))
+    rows = exp.select(*insert.expression.expressions).from_(merge.args["using"])
+    target.set("alias", None)
+    names = [column.this for column in insert.this.expressions]
+    return exp.insert(rows.where(when.args.get("condition"), matched.not_()), target, columns=names)
 
 
 def _spelled(sql, *arguments):

@@ -106,7 +106,11 @@ def _resolve_names(cursor, tree, known):
     tables = {table.sql("snowflake"): table for table in map(_bare, tree.find_all(exp.Table)) if table.db}
     if isinstance(tree, exp.Delete | exp.Update):
         sources = [tree.this, *([tree.args["from_"].this] if tree.args.get("from_") else [])]
-        query = exp.select(1, *(pair.expression for pair in tree.expressions)).from_(sources[0].copy()).where(tree.args["where"].this)
+        query = (
+            exp.select(1, *(pair.expression for pair in tree.expressions))
+            .from_(sources[0].copy())
+            .where(tree.args["where"].this)
+        )
         query = query.join(sources[1].copy(), join_type="cross") if sources[1:] else query
     if not isinstance(query, exp.Query) or "information_schema" in "".join(tables).lower():
         return
