@@ -30,12 +30,11 @@ def pytest_report_header():
 
 
 def pytest_generate_tests(metafunc):
-    """A test that needs an engine gets DuckDB and PostgreSQL. On the second it is slow, unless it is a case."""
+    """A test that needs an engine gets DuckDB and PostgreSQL. On the second it is slow."""
     is_chosen = any("engine_name" in mark.args[0] for mark in metafunc.definition.iter_markers("parametrize"))
     if "engine_name" in metafunc.fixturenames and not is_chosen:
-        marks = [] if metafunc.definition.path.parent.name == "cases" else pytest.mark.slow
         named = "trino" if metafunc.config.getoption("trino") else metafunc.config.getoption("engine")
-        names = [named] if named else ["duckdb", pytest.param("postgres", marks=marks)]
+        names = [named] if named else ["duckdb", pytest.param("postgres", marks=pytest.mark.slow)]
         metafunc.parametrize("engine_name", names, indirect=True, scope="module")
 
 

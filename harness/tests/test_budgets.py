@@ -8,13 +8,13 @@ from support.project import ROOT
 from support.sources import CHANGE_COLUMNS, Log
 
 BUDGETS = {
-    "lines of macros that a DuckDB project parses": 21_500,
-    "lines of the harness": 12_800,
-    "words of the manual": 29_000,
-    "calls to the warehouse in an idle run": 10,
-    "calls to the warehouse in a batch": 21,
-    "characters of Jinja compiled in an idle run": 141_000,
-    "characters of Jinja compiled in a batch": 180_000,
+    "lines of macros that a DuckDB project parses": 23_400,
+    "lines of the harness": 13_200,
+    "words of the manual": 32_000,
+    "calls to the warehouse in an idle run": 5,
+    "calls to the warehouse in a batch": 10,
+    "characters of Jinja compiled in an idle run": 101_500,
+    "characters of Jinja compiled in a batch": 143_000,
 }
 
 

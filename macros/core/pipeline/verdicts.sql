@@ -33,7 +33,7 @@
             (
                 select count(*) from {{ batch.judged }} as winner
                 where
-                    _tidemark_effect = 'insert'
+                    winner._tidemark_effect = 'insert'
                     and {{ tidemark._is_among(stream.key, tidemark._tombstones(stream), 'winner') }}
             ) as revived,
             count(case when _tidemark_effect = 'insert' then 1 end) as inserts,

@@ -80,6 +80,8 @@ class Scratch:
                 self._unsettle_below(node.unique_id)
             with self._guarded(is_users=False):
                 result = runner.run(node, manifest)
+            if node.config.materialized == "incremental":  # dbt-spark caches it with no type, as if it were no table.
+                adapter.cache.drop_schema(node.database, node.schema)
         if node.config.materialized in ("seed", "view"):
             self._settled[node.unique_id] = sql
         elif node.config.full_refresh:
