@@ -71,7 +71,7 @@
         'script': 'begin transaction\n;\n{0}\n;\ncommit transaction',
         'fail_unless': 'assert {0} as {1}',
         'literal_rows': tidemark._bigquery_literal_rows,
-        'each_text': 'select _tidemark_text from {1} cross join unnest([{0}]) as _tidemark_text',
+        'each_text': 'select _tidemark_each as _tidemark_text from {1} cross join unnest([{0}]) as _tidemark_each',
         'catalog': tidemark._bigquery_catalog,
         'tables': tidemark._bigquery_tables,
         'made_after': tidemark._bigquery_made_after,

@@ -238,7 +238,7 @@
         'script': 'begin;\n{0}\n;\ncommit',
         'fail_unless': 'select error({1}) where not ({0})',
         'literal_rows': 'select * from (values {0}) as given ({1})',
-        'each_text': 'select _tidemark_text from {1} cross join unnest(array[{0}]) as texts (_tidemark_text)',
+        'each_text': 'select texts._tidemark_text from {1} cross join unnest(array[{0}]) as texts (_tidemark_text)',
         'row_after': 'limit 1 offset {0}',
         'catalog': none,
         'may_create': '',
