@@ -10,7 +10,8 @@
         },
         decimal='DEC({0},{1})',
         catalog=user.respelled_catalog,
-        describe=user.respelled_description
+        describe=user.respelled_description,
+        describe_with=false
     )) }}
 {% endmacro %}
 

@@ -30,9 +30,17 @@
     has done its work once another row of that version stands in the same place, so its row then counts as quarantined.
 #}
 {% macro _set_aside(stream, state) -%}
-    {%- set standing = tidemark._highest(
-        tidemark._entries(stream, keys='kept_out'), stream.identity, stream.order[-1:], tidemark._list(stream.row)
-    ) -%}
+    {#- Not by _highest, whose row_number DuckDB 1.5.1 fails to plan here. -#}
+    {%- set standing -%}
+        select {{ tidemark._list(stream.row) }}
+        from (
+            select
+                candidate.*,
+                max(_tidemark_batch) over (partition by {{ tidemark._list(stream.identity) }}) as _tidemark_last
+            from ({{ tidemark._entries(stream, keys='kept_out') }}) as candidate
+        ) as entries
+        where _tidemark_batch = _tidemark_last
+    {%- endset -%}
     {%- set unlike_entry -%}
         select
             {{ tidemark._list(stream.row, 'kept_out') }},

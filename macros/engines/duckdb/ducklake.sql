@@ -38,7 +38,7 @@
         'create schema if not exists ' ~ lock.without_identifier(),
         'create table if not exists ' ~ lock ~ ' (turn bigint)',
         'insert into ' ~ lock ~ ' select 0 where not exists (select 1 from ' ~ lock ~ ')',
-        'update ' ~ lock ~ ' set turn = turn + 1',
+        'update ' ~ lock ~ ' set turn = turn + 1 where true',
     ] | join(';\n')) }}
 {% endmacro %}
 

@@ -6,7 +6,7 @@
 {#
     A look's facts about those rows:
       oldest       each with its `row_hash`, its `trait_hash`, and as texts its `place` by the cursor, its `on_day` and
-                   its values `key_1` and so on
+                   the MD5 of its values `key_1` and so on, which may be a person's
       key_names    the columns of those values, each of which may be a key
       traits       the columns that a row keeps as it moves: not its groups, its times or what a loader adds
 #}
@@ -23,7 +23,7 @@
             {{ tidemark._as_text(cursor) }} as place,
             {{ tidemark._as_text(day) if day else 'null' }} as on_day,
             {%- for key in keys %}
-            {{ tidemark._as_text(key) }} as key_{{ loop.index }},
+            {{ tidemark._sql('md5', tidemark._as_text(key)) }} as key_{{ loop.index }},
             {%- endfor %}
             {{ tidemark._row_hash(traits, 'oldest') if traits else 0 }} as trait_hash,
             {{ tidemark._row_hash(input.columns, 'oldest') }} as row_hash
@@ -185,14 +185,14 @@
 {% endmacro %}
 
 
-{# How many rows have one of the `texts` in a column. #}
+{# How many rows have a value in a column whose MD5 is one of the `texts`. #}
 {% macro _rows_with(input, column, texts) %}
     {% set literals = [] %}
     {% for text in texts %}
         {% do literals.append(tidemark._literal(text)) %}
     {% endfor %}
     {{ return(tidemark._value(
-        'select count(*) from ' ~ input.relation ~ ' where ' ~ tidemark._as_text(column)
+        'select count(*) from ' ~ input.relation ~ ' where ' ~ tidemark._sql('md5', tidemark._as_text(column))
             ~ ' in (' ~ literals | join(', ') ~ ')',
         'Look for the rows that were the oldest.'
     )) }}

@@ -65,7 +65,7 @@
     {% set is_mixed = follower.calls | selectattr('stream') | rejectattr('stream.tombstones') | list %}
     {% set logic = {
         'sql': proof.digest ~ ('+' if is_mixed else ''), 'session': last.session_now,
-        'is_trusted': proof.is_trusted, 'on_schema_change': config.get('on_schema_change'),
+        'is_trusted': proof.is_trusted, 'on_schema_change': config.get('on_schema_change') or 'ignore',
     } %}
     {% set unfollowed, causes = tidemark._unfollowed_inputs(follower, proof), [
         (not follower.is_incremental, 'it is a full refresh' if should_full_refresh() else 'it is its first run'),
