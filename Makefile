@@ -11,7 +11,7 @@ SEED ?= $(or $(TIDEMARK_SEED),0)
 export TIDEMARK_SEED := $(SEED)
 
 # The longest come first, so that two jobs end together.
-SHORT_PASSES := $(addprefix test-short-,trino spark dbt2-and-ducklake versions postgres duckdb bigquery snowflake)
+SHORT_PASSES := $(addprefix test-short-,trino features postgres versions dbt2-and-ducklake duckdb spark bigquery snowflake)
 listed_in = $(shell sed -n "s|^[a-z].*|'harness/tests/&'|p" harness/tests/short/$(1).txt)
 
 .PHONY: install install-trino install-spark install-previews demo test test-short $(SHORT_PASSES)
@@ -37,9 +37,12 @@ demo: install
 	$(BIN)/tidemark demo
 
 test: install
-	$(PYTEST) -m 'not slow'
+	$(PYTEST) -m 'not slow' $(addprefix --ignore=,$(call listed_in,features))
 
 test-short: $(SHORT_PASSES)
+
+test-short-features: install
+	$(BIN)/pytest -m 'not slow' $(call listed_in,features)
 
 test-short-duckdb test-short-postgres: test-short-%: install
 	$(BIN)/pytest --engine $* $(call listed_in,$*)

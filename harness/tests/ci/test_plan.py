@@ -10,6 +10,8 @@ from support.marts import Mart
 from support.sources import CHANGE_SETTINGS, Extracts, Log
 from tidemark._errors import MacroError
 
+pytestmark = pytest.mark.slow
+
 ROWS = [(1, "A", 1, False, 1), (2, "B", 1, False, 2), (3, "C", 1, False, 3)]
 WIDER = "*, value * 2 as twice"
 # For each stream: its action, whether its run fails, and words of the detail.

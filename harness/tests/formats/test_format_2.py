@@ -6,6 +6,8 @@ from formats.dumps import load
 from support.sources import SIGNED
 from tidemark._errors import TidemarkError
 
+pytestmark = pytest.mark.slow
+
 
 def test_partitions_truncates_erasures_and_the_horizon_still_hold(project):
     load(project, version=2)

@@ -34,6 +34,7 @@ def test_a_few_histories(new_project, engine_name, models):
     assert_follow_the_rules(shared_bench(new_project, engine_name), generate(models, 2, f"{SEED}/{engine_name}"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("feature", FEATURES)
 def test_a_few_histories_with(new_project, engine_name, feature):
     assert_follow_the_rules(shared_bench(new_project, engine_name), generate_with(feature, 2, f"{SEED}/{engine_name}"))

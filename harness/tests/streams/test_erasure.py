@@ -14,7 +14,7 @@ from support.sources import CHANGE_SETTINGS, SIGNED, Extracts, Log
 from support.subscribers import SECRET, held, running_webhook
 from tidemark._errors import TidemarkError
 
-pytestmark = pytest.mark.trino
+pytestmark = [pytest.mark.trino, pytest.mark.slow]
 
 MARKER = "zq7marker"
 KEY, EMAIL = f"o'{MARKER}{{{{1}}}}", f"{MARKER}@example.org"

@@ -18,7 +18,7 @@
 {% macro _state(stream, with_saved=false) %}
     {% set clock, strategy = tidemark._sql('clock'), tidemark._engine().commit %}
     {% set after_newest = tidemark._sql('later', 'newest.recorded_at', strategy.tick, 'second') %}
-    {% set version = 'saved.saved_version' if with_saved else tidemark._literal(stream.settings.transform_version) %}
+    {% set version = 'saved_version' if with_saved else tidemark._literal(stream.settings.transform_version) %}
     {% set query %}
         with
         {%- if with_saved %}
@@ -41,7 +41,8 @@
                 {{ aggregate }} as {{ name }},
                 {%- endfor %}
                 max(format_version) as newest_format
-            from {{ stream.ledger }}{{ ' cross join saved' if with_saved }}
+            from {{ '(select * from ' ~ stream.ledger ~ ' cross join saved) as joined'
+                if with_saved else stream.ledger }}
         )
 
         select
