@@ -10,7 +10,8 @@ def lint_statements(lint):
     add_query = SQLConnectionManager.add_query
 
     def add_linted_query(manager, sql, *arguments, **options):
-        if sqlglot.Dialect.get(manager.TYPE):
+        # Trino gets the core's SQL as DuckDB does, and that of its claims would be taken for the core's.
+        if manager.TYPE != "trino" and sqlglot.Dialect.get(manager.TYPE):
             lint.see(sql, manager.TYPE)
         return add_query(manager, sql, *arguments, **options)
 

@@ -46,18 +46,21 @@
             union all
             {{ tidemark._position_row(stream, declared.complete_to) }}
             {%- endif %}
+        ),
+
+        reach as (
+            select
+                (select count(*) from waiting where not {{ tidemark._none_null(stream.cursor) }}) as null_rows,
+                (select count(*) from waiting where {{ is_future }}) as future_rows,
+                ({{ tidemark._pick_position(
+                    stream,
+                    'select * from reachable where not (' ~ is_future ~ ') and ' ~ tidemark._within(stream, window),
+                    'desc'
+                ) }}) as highest
         )
 
-        select
-            (select count(*) from waiting where not {{ tidemark._none_null(stream.cursor) }}) as null_rows,
-            (select count(*) from waiting where {{ is_future }}) as future_rows,
-            ({{ tidemark._pick_position(
-                stream,
-                'select * from reachable where not (' ~ is_future ~ ') and '
-                    ~ tidemark._within(stream, window),
-                'desc'
-            ) }}) as highest
-            {{- ',\nbeside.*\nfrom (' ~ beside ~ ') as beside' if beside }}
+        select reach.*{{ ', beside.*' if beside }}
+        from reach{{ ' cross join (' ~ beside ~ ') as beside' if beside }}
     {% endset %}
     {{ return(dict(tidemark._row(query, 'Fix how far this run reads.'), declared=declared)) }}
 {% endmacro %}

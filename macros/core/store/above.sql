@@ -71,8 +71,9 @@
         {%- set named = 'select ' ~ tidemark._literal(name, tidemark._type('text')) ~ ' as name, batch, ' -%}
         {%- do rows.append(named ~ 'outcome, reason, incident, held_batch, recorded_at, '
             ~ ('_outdated_at' if stream.tells_outdated else never) ~ ' as found_at from ' ~ stream.ledger) -%}
-        {%- do rows.append(named ~ "'audited', null, null, null, checked_at, "
-            ~ 'case when finding is not null then found_at end from ' ~ stream.audits) if stream.audits -%}
+        {%- do rows.append(named ~ "'audited' as outcome, null as reason, null as incident, null as held_batch, "
+            ~ 'checked_at, case when finding is not null then found_at end as found_at from ' ~ stream.audits
+        ) if stream.audits -%}
     {%- endfor -%}
     {%- if not above -%}
     select

@@ -41,7 +41,7 @@
                 {{ aggregate }} as {{ name }},
                 {%- endfor %}
                 max(format_version) as newest_format
-            from {{ '(select * from ' ~ stream.ledger ~ ' cross join saved) as joined'
+            from {{ '(select own.*, saved.saved_version from ' ~ stream.ledger ~ ' as own cross join saved) as joined'
                 if with_saved else stream.ledger }}
         )
 
