@@ -47,7 +47,9 @@ test-short-features: install
 test-short-duckdb test-short-postgres: test-short-%: install
 	$(BIN)/pytest --engine $* $(call listed_in,$*)
 
-test-short-trino: install install-trino
+# It installs Trino itself, or make would start it after the passes that wait for nothing.
+test-short-trino: install
+	bash .ci/install-trino
 	$(BIN)/pytest --trino $(call listed_in,trino)
 
 test-short-spark: install-spark

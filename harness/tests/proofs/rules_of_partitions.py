@@ -73,6 +73,10 @@ class Partitions(Changes):
 
     # Verdicts.
 
+    def change(self, row):
+        """Without a version, one position in two partitions is two changes, however alike they are."""
+        return (*super().change(row), None if "version" in self.settings else row.part)
+
     def strays(self, rows, is_settled):
         """Without a version, a key belongs to the partition that it is stored from, or else to the lowest."""
         if "version" in self.settings:

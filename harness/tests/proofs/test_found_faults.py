@@ -184,3 +184,9 @@ def test_each_of_two_retracted_parts_waits_for_a_decision(after):
     retracted = ("copy", 1, rows(a="red")), ("copy", 2, rows(b="blue")), RUN, ("retract", 2), ("retract", 1)
     colours, outcomes = after("numbered_copies", SCOPED, *retracted, ACCEPT, RUN, RUN)
     assert (colours, outcomes[-2:]) == ({"a": "red"}, ["published", "held"])
+
+
+def test_a_like_row_at_the_same_position_of_another_partition_is_no_repeat(after, bench):
+    home, stray = ((1, "a", None, False, "red", 1, None, part, None) for part in (1, 0))
+    assert after("topic", {}, ("add", [home]), RUN, ("add", [stray]), RUN)[0] == {"a": "red"}
+    assert bench.sql("select part, _tidemark_reason from analytics.topic__quarantine") == [(0, "conflict")]
