@@ -13,9 +13,10 @@
 {% endmacro %}
 
 
-{# One for each node too, since the tests of a stream may run at once. #}
+{# A database for each node too: the tests of a stream may run at once, and two threads cannot attach one name. #}
 {% macro _duckdb_work_schema(owner) %}
-    {{ return('_tidemark_work.work_' ~ local_md5((model.unique_id if model) ~ owner.schema ~ '.' ~ owner.identifier)) }}
+    {% set name = local_md5((model.unique_id if model) ~ owner.schema ~ '.' ~ owner.identifier) %}
+    {{ return('_tidemark_work_' ~ name ~ '.work') }}
 {% endmacro %}
 
 
@@ -25,7 +26,7 @@
 
 
 {% macro _duckdb_work_table(table, query) -%}
-attach if not exists ':memory:' as _tidemark_work;
+attach if not exists ':memory:' as {{ table.split('.')[0] }};
 create schema if not exists {{ table.rpartition('.')[0] }};
 create or replace table {{ table }} as
 {{ query }}
@@ -33,9 +34,10 @@ create or replace table {{ table }} as
 
 
 {% macro _duckdb_drop_work_tables(owner, sweep) %}
+    {% set schema = tidemark._duckdb_work_schema(owner) %}
     {% do tidemark._execute(
-        "attach if not exists ':memory:' as _tidemark_work;\n"
-            ~ 'drop schema if exists ' ~ tidemark._duckdb_work_schema(owner) ~ ' cascade',
+        "attach if not exists ':memory:' as " ~ schema.split('.')[0]
+            ~ ';\ndrop schema if exists ' ~ schema ~ ' cascade',
         'Drop the work tables.'
     ) %}
 {% endmacro %}
