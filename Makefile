@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2 --dist loadscope
-ON_SPARK := .spark/venv/bin/pytest --engine spark
+ON_SPARK := .spark/venv/bin/pytest --engine=spark
 ON_STAND_IN := .ci/offline .previews/venv/bin/pytest --engine
 
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false

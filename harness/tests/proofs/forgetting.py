@@ -130,5 +130,10 @@ class ForgettingGame(Game):
         number, outcome, reason, is_held, *_ = summary
         return number, "published" if outcome == "unchanged" else outcome, reason, is_held
 
+    def origin(self, batch):
+        """A rebuild that needs a pruned version reads it anew, where the rules still have it from its first batch."""
+        is_rebuild = 0 < batch <= len(self.rules.ledger) and self.rules.ledger[batch - 1].outcome == "rebuilt"
+        return "early" if batch <= self.rules.horizon or (is_rebuild and self.rules.horizon) else batch
+
     def is_remembered(self, day, batch):
         return not self.rules.pruned_in or min(day - NOW, batch.number) >= self.rules.pruned_in

@@ -147,15 +147,19 @@ class Game:
         values = ", ".join(f"case when wiped is null then {column} end" for column in ("colour", "amount"))
         columns = f"part, seq, {self.key('stored')}, version, _tidemark_deleted, wiped, {values}, _tidemark_batch"
         for subject, suffix, deleted in [("table", "", False), ("tombstones", "__tombstones", True)]:
+            found = self.bench.sql(f"select {columns} from {self.table}{suffix} as stored")
             self.compare(
                 subject,
                 [
-                    (row.part, *row[:3], deleted, row.wiped, row.colour, row.amount, batch)
+                    (row.part, *row[:3], deleted, row.wiped, row.colour, row.amount, self.origin(batch))
                     for row, _, _, batch in self.rules.table().values()
                     if bool(row.deleted) == deleted
                 ],
-                self.bench.sql(f"select {columns} from {self.table}{suffix} as stored"),
+                [(*row, self.origin(batch)) for *row, batch in found],
             )
+
+    def origin(self, batch):
+        return batch
 
     def compare_ledger(self):
         ledger = self.bench.sql(
