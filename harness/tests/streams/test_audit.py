@@ -1,5 +1,7 @@
 """A stream checks its source: what it takes in late, what it holds, what it reports, and what it lets be."""
 
+import time
+
 import pytest
 
 from support.scenarios import Step, attempt, run, scenario
@@ -240,6 +242,21 @@ def test_a_polled_row_that_is_deleted_or_changed_in_place_stays_reported(project
     yield run(log)
     assert "--from EXTRACT" in finding(log)
     assert [row["outcome"] for row in log.ledger()] == ["published", "published"]
+
+
+@scenario
+def test_rows_that_are_deleted_from_the_streams_own_tables_are_reported_until_a_refresh(project, name):
+    log = Log(project, name, CHANGE_SETTINGS | {"audit": "1 second"})
+    log.add(*changes(*"ABC"), (4, "C", 2, True, 3))
+    yield run(log)
+    project.sql(f"delete from {log.table} where id = 'A'")
+    project.sql(f"delete from {log.table}__tombstones where id = 'C'")
+    time.sleep(1)
+    yield run(log)
+    assert finding(log).startswith("2 stored rows are in the journal, but no longer in the table or its tombstones")
+    yield run(log, "--full-refresh")
+    assert is_ok(log)
+    assert (log.live(), log.tombstones()) == ([("A", 1), ("B", 2)], [("C",)])
 
 
 @scenario

@@ -98,7 +98,7 @@
     {% set upgrades = tidemark._upgrading_writes(stream, state.format_version)
         if state.format_version != tidemark._format_version() else [] %}
     {% set writes = tidemark._with_outdated(stream, state, writes)
-        if tidemark._may_outdate(state, writes) else writes %}
+        if tidemark._may_outdate(stream, state, writes) else writes %}
     {% set rows = writes | selectattr('kind', 'equalto', 'record') | map(attribute='row') | list %}
     {% for write in writes if write.kind == 'replace' and (stream.node.config.get('contract') or {}).enforced %}
         {% set narrowed = tidemark._narrowed_by_contract(stream) %}
@@ -122,9 +122,10 @@
 
 
 {# Whether `writes` can change which rows are out of date. A usual batch cannot, and is spared the search. #}
-{% macro _may_outdate(state, writes) %}
+{% macro _may_outdate(stream, state, writes) %}
     {% set published = writes | selectattr('judged') | list %}
-    {% for write in published if write.row.rows_quarantined or write.row.after_deletes or write.row.copy_unreadable %}
+    {% for write in published if write.row.rows_quarantined or write.row.copy_unreadable
+        or (write.row.after_deletes and not tidemark._stays_out_of_order(stream, state, writes)) %}
         {{ return(true) }}
     {% endfor %}
     {% set outcome = writes[-1].row.outcome %}

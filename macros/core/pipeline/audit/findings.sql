@@ -1,13 +1,17 @@
-{# What the audit cannot mend by itself: stored rows that the query now gives otherwise, or no longer gives. #}
+{#
+    What the audit cannot mend by itself: stored rows that the query now gives otherwise, or no longer gives,
+    and rows that have been taken out of the stream's own tables.
+#}
 
 {# The fields of the audit's record that say so; none at all if it has looked only at a part, and found nothing. #}
 {% macro _finding(declared, state, audit) %}
     {% set stream, last = tidemark._ignoring(declared, audit.stamps), state.audit %}
     {% set window = tidemark._should_be_read(stream, state.checkpoint, "outcome = 'resynced'") %}
     {% set find = tidemark._stale_in_log if stream.version else tidemark._stale_in_extracts %}
-    {% set found = find(stream, state, window, audit) %}
+    {% set is_partial = audit.after is not none and stream.version %}
+    {% set found = find(stream, state, window, audit) or (not is_partial and tidemark._taken_out(stream)) %}
     {% do tidemark._drop_work_tables(stream.relation) %}
-    {% if audit.after is not none and stream.version %}
+    {% if is_partial %}
         {{ return(tidemark._finding(declared, state, dict(audit, after=none)) if found else {}) }}
     {% elif not found %}
         {{ return({
@@ -20,7 +24,7 @@
     {% do parts.append(tidemark._count(different, 'row') ~ (' differs' if different == 1 else ' differ')
         ~ ' from what the query now gives' ~ (', in ' ~ differing if differing else '')) if different %}
     {% do parts.append(tidemark._count(found.gone, 'stored row') ~ (' is' if found.gone == 1 else ' are')
-        ~ ' gone from the source') if found.gone %}
+        ~ (found.gone_from or ' gone from the source')) if found.gone %}
     {% set command = found.command or 'dbt run --full-refresh --select ' ~ tidemark._selector(stream.node) %}
     {% set is_known = last.finding and (found.checksum == last.stale_keys or found.stale < last.stale_rows)
         and differing in ('', last.differing) %}
@@ -60,6 +64,27 @@
         )
     ) if found.stale > found.gone else {} %}
     {{ return(dict(found, differing=differing | list) if found.stale else none) }}
+{% endmacro %}
+
+
+{# The keys that have a state in the journal, and none in the stream's tables. Every other check starts from those. #}
+{% macro _taken_out(stream) %}
+    {% set query = 'select ' ~ tidemark._list(stream.key) ~ ' from ' ~ stream.journal ~ ' as journalled where not '
+        ~ tidemark._is_among(stream.key, tidemark._states(stream), 'journalled') %}
+    {% set keys = tidemark._work_table(stream.relation, 'stateless', query, 'Find the keys that have no state.') %}
+    {% set found = tidemark._value('select count(*) from ' ~ keys, 'Count them.') and tidemark._stale_rows(
+        stream,
+        tidemark._work_table(
+            stream.relation,
+            'taken_out',
+            'select state.*, true as _tidemark_is_gone from (' ~ tidemark._state_from_journal(stream, keys)
+                ~ ') as state',
+            'Leave out those that the journal gives none either.'
+        ),
+        none,
+        none
+    ) %}
+    {{ return(found and dict(found, gone_from=' in the journal, but no longer in the table or its tombstones')) }}
 {% endmacro %}
 
 

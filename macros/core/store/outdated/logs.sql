@@ -126,6 +126,17 @@
 {%- endmacro %}
 
 
+{# Whether a run's `writes` leave the log out of order, so that no key can count as having come back. #}
+{% macro _stays_out_of_order(stream, state, writes) %}
+    {{ return(writes[-1].row.outcome == 'published' and not writes | selectattr('kind', 'equalto', 'remove') | list
+        and tidemark._row(tidemark._overtaken_entries(
+            tidemark._with_appended(stream, writes),
+            stream.place | reject('in', stream.cursor) | list,
+            state.next_batch + 1
+        ) ~ '\nlimit 1', 'See whether the log is out of order.')) }}
+{% endmacro %}
+
+
 {#
     A query that has rows if the log is out of order: it has given a lower version of a key after a higher one, and no
     delete of that key explains it. Before the batch `since` only stale entries are tried, to spare joining them all.
@@ -137,7 +148,7 @@
             select logged.batch from {{ stream.ledger }} as logged where logged.outcome in ('backfilled', 'resynced')
         )
     {%- endset -%}
-    select 1
+    select 1 as found
     from ({{ from_log }} and (entry._tidemark_verdict = 'stale' or entry._tidemark_batch >= {{ since }})) as late
     inner join ({{ from_log }}) as ahead on {{ tidemark._match(stream.key + dividers, 'ahead', 'late') }}
     where
