@@ -21,7 +21,7 @@ def dump_file(version, engine):
 def add_models(project, version):
     shutil.copytree(HERE / "project", project.folder, dirs_exist_ok=True)
     for later in range(2, version + 1):
-        for model in (HERE / f"since_format_{later}").iterdir():
+        for model in HERE.glob(f"since_format_{later}/*.sql"):
             project.write(f"models/{model.name}", model.read_text())
 
 

@@ -1,4 +1,4 @@
-"""What format 2 added is opened as it was left, and goes on from there."""
+"""What format 2 added is opened as that format or a later one left it, and goes on from there."""
 
 import pytest
 
@@ -9,9 +9,12 @@ from tidemark._errors import TidemarkError
 pytestmark = pytest.mark.slow
 
 
-def test_partitions_truncates_erasures_and_the_horizon_still_hold(project):
-    load(project, version=2)
-    assert project.call("_reconciliation_report", name="parities")["ok"]
+@pytest.mark.parametrize("version", [2, 3])
+def test_partitions_truncates_erasures_and_the_horizon_still_hold(new_project, engine_name, version):
+    project = new_project(engine_name)
+    load(project, version)
+    if version == 2:  # Since then a saved query is sealed with the name of its database, which the fixture lacks.
+        assert project.call("_reconciliation_report", name="parities")["ok"]
     truncated, pruned, erased = (0, 4, "z", 1, False, 9), (1, 4, "b", 3, False, 2), (0, 5, "c", 7, False, 9)
     project.insert("raw.topic", [truncated, pruned, erased, (2, 1, "e", 8, False, 7)])
     project.dbt("build")

@@ -41,4 +41,4 @@ def test_land_run_decide_and_deliver(project, tmp_path):
     events = [json.loads(line) for line in (tmp_path / "events.jsonl").read_text().splitlines()]
     assert [event["data"]["row"]["zone"] for event in events] == ["R1"] * 12 + ["C2"] * 12 + ["R1"] * 12
     assert project.sql("select kind from analytics.tidemark_receipts order by 1") == [("reconciliation",), ("stream",)]
-    assert not project.sql("select table_name from information_schema.tables where table_name like '%work%'")
+    assert not [row for row in project.sql("show tables from analytics") if "work" in str(row)]

@@ -29,7 +29,9 @@ def paused(action, is_wanted):
     return process, pause
 
 
-def test_of_two_claims_at_once_iceberg_takes_one(project):
+def test_of_two_claims_at_once_iceberg_takes_one(project, engine_name):
+    if engine_name == "spark":
+        pytest.skip("on_spark has this test with Spark's errors")
     project.sql("create table raw.claims (batch bigint)")
     is_free = "not exists (select 1 from raw.claims)"
     claim = project.call(
@@ -86,5 +88,7 @@ def test_of_two_snapshots_the_later_writes_nothing(project):
     slow, pause = paused(runner(log, "snapshot"), lambda sql: sql.startswith("merge") and "as news" in sql)
     project.dbt("snapshot")
     pause.resume()
-    assert "another run has added to it" in slow.error()
+    error = slow.error()
+    # dbt-spark counts no rows, so there a snapshot that has come as far as the run would take it is a success.
+    assert error is None if project.engine.name == "spark" else "another run has added to it" in error
     assert project.sql("select id from analytics.beliefs order by 1") == [("A",), ("B",)]

@@ -151,7 +151,7 @@ def _retry(action):
 
 
 def merges_into(table):
-    return re.compile(rf'merge into \S+"{table}" as').match
+    return re.compile(rf'merge into \S+[."]{table}"? as').match
 
 
 @contextmanager

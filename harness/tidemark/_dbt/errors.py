@@ -10,7 +10,7 @@ NEED = re.compile(r" \[needs_(refresh|migrate|reset|engine)]$")
 
 
 def plain_message(error: object) -> str:
-    """An error's own words, without dbt's heading and macro stack, and without secrets."""
+    """An error's own words, without dbt's heading, any stack of macros or of Java, and secrets."""
     return message_and_need(error)[0]
 
 
@@ -18,7 +18,7 @@ def message_and_need(error: object) -> tuple[str, str | None]:
     """With what the code at the end of one of the package's errors or warnings asks for."""
     from dbt_common.exceptions import env_secrets, scrub_secrets
 
-    text = re.split(r"\n\s*> in macro ", str(error))[0]
+    text = re.split(r"\n\s*(?:> in macro |at org\.apache\.)", str(error))[0]
     _, marked, own = text.partition("tidemark: ")
     message = scrub_secrets(re.sub(r"\n  ", "\n", own if marked else text).strip(), env_secrets())
     code = NEED.search(message) if marked else None

@@ -29,6 +29,15 @@
             from {{ stream.quarantine }} where {{ is_wanted }}
         ),
 
+        marked as (
+            select revisions.*, stored._tidemark_batch is not null as _tidemark_is_stored
+            from revisions
+            left join (select * from {{ tidemark._states(stream) }} as state where {{ is_wanted }}) as stored
+                on
+                    {{ tidemark._match(stream.identity, 'stored', 'revisions') }}
+                    and stored._tidemark_batch = revisions._tidemark_batch
+        ),
+
         described as (
             select
                 {{ tidemark._as_texts(stream.columns, 'value') }},
@@ -40,12 +49,7 @@
                 _tidemark_verdict as verdict,
                 _tidemark_problem as reason,
                 _tidemark_withdraws as withdraws,
-                _tidemark_verdict in ('applied', 'corrected', 'stale') and exists (
-                    select 1 from {{ tidemark._states(stream) }} as stored
-                    where
-                        {{ tidemark._match(stream.identity, 'stored', 'revisions') }}
-                        and stored._tidemark_batch = revisions._tidemark_batch
-                ) as is_current,
+                _tidemark_verdict in ('applied', 'corrected', 'stale') and _tidemark_is_stored as is_current,
                 row_number() over (
                     order by
                         _tidemark_batch,
@@ -55,7 +59,7 @@
                 max(case
                     when _tidemark_verdict in ('applied', 'corrected', 'stale', 'retracted') then _tidemark_batch
                 end) over () as last_written
-            from revisions
+            from marked as revisions
         )
 
         select
