@@ -222,7 +222,7 @@ def built(project):
         stream(connector, {"value": "text"}, connector, version="_version")
         stream(f"{connector}_ties", {"value": "text"}, connector, version="_version", gates={"max_stale_ratio": 0})
     stream("times", TIME_TYPES)
-    typed = "integer" if project.engine.name == "trino" else "json"
+    typed = "integer" if project.engine.name in ("trino", "spark") else "json"
     stream("unsent", {"value": "text", "typed": typed}, unavailable=UNSENT)
     stream("unseen", {"value": "text"}, "postgresql", version="_version")
     for connector in ("postgresql", "mysql"):
@@ -306,7 +306,7 @@ def test_a_version_that_ties_with_none_is_as_earlier_releases_stored_it(project)
 def test_a_time_is_read(project, id):
     column, _, expected = TIMES[id]
     is_infinite = expected in (LATEST, EARLIEST)
-    if expected is INVALID or (is_infinite and project.engine.name == "trino"):
+    if expected is INVALID or (is_infinite and project.engine.name in ("trino", "spark")):
         reason = project.value(f"select _tidemark_reason from analytics.times__quarantine where id = {id}")
         assert reason.startswith(f"invalid: {column}: ")
     else:

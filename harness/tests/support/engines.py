@@ -220,12 +220,32 @@ class _SparkCursor:
         self._cursor, self._translated = cursor, translated
 
     def execute(self, statements, parameters=None):
+        statements = re.sub(r"information_schema\.(tables|schemata)\b", self._listed, statements)
         for statement in sqlparse.split(self._translated(statements), strip_semicolon=True):
             self._cursor.execute(statement, parameters and [each if each is None else str(each) for each in parameters])
         self.description = None if self._cursor.description[0][0] == "Result" else self._cursor.description
 
     def fetchall(self):
         return self._cursor.fetchall()
+
+    def _listed(self, view):
+        """Spark has no information_schema."""
+
+        def shown(what, column):
+            self._cursor.execute(f"show {what}")
+            return [row[column] for row in self._cursor.fetchall()]
+
+        schemas = shown("schemas", 0)
+        if view[1] == "schemata":
+            return f"values {', '.join(f'({name!r})' for name in schemas)} as schemata (schema_name)"
+        kinds = {
+            (schema, name): kind
+            for schema in schemas
+            for what, kind in {"tables": "BASE TABLE", "views": "VIEW"}.items()
+            for name in shown(f"{what} in {schema}", 1)
+        }
+        rows = ", ".join(repr((*path, kind)) for path, kind in kinds.items())
+        return f"values {rows} as tables (table_schema, table_name, table_type)"
 
 
 ENGINES = {engine.name: engine for engine in (DuckDB, DuckLake, Postgres, Spark, Trino)}
