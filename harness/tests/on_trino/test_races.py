@@ -46,7 +46,7 @@ def test_of_two_claims_at_once_iceberg_takes_one(project, engine_name):
 def test_of_two_runners_with_one_batch_the_later_is_refused(project):
     log = Log(project, "claimed_twice")
     log.add((1, "A", 1, False, 1))
-    slow, pause = paused(runner(log), lambda sql: sql.startswith("merge"))
+    slow, pause = paused(runner(log), merges_into(f"{log.name}__batches"))
     log.run()
     pause.resume()
     assert "another run has claimed batch 2 first" in slow.error()

@@ -106,7 +106,7 @@ def test_a_step_with_ddl_can_stop_at_any_statement_and_be_repeated(project, step
 
         def stop(sql, nth=nth, changes=changes):
             is_stored = not re.search(r"__work_\d+_\w{8}_(?!renewed)", sql.partition(" as")[0])
-            if re.search(r"(?m)^(create|alter|drop) ", sql) and is_stored and next(changes) == nth:
+            if re.search(r"(?m)^(create|alter|drop) (?!schema)", sql) and is_stored and next(changes) == nth:
                 raise RuntimeError("stopped")
 
         with calls(stop):

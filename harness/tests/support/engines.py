@@ -5,6 +5,7 @@ import importlib.resources
 import re
 import uuid
 from contextlib import closing, contextmanager, nullcontext
+from datetime import date
 
 import duckdb
 import sqlparse
@@ -226,7 +227,15 @@ class _SparkCursor:
         self.description = None if self._cursor.description[0][0] == "Result" else self._cursor.description
 
     def fetchall(self):
-        return self._cursor.fetchall()
+        """The driver gives a date as text."""
+        dates = [kind == "DATE_TYPE" for _, kind, *_ in self._cursor.description]
+        return [
+            tuple(
+                date.fromisoformat(value) if value and is_date else value
+                for value, is_date in zip(row, dates, strict=True)
+            )
+            for row in self._cursor.fetchall()
+        ]
 
     def _listed(self, view):
         """Spark has no information_schema."""

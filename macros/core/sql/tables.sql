@@ -130,7 +130,7 @@
 
 
 {% macro _insert(relation, names, rows) %}
-    {{ return('insert into ' ~ relation ~ ' (' ~ names | join(', ') ~ ')\n' ~ rows | trim) }}
+    {{ return(tidemark._sql('insert', relation, names | join(', '), rows | trim)) }}
 {% endmacro %}
 
 

@@ -13,6 +13,7 @@
     {#
         Spark's functions of time go through the connection's zone, in which some times come twice, or never. So these
         fragments go through microseconds, or text.
+        insert         A plain insert must name every column of an Iceberg table.
         insert_check   Without a `when matched`, a merge becomes a plain insert. Iceberg then checks nothing, and
                        otherwise only the rows that `on` can match.
         drop_table     Without `purge`, the table's files would stay for ever.
@@ -75,6 +76,8 @@
         'view_query': tidemark._spark_view_query,
         'work_table': 'create or replace table {0} as\n{1}',
         'drop_table': 'drop table if exists {0} purge',
+        'insert': 'merge into {0} as stored\nusing (select * from (\n{2}\n) as added ({1})) as added on false\n'
+            ~ 'when not matched then insert ({1}) values ({1})',
         'insert_check': 'on {0}\nwhen matched and false then delete',
         'table_properties': tidemark._spark_table_properties,
         'widen': 'alter table {0} alter column {1} type {2}',
@@ -82,7 +85,7 @@
             ~ "call system.expire_snapshots('{0}');",
         'unpurged': 'the files that failed writes have left behind',
 
-        'begin': tidemark._spark_require_fit_catalog,
+        'begin': tidemark._spark_begin,
         'describe': tidemark._spark_describe,
         'table_names': tidemark._spark_table_names,
         'storable': tidemark._spark_storable,

@@ -1,16 +1,29 @@
-{# What a claim needs of the catalog and its tables. #}
+{# What a run needs of its session, and a claim of the catalog and its tables. #}
 
-{# Once for each node. A catalog's cache would show a run an old ledger, on which it could undo a newer batch. #}
-{% macro _spark_require_fit_catalog() %}
-    {% if '_tidemark_fit_catalog' in tidemark._memory() %}
+{# Once for each node. #}
+{% macro _spark_begin() %}
+    {% if '_tidemark_fit_session' in tidemark._memory() %}
         {{ return(none) }}
     {% endif %}
     {% set name = tidemark._value('select current_catalog()', 'See where tables are made.') %}
-    {% set catalog, settings = 'spark.sql.catalog.' ~ name, {} %}
-    {% for row in tidemark._rows('set', "Read that catalog's settings.") if row.key.startswith(catalog) %}
-        {% do settings.update({row.key.removeprefix(catalog): row.value}) %}
+    {% set catalog, settings, excluded = 'spark.sql.catalog.' ~ name, {}, [] %}
+    {% for row in tidemark._rows('set', "Read the session's settings.") %}
+        {% do settings.update({row.key.removeprefix(catalog): row.value}) if row.key.startswith(catalog) %}
+        {% do excluded.append(row.value) if row.key == 'spark.sql.optimizer.excludedRules' %}
     {% endfor %}
+    {% do tidemark._spark_require_fit_catalog(name, catalog, settings) %}
 
+    {% set rule = 'org.apache.spark.sql.catalyst.optimizer.PushProjectionThroughUnion' %}
+    {% do tidemark._execute(
+        'set spark.sql.optimizer.excludedRules=' ~ (excluded + [rule]) | join(','),
+        'Spark 3.5 fails with that rule where a select over a union has a correlated subquery.'
+    ) if rule not in excluded | join %}
+    {% do tidemark._memory().update({'_tidemark_fit_session': true}) %}
+{% endmacro %}
+
+
+{# A catalog's cache would show a run an old ledger, on which it could undo a newer batch. #}
+{% macro _spark_require_fit_catalog(name, catalog, settings) %}
     {% if settings.get('') != 'org.apache.iceberg.spark.SparkCatalog' %}
         {% do tidemark._fail(none, "Spark's default catalog, " ~ name ~ ', is not an org.apache.iceberg.spark.'
             ~ 'SparkCatalog, and a stream needs Iceberg tables. Set spark.sql.defaultCatalog to such a catalog.') %}
@@ -19,7 +32,6 @@
             ~ 'committed. Set ' ~ catalog ~ '.cache-enabled to false.') %}
     {% endif %}
     {% do tidemark._spark_require_serializable(none, settings, catalog) %}
-    {% do tidemark._memory().update({'_tidemark_fit_catalog': true}) %}
 {% endmacro %}
 
 

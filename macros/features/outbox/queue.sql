@@ -46,8 +46,7 @@
     {% set own = queue ~ ' where ' ~ tidemark._of_subscriber(subscriber.name) ~ ' and ordinal > ' ~ before %}
     {# An interrupted attempt may have left some. #}
     {% do tidemark._execute('delete from ' ~ own) %}
-    {% set insert %}
-        insert into {{ queue }} ({{ tidemark._queue_columns() | join(', ') }})
+    {% set rows %}
         select
             {{ tidemark._literal(subscriber.name) }}, {{ before }} + ordinal,
             batch, id, event_key, recorded_at, event, length(event)
@@ -55,7 +54,7 @@
             {{ events }}
         ) as events
     {% endset %}
-    {% do tidemark._execute(insert) %}
+    {% do tidemark._execute(tidemark._insert(queue, tidemark._queue_columns(), rows)) %}
 
     {% set last = tidemark._value('select max(ordinal) from ' ~ own) or before %}
     {% do tidemark._update_subscriber(stream, subscriber.name, dict(progress, queued=last)) %}

@@ -1,14 +1,13 @@
 {% macro _keep_dead_letter(stream, name, ordinal, reason) %}
-    {% set outbox, columns = tidemark._outbox(stream), tidemark._queue_columns() | join(', ') %}
-    {% set insert %}
-        insert into {{ outbox.dead_letters }} ({{ columns }}, reason, refused_at)
-        select {{ columns }}, {{ tidemark._literal(reason) }}, {{ tidemark._sql('clock') }}
+    {% set outbox, columns = tidemark._outbox(stream), tidemark._queue_columns() | list %}
+    {% set letter %}
+        select {{ columns | join(', ') }}, {{ tidemark._literal(reason) }}, {{ tidemark._sql('clock') }}
         from {{ outbox.queue }}
         where
             {{ tidemark._queued_between(name, ordinal - 1, ordinal) }}
             and ordinal not in (select ordinal from {{ outbox.dead_letters }} where {{ tidemark._of_subscriber(name) }})
     {% endset %}
-    {% do tidemark._execute(insert) %}
+    {% do tidemark._execute(tidemark._insert(outbox.dead_letters, columns + ['reason', 'refused_at'], letter)) %}
 {% endmacro %}
 
 

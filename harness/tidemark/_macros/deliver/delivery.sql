@@ -18,11 +18,11 @@
         {% do tidemark._open_stream(stream.node.unique_id) if not stream.is_built %}
         {% do tidemark._require_own_subscriber(stream, name) %}
         {% do tidemark._create_outbox(outbox) if not tidemark._columns_of(outbox.subscribers) %}
-        {% set insert %}
-            insert into {{ outbox.subscribers }} (subscriber, queued_batch, queued, settled, delivered)
-            values ({{ tidemark._literal(name) }}, 0, 0, 0, 0)
-        {% endset %}
-        {% do tidemark._execute(insert) %}
+        {% do tidemark._execute(tidemark._insert(
+            outbox.subscribers,
+            ['subscriber', 'queued_batch', 'queued', 'settled', 'delivered'],
+            'values (' ~ tidemark._literal(name) ~ ', 0, 0, 0, 0)'
+        )) %}
     {% endif %}
     {% for table in [outbox.subscribers, outbox.queue, outbox.dead_letters] %}
         {% do tidemark._grant_reading(table, [stream.node.config.grants]) %}

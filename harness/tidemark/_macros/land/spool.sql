@@ -63,9 +63,8 @@
 {% macro _land_insert(relation, load, part, types={}, stored={}, tenant=none) %}
     {% set values = tidemark._land_values(part, types, stored) %}
     {% do values.update({'_tidemark_tenant': tidemark._literal(tenant)}) if tenant is not none %}
-    insert into {{ relation }} ({{ values | join(', ') }}, _tidemark_load)
-    select {{ values.values() | join(', ') }}, {{ load }}
-    from {{ tidemark._command_sql('spooled_rows', part) }}
+    {{ return(tidemark._insert(relation, values | list + ['_tidemark_load'], 'select ' ~ values.values() | join(', ')
+        ~ ', ' ~ load ~ '\nfrom ' ~ tidemark._command_sql('spooled_rows', part))) }}
 {% endmacro %}
 
 

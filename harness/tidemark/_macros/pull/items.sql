@@ -126,10 +126,7 @@
     {% set rows = tidemark._value('select count(*) from ' ~ vanished) %}
 
     {% set loads = tidemark._load_target(pull, 'loads') %}
-    {% set statements %}
-        insert into {{ pull.open_rows }} (
-            _tidemark_tenant, _tidemark_id, _tidemark_removed, _tidemark_sent, _tidemark_load, _tidemark_line
-        )
+    {% set removals %}
         select
             loads.tenant,
             vanished._tidemark_id,
@@ -138,7 +135,13 @@
             loads._tidemark_load,
             loads.landed_rows + row_number() over (order by vanished._tidemark_id)
         from {{ vanished }} as vanished
-        inner join {{ loads }} as loads on loads._tidemark_load = {{ load }};
+        inner join {{ loads }} as loads on loads._tidemark_load = {{ load }}
+    {% endset %}
+    {% set statements %}
+        {{ tidemark._insert(pull.open_rows, [
+            '_tidemark_tenant', '_tidemark_id', '_tidemark_removed', '_tidemark_sent', '_tidemark_load',
+            '_tidemark_line',
+        ], removals) }};
 
         update {{ loads }}
         set landed_rows = landed_rows + {{ rows }}, expected_rows = expected_rows + {{ rows }}

@@ -215,6 +215,7 @@
       work_table(table, query)       makes or replaces such a table
       drop_table(table)              if it exists, with its files
       rename(table, renamed)         if dbt's own way will not do
+      insert(table, names, rows)     the table's other columns get NULL
       insert_check(condition)        for _claims(): the `on` of a merge that only inserts, and whatever else makes
                                      it fail if another writer adds a row `stored` for which the condition holds
       late_condition(table, expressions)     holds for the groups in that work table, once define_condition has run
@@ -252,6 +253,7 @@
         'work_table': none,
         'drop_table': 'drop table if exists {0}',
         'rename': '',
+        'insert': 'insert into {0} ({1})\n{2}',
         'insert_check': 'on false',
         'late_condition': '',
         'primary_key': ', primary key ({0})',
