@@ -137,16 +137,16 @@
         from {{ vanished }} as vanished
         inner join {{ loads }} as loads on loads._tidemark_load = {{ load }}
     {% endset %}
-    {% set statements %}
-        {{ tidemark._insert(pull.open_rows, [
-            '_tidemark_tenant', '_tidemark_id', '_tidemark_removed', '_tidemark_sent', '_tidemark_load',
-            '_tidemark_line',
-        ], removals) }};
-
+    {% set recount %}
         update {{ loads }}
         set landed_rows = landed_rows + {{ rows }}, expected_rows = expected_rows + {{ rows }}
         where _tidemark_load = {{ load }}
     {% endset %}
-    {% do tidemark._execute(statements) if rows %}
+    {% set names = [
+        '_tidemark_tenant', '_tidemark_id', '_tidemark_removed', '_tidemark_sent', '_tidemark_load', '_tidemark_line',
+    ] %}
+    {% for statement in [tidemark._insert(pull.open_rows, names, removals), recount] if rows %}
+        {% do tidemark._execute(statement) %}
+    {% endfor %}
     {{ return(rows) }}
 {% endmacro %}
