@@ -119,6 +119,15 @@ def test_a_step_with_ddl_can_stop_at_any_statement_and_be_repeated(project, step
     assert nth > 3
 
 
+def test_what_a_reset_sets_aside_can_be_found_by_its_name(project):
+    log = new_log(project, "aside")
+    log.run()
+    log.call("reset")
+    names = project.call("_table_names", relation=project.call("_find_stream", wanted=log.name)["table"])
+    (kept,) = (name for name in names if name.startswith("aside__old_"))
+    assert project.value(f"select count(*) from analytics.{kept}") == 2
+
+
 def test_a_script_is_all_or_nothing_and_its_guard_stops_a_late_writer(project):
     wanted = ["--only", "an interrupted commit", "--only", "none doubles or undoes"]
     assert [check["status"] for check in project.report("conformance", "commit", *wanted)["checks"]] == ["pass"] * 3

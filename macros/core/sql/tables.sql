@@ -174,7 +174,9 @@
 {% endmacro %}
 
 
-{% macro _rename(relation, identifier) %}
+{% macro _rename(given, identifier) %}
+    {# Only the type, which may be a view's: dbt's cache may quote a name that the project leaves to be folded. #}
+    {% set relation = given.incorporate(type=(load_cached_relation(given) or given).type) %}
     {% set step = tidemark._engine().before_rename %}
     {% do step(relation) if step %}
     {% set renamed = relation.incorporate(path={'identifier': identifier}) %}

@@ -111,7 +111,7 @@
     {% call tidemark._together() %}
         {% for relation in relations if tidemark._columns_of(relation) %}
             {% set name = tidemark._aside(relation, stamp).identifier %}
-            {% do tidemark._rename(load_cached_relation(relation) or relation, name) %}
+            {% do tidemark._rename(relation, name) %}
             {% do renamed.update({relation.identifier: name}) %}
         {% endfor %}
     {% endcall %}

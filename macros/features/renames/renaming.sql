@@ -25,7 +25,7 @@
         }) if tidemark._is_unrecorded(former, state, explanation) %}
         {% do tidemark._move_progress(stream) %}
         {% for relation, identifier in moves %}
-            {% do tidemark._rename(load_cached_relation(relation) or relation, identifier) %}
+            {% do tidemark._rename(relation, identifier) %}
         {% endfor %}
     {% endcall %}
     {% do tidemark._end_rename(stream, explanation) %}
@@ -40,7 +40,7 @@
         {% set moves = tidemark._moves(former, stream) %}
         {% call tidemark._together() %}
             {% for relation, identifier in moves %}
-                {% do tidemark._rename(load_cached_relation(relation) or relation, identifier) %}
+                {% do tidemark._rename(relation, identifier) %}
             {% endfor %}
         {% endcall %}
         {% do tidemark._end_rename(stream, former.table.identifier ~ ' to ' ~ stream.table.identifier) if moves %}
