@@ -97,3 +97,15 @@ def test_table_settings_that_a_stream_cannot_have_are_refused(project):
     logs = {words: Log(project, f"unfit_{number}", **config) for number, (words, config) in enumerate(refused.items())}
     failures = project.dbt("run", "--select", *(log.name for log in logs.values()), check=False).failures()
     assert [words for words, log in logs.items() if words not in failures[log.name]] == []
+
+
+def test_the_sign_of_a_zero_is_a_change_and_an_interval_is_refused(project):
+    project.sql("create table raw.zeros as select 1 as id, cast(0 as double) as amount")
+    project.stream("zeros", "select * from raw.zeros", {"mode": "extracts"})
+    project.dbt("run", "--select", "zeros")
+    project.sql("update raw.zeros set amount = cast('-0.0' as double)")
+    project.dbt("run", "--select", "zeros")
+    assert project.value("select cast(amount as string) from analytics.zeros") == "-0.0"
+
+    project.stream("spans", "select id, interval '1' day as age from raw.zeros", {"mode": "extracts"})
+    assert "Iceberg has no intervals" in project.dbt("run", "--select", "spans", check=False).failures()["spans"]

@@ -119,6 +119,24 @@ def test_a_step_with_ddl_can_stop_at_any_statement_and_be_repeated(project, step
     assert nth > 3
 
 
+def test_columns_with_everyday_names_are_kept_or_refused_by_name(project, engine_name):
+    log, names = new_log(project, "named"), ["state", "source", "status", "target", "origin", "change", "audit"]
+    log.define("seq, id, version, deleted, " + ", ".join(f"value as {name}" for name in names))
+    log.run()
+    log.feed((3, 1, 3, False, 11), (4, 2, 3, True, 20), (5, 1, 1, False, 9))
+    log.run("--full-refresh")
+    assert log.live(", ".join(names)) == [(11,) * len(names)]
+    assert log.reconcile()["ok"]
+    assert project.value(f"select _outdated_at from {log.table}__batches order by batch desc limit 1") is None
+
+    if engine_name == "bigquery":
+        refused = new_log(project, "misnamed")
+        refused.define("seq, id, version, deleted, value as entry")
+        assert "returns entry, which BigQuery would mix up with an alias" in refused.error()
+        refused.define("seq, cast(id as float64) as id, version, deleted, value")
+        assert "id is a FLOAT64" in refused.error()
+
+
 def test_what_a_reset_sets_aside_can_be_found_by_its_name(project):
     log = new_log(project, "aside")
     log.run()

@@ -74,7 +74,7 @@
     {% set sides, report = {}, {} %}
     {% for side, rows in {'before': before, 'after': after}.items() %}
         {% do sides.update({side: tidemark._work_table(
-            stream.relation, side, 'select * from (' ~ rows ~ ') as state where not _tidemark_deleted'
+            stream.relation, side, 'select * from (' ~ rows ~ ') as key_state where not _tidemark_deleted'
         )}) %}
     {% endfor %}
     {% set query %}
@@ -109,10 +109,10 @@
     {% for side, rows in sides.items() %}
         {% set query %}
             select
-                {{ tidemark._as_texts(shown, 'value', 'state') ~ ',' if shown }}
+                {{ tidemark._as_texts(shown, 'value', 'key_state') ~ ',' if shown }}
                 {{ tidemark._as_texts(stream.key, 'key', 'sampled') }},
                 sampled._tidemark_change,
-                state._tidemark_deleted
+                key_state._tidemark_deleted
             from (
                 select
                     changed.*,
@@ -120,7 +120,7 @@
                         as _tidemark_nth
                 from {{ changes }} as changed
             ) as sampled
-            left join {{ rows }} as state on {{ tidemark._match(stream.key, 'sampled', 'state') }}
+            left join {{ rows }} as key_state on {{ tidemark._match(stream.key, 'sampled', 'key_state') }}
             where sampled._tidemark_nth <= {{ tidemark._sample_size() }}
             order by
                 case sampled._tidemark_change when 'insert' then 1 when 'update' then 2 else 3 end,

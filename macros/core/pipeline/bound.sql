@@ -33,7 +33,7 @@
     {% set cursor = tidemark._list(stream.cursor) %}
     {% set query %}
         with waiting as (
-            select {{ cursor }} from ({{ tidemark._read(stream, window) }}) as source
+            select {{ cursor }} from ({{ tidemark._read(stream, window) }}) as source_row
         ),
 
         reachable as (

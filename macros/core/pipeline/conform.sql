@@ -39,7 +39,7 @@
         end as {{ tidemark._type('text') }}) as _tidemark_problem
     from (
         {{ rows }}
-    ) as source
+    ) as source_row
 {%- endmacro %}
 
 

@@ -23,7 +23,8 @@
     {% set lowest = bound.retained_from %}
     {% if lowest is none and is_integer and stream.settings.lookback is none and to != checkpoint %}
         {% set reaches_back = tidemark._row(
-            'select 1 as found from (' ~ tidemark._read(stream, tidemark._window(to=needed)) ~ ') as source limit 1',
+            'select 1 as found from (' ~ tidemark._read(stream, tidemark._window(to=needed))
+                ~ ') as source_row limit 1',
             'See that the source still reaches back to the checkpoint.'
         ) %}
         {% set lowest = none if reaches_back else tidemark._lowest_retained(stream, bound) %}
@@ -50,7 +51,7 @@
     {% set span = tidemark._window(after=checkpoint, to=to) %}
     {% set query %}
         with positions as (
-            select distinct {{ cursor }} from ({{ tidemark._positions(stream, span) }}) as source
+            select distinct {{ cursor }} from ({{ tidemark._positions(stream, span) }}) as source_row
             {%- if checkpoint is not none %}
             union all
             {{ tidemark._position_row(stream, checkpoint) }}

@@ -81,7 +81,7 @@
         tidemark._state_from_journal(stream, keys, up_to=after),
     ] + ([tidemark._entries_at(stream, keys)] if may_have_moved else []) -%}
     {%- for rows in states %}
-    select {{ tidemark._as_groups(groups.values()) }} from ({{ rows }}) as state where not _tidemark_deleted
+    select {{ tidemark._as_groups(groups.values()) }} from ({{ rows }}) as key_state where not _tidemark_deleted
     {{ 'union distinct' if not loop.last }}
     {%- endfor %}
 {%- endmacro %}

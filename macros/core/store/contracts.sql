@@ -22,7 +22,7 @@
     {% for column in narrowed %}
         {% set query %}
             select count(*) as lost, min(substr({{ tidemark._as_text(column) }}, 1, 60)) as example
-            from ({{ states }}) as state
+            from ({{ states }}) as key_state
             where not _tidemark_deleted and cast({{ column.sql }} as {{ column.contracted }}) <> {{ column.sql }}
         {% endset %}
         {% set found = tidemark._row(query, 'Count the values that the contract would round.') %}

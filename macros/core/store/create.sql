@@ -69,7 +69,8 @@
 
 
 {% macro _fill_from_journal(stream, relation, condition, keys=none) %}
-    {% set rows = 'select * from (' ~ tidemark._state_from_journal(stream, keys) ~ ') as state where ' ~ condition %}
+    {% set rows = 'select * from (' ~ tidemark._state_from_journal(stream, keys) ~ ') as key_state where '
+        ~ condition %}
     {% do tidemark._execute(
         tidemark._insert(relation, tidemark._stored_names(stream, 'table'), rows), 'Fill it from the journal.'
     ) %}

@@ -107,9 +107,9 @@
 {# From when the stored row `alias` is valid. Its correction is valid from then too. #}
 {% macro _stored_valid_from(stream, alias) -%}
     (
-        select min(origin._tidemark_valid_from) from {{ stream.journal }} as origin
+        select min(first_entry._tidemark_valid_from) from {{ stream.journal }} as first_entry
         where
-            {{ tidemark._match(stream.identity, 'origin', alias) }}
-            and origin._tidemark_batch = {{ alias }}._tidemark_batch and origin._tidemark_withdraws is null
+            {{ tidemark._match(stream.identity, 'first_entry', alias) }}
+            and first_entry._tidemark_batch = {{ alias }}._tidemark_batch and first_entry._tidemark_withdraws is null
     )
 {%- endmacro %}

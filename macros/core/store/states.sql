@@ -9,8 +9,8 @@
     {%- set names = tidemark._stored_names(stream, 'table') | join(', ') -%}
     (
         {%- for table in [stream.table, stream.tombstones] if table %}
-        select {{ names }} from {{ table }} as state
-        {{- ' where ' ~ tidemark._is_among(stream.key, keys, 'state') if keys }}
+        select {{ names }} from {{ table }} as key_state
+        {{- ' where ' ~ tidemark._is_among(stream.key, keys, 'key_state') if keys }}
         {{- '\n        union all' if not loop.last }}
         {%- endfor %}
     )
@@ -18,5 +18,5 @@
 
 
 {% macro _tombstones(stream) -%}
-    (select * from {{ stream.tombstones or stream.table }} as state where _tidemark_deleted)
+    (select * from {{ stream.tombstones or stream.table }} as key_state where _tidemark_deleted)
 {%- endmacro %}

@@ -48,7 +48,7 @@
     {% set divided = [] %}
     {% for write in writes %}
         {% if write.buried %}
-            {% set states = 'select * from (' ~ write.rows ~ ') as state where ' %}
+            {% set states = 'select * from (' ~ write.rows ~ ') as key_state where ' %}
             {% do divided.append(dict(
                 write, name='tombstones', relation=stream.tombstones, replaced=write.buried,
                 rows=states ~ '_tidemark_deleted', is_whole=false, why='Put in a tombstone for each deleted key.'
@@ -182,7 +182,7 @@
         {% set states = tidemark._work_table(
             stream.relation,
             'states_' ~ local_md5(write.rows)[:8],
-            'select ' ~ write.names | join(', ') ~ ' from (' ~ write.rows ~ ') as state'
+            'select ' ~ write.names | join(', ') ~ ' from (' ~ write.rows ~ ') as key_state'
         ) %}
         {% set table -%}
             (

@@ -1,4 +1,4 @@
-{# A preview, written from BigQuery's documentation. docs/engines/bigquery.md says what has been checked. #}
+{# A preview, written from BigQuery's documentation. docs/engines/previews.md says what has been checked. #}
 {% macro bigquery___engine() %}
     {% set hash_sums %}
         select
@@ -84,6 +84,7 @@
         'unpurged': "BigQuery's time travel and fail-safe storage, for up to 14 days",
 
         'describe': tidemark._bigquery_describe,
+        'storable': tidemark._bigquery_storable,
         'table_names': tidemark._bigquery_table_names,
         'create_like': tidemark._bigquery_create_like,
         'require_renamable': tidemark._bigquery_require_renamable,

@@ -8,6 +8,10 @@
     {% endfor %}
     {% do tidemark._fail(stream.subject, 'it is partitioned by ingestion time, which a stream does not write. '
         ~ 'Partition it by a column.', needs='engine') if partitioning and partitioning.time_ingestion_partitioning %}
+    {% for column in stream.identity + stream.place if column.equality == 'float' %}
+        {% do tidemark._fail(stream.subject, column.name ~ ' is a FLOAT64, which BigQuery cannot divide rows by. As a '
+            ~ 'key, version or cursor, cast it to an integer or a NUMERIC.', needs='engine') %}
+    {% endfor %}
 
     {% set key_name = config.get('kms_key_name') %}
     {{ return([

@@ -44,6 +44,7 @@
         'with_zone': "cast(cast(cast({0} as timestamp_ntz) as string) || 'Z' as timestamp_ltz)",
         'without_zone': from_micros.format('unix_micros({0})'),
         'is_zoned': "typeof({0}) = 'timestamp'",
+        'sign_of_zero': 'cast({0} as string)',
         'contains': 'contains({0}, {1})',
         'row_number': 'cast(row_number() over (order by 0) as bigint)',
         'number_as_text': tidemark._spark_number_as_text,

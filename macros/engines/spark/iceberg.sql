@@ -61,8 +61,12 @@
 {% endmacro %}
 
 
-{# Iceberg has no lengths, no small integers, and no type for a bare NULL. #}
+{# Iceberg has no lengths, no small integers, and no intervals, and no type for a bare NULL. #}
 {% macro _spark_storable(columns, table) %}
+    {% for column in columns if modules.re.search('(^|[<:,])interval\\b(?!:)', column.type) %}
+        {% do tidemark._fail(table.identifier, column.name ~ ' is of type ' ~ column.type ~ ', and Iceberg has no '
+            ~ 'intervals. Select a number of seconds or months instead.') %}
+    {% endfor %}
     {{ return(tidemark._with_types_replaced(columns, {
         '\\b((var)?char\\(\\d+\\)|void)(?![^<>,])': 'string',
         '\\b(tiny|small)int(?![^<>,])': 'int',

@@ -92,7 +92,7 @@
             _op = 'u' and _problem is null and {{ old_key | join(' is not null and ') }} is not null
             and ({{ zip(old_key, new_key) | map('join', ' <> ') | join(' or ') }}) as _is_rekeyed
         from {{ events }}
-    ) as events
+    ) as event_rows
     inner join (select false as _is_old union all select true as _is_old) as sides on _is_rekeyed or not _is_old
 {%- endmacro %}
 

@@ -42,7 +42,7 @@
         {% do names.extend(reach.by | list) %}
         {% for scope in tidemark._scopes_of(stream, 'reached_' ~ site.number ~ '_' ~ loop.index, by,
             'select distinct ' ~ tidemark._as_groups(reach.by.values()) ~ ' from '
-                ~ tidemark._states_ever(reach.input) ~ ' as state where not _tidemark_deleted') %}
+                ~ tidemark._states_ever(reach.input) ~ ' as key_state where not _tidemark_deleted') %}
             {% do conditions.append(tidemark._is_reached(scope)) %}
         {% endfor %}
     {% endfor %}

@@ -24,21 +24,21 @@
         select parts.*, {{ tidemark._event_id(stream, 'batch', 'recorded_at', 'event_key') }} as id
         from (
             select
-                change._tidemark_ordinal as ordinal,
-                change._tidemark_moment as batch,
-                change._tidemark_recorded_at as recorded_at,
+                key_change._tidemark_ordinal as ordinal,
+                key_change._tidemark_moment as batch,
+                key_change._tidemark_recorded_at as recorded_at,
                 case
-                    when change._tidemark_withdrawn_batches is not null then 'tidemark.retract'
-                    when not change._tidemark_deleted then 'tidemark.upsert'
+                    when key_change._tidemark_withdrawn_batches is not null then 'tidemark.retract'
+                    when not key_change._tidemark_deleted then 'tidemark.upsert'
                     else 'tidemark.delete'
                 end as event_type,
-                {{ tidemark._key_json(stream, 'change') }} as event_key,
+                {{ tidemark._key_json(stream, 'key_change') }} as event_key,
                 case
-                    when not change._tidemark_deleted then {{ tidemark._json_object(stream.columns, 'change') }}
+                    when not key_change._tidemark_deleted then {{ tidemark._json_object(stream.columns, 'key_change') }}
                     else 'null'
                 end as live_row,
-                change._tidemark_withdrawn_batches as withdrawn_batches,
-                change._tidemark_withdrawn_events as withdrawn_events
+                key_change._tidemark_withdrawn_batches as withdrawn_batches,
+                key_change._tidemark_withdrawn_events as withdrawn_events
             from (
                 select
                     changes.*,
@@ -50,7 +50,7 @@
                     {{ changes }}
                 ) as changes
                 inner join {{ stream.ledger }} as ledger on changes._tidemark_moment = ledger.batch
-            ) as change
+            ) as key_change
             {%- if erasures %}
 
             union all

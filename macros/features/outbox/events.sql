@@ -62,13 +62,13 @@
     compared as (
         select
             {%- for column in stream.row %}
-            {{ 'steps' if column in stream.key else 'state' }}.{{ column.sql }},
+            {{ 'steps' if column in stream.key else 'key_state' }}.{{ column.sql }},
             {%- endfor %}
             steps._tidemark_moment,
-            not {{ tidemark._same(stream.order + stream.inherited, 'state', 'earlier') }} as _tidemark_is_change
+            not {{ tidemark._same(stream.order + stream.inherited, 'key_state', 'earlier') }} as _tidemark_is_change
         from steps
-        left join states as state
-            on {{ tidemark._match(stream.key + [moment], 'steps', 'state') }}
+        left join states as key_state
+            on {{ tidemark._match(stream.key + [moment], 'steps', 'key_state') }}
         left join states as earlier
             on
                 {{ tidemark._match(stream.key, 'steps', 'earlier') }}
@@ -116,6 +116,6 @@
         {{ reset_batch }} as _tidemark_moment,
         {{ tidemark._cast('null', 'text') }} as _tidemark_withdrawn_batches,
         {{ tidemark._cast('null', 'text') }} as _tidemark_withdrawn_events
-    from ({{ tidemark._state_from_journal(stream) }}) as state
+    from ({{ tidemark._state_from_journal(stream) }}) as key_state
     where not _tidemark_deleted
 {%- endmacro %}

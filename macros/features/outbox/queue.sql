@@ -52,7 +52,7 @@
             batch, id, event_key, recorded_at, event, length(event)
         from (
             {{ events }}
-        ) as events
+        ) as event_rows
     {% endset %}
     {% do tidemark._execute(tidemark._insert(queue, tidemark._queue_columns(), rows)) %}
 

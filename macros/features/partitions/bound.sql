@@ -13,7 +13,7 @@
     {% set query %}
         with waiting as (
             select {{ place }}
-            from ({{ tidemark._read(stream, tidemark._window(after=state.checkpoint, or_null=true)) }}) as source
+            from ({{ tidemark._read(stream, tidemark._window(after=state.checkpoint, or_null=true)) }}) as source_row
             {%- if declared.complete_to is not none %}
             where coalesce({{ tidemark._cursor_is(stream, '<=', declared.complete_to, otherwise=true) }}, true)
             {%- endif %}

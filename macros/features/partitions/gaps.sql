@@ -54,7 +54,7 @@
                 ) as _tidemark_next
             from (
                 select {{ place }}
-                from ({{ tidemark._read(stream, tidemark._window(after=checkpoint, to=to)) }}) as source
+                from ({{ tidemark._read(stream, tidemark._window(after=checkpoint, to=to)) }}) as source_row
                 {%- if checkpoint is not none %}
                 union all
                 {{ tidemark._position_row(stream, checkpoint) }}

@@ -45,7 +45,7 @@
             {{ carried | join(', ') }}
         from (
             select
-                raw.*,
+                unfilled.*,
                 {{ tidemark._cast('1000000000000 + row_number() over ' ~ in_order, 'text') }} as _tidemark_number,
                 count(case when _tidemark_deleted and _tidemark_batch = _tidemark_newest then 1 end) over {{ in_order }}
                     as _tidemark_life
@@ -56,7 +56,7 @@
                     max(_tidemark_batch) over (partition by {{ partition }}, {{ tidemark._list(stream.version) }})
                         as _tidemark_newest
                 from ({{ entries }}) as entry
-            ) as raw
+            ) as unfilled
         ) as counted
     ) as filled
     {%- if not keep_unfilled %}

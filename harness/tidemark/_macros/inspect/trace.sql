@@ -32,7 +32,7 @@
         marked as (
             select revisions.*, stored._tidemark_batch is not null as _tidemark_is_stored
             from revisions
-            left join (select * from {{ tidemark._states(stream) }} as state where {{ is_wanted }}) as stored
+            left join (select * from {{ tidemark._states(stream) }} as key_state where {{ is_wanted }}) as stored
                 on
                     {{ tidemark._match(stream.identity, 'stored', 'revisions') }}
                     and stored._tidemark_batch = revisions._tidemark_batch

@@ -72,7 +72,7 @@
 {# The same by a call of their own. #}
 {% macro _baseline_up_to_bound(stream, state, bound, last, stamps) %}
     {% set total = none if last else tidemark._value(
-        'select count(*) from (' ~ tidemark._read(stream) ~ ') as source', "Count the source's rows."
+        'select count(*) from (' ~ tidemark._read(stream) ~ ') as source_row', "Count the source's rows."
     ) %}
     {% set is_large = last.is_large if last else total > 100000 %}
     {% set after = none if not is_large else last.after if last and bound.to is none else tidemark._value(

@@ -77,8 +77,8 @@
         tidemark._work_table(
             stream.relation,
             'taken_out',
-            'select state.*, true as _tidemark_is_gone from (' ~ tidemark._state_from_journal(stream, keys)
-                ~ ') as state',
+            'select key_state.*, true as _tidemark_is_gone from (' ~ tidemark._state_from_journal(stream, keys)
+                ~ ') as key_state',
             'Leave out those that the journal gives none either.'
         ),
         none,

@@ -22,7 +22,7 @@
     {% for column in collated %}
         {% set spelling = tidemark._sql('uncollated', column.sql) ~ ' as _tidemark_spelling' %}
         {% set query %}
-            with given as (select distinct {{ key }}, {{ spelling }} from ({{ rows }}) as source),
+            with given as (select distinct {{ key }}, {{ spelling }} from ({{ rows }}) as source_row),
 
             spelled as (
                 select *, 0 as _tidemark_is_stored from given

@@ -12,7 +12,7 @@
             stream.key,
             every_column,
             tidemark._state_from_journal(stream),
-            'select * from ' ~ tidemark._states(stream) ~ ' as state'
+            'select * from ' ~ tidemark._states(stream) ~ ' as key_state'
         ) }}
     ),
 

@@ -27,7 +27,7 @@
         ) -%}
         with unread as (
             select {{ tidemark._list(stream.place) }}
-            from ({{ tidemark._read(stream, tidemark._window(after=read_to)) }}) as source
+            from ({{ tidemark._read(stream, tidemark._window(after=read_to)) }}) as source_row
         )
 
         select

@@ -95,6 +95,7 @@
       row_number()                   a number above 0 that differs for each row, in any order
       number_as_text(value, type)    a number's digits, for a type that a cast would give an exponent; else none
       other_as_text(value, type)     lossless text of a value that is no number, time, text or boolean
+      sign_of_zero(float)            a value that tells 0 from -0
       uncollated(text)               the same text, equal only to what has the same characters
       null_safe_equal(one, other)    equality in which NULL is a value. It may be all that correlates a subquery
       sort_key(expressions)          what sorts as that list does
@@ -131,6 +132,7 @@
         'row_number': 'row_number() over ()',
         'number_as_text': false,
         'other_as_text': 'cast({0} as varchar)',
+        'sign_of_zero': 'atan2({0}, -1)',
         'uncollated': '{0}',
         'null_safe_equal': '({0}) is not distinct from ({1})',
         'sort_key': '{0}',

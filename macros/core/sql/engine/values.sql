@@ -44,8 +44,7 @@
     {% if column.equality == 'collated' %}
         {{ return([tidemark._sql('uncollated', value)]) }}
     {% elif column.equality == 'float' %}
-        {# The angle shows the sign of a zero. #}
-        {{ return([value, 'case when ' ~ value ~ ' = 0 then atan2(' ~ value ~ ', -1) end']) }}
+        {{ return([value, 'case when ' ~ value ~ ' = 0 then ' ~ tidemark._sql('sign_of_zero', value) ~ ' end']) }}
     {% elif column.equality == 'scaled' %}
         {{ return([value, 'scale(' ~ value ~ ')']) }}
     {% endif %}
