@@ -23,7 +23,7 @@ def is_after_from(text):
 
 def aliases_in(macros):
     code = re.sub(r"(?s)\{#.*?#\}", "", macros)
-    named = re.finditer(r"\bas ([a-z]\w*)\b(?! *[,(])", code)
+    named = re.finditer(r"\bas ([a-z]\w*[a-z])\b(?! *[,(])", code)
     tables = {alias[1] for alias in named if is_after_from(code[: alias.start()])}
     return tables | set(re.findall(r"(?m)^\s*(?:with )?([a-z]\w*) as \(", code))
 

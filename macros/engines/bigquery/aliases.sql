@@ -4,12 +4,12 @@
 #}
 {% macro _bigquery_storable(columns, table) %}
     {% set aliases %}
-        a above absent_keys actual actual_rows added aged ahead all_entries answers any_version as_it_was aside asking
+        above absent_keys actual actual_rows added aged ahead all_entries answers any_version as_it_was aside asking
         backlog bars batches began belief beliefs believed below beside bounded by_key candidate candidates changed
         changes checked claimed compared complete conflicting conflicts contents contracted converted corrected
         correction counted covered cursor_change cut dated decided described difference differences different digests
         distinct_keys doubled doubted draft earlier ended entries entry erased event_rows every expected expected_rows
-        extracts failure fallen faulty filled filling_ first_entry followed found given given_rows gone grouped guess
+        extracts failure fallen faulty filled first_entry followed found given given_rows gone grouped guess
         guesses hashed held hold homed identified imbalance implied in_turn its journalled judged kept kept_out
         key_change key_floor key_state keys known landed landed_row largest last_truncate late later latest ledger
         lending listed live loaded logged looks lost lower_one lowest marked marks medians members misplaced model_rows
