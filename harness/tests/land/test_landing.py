@@ -7,12 +7,12 @@ import json
 import subprocess
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
+from zoneinfo import ZoneInfo
 
-import duckdbfrom zoneinfo import ZoneInfo
-
+import duckdb
 import pytest
-from support.engines import TIME_ZONE
 
+from support.engines import TIME_ZONE
 from tidemark._errors import TidemarkError
 from tidemark._land.errors import Conflict
 from tidemark._land.landing import Landing, Origin

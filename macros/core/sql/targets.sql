@@ -40,8 +40,9 @@
 {# Why a disposable target must not write to `relation`, and what to do instead; or none. #}
 {% macro _obstacle_to_writing(relation) %}
     {% if not tidemark._is_in_own_schema(relation) %}
-        {{ return('so it writes only to ' ~ target.database ~ '.' ~ target.schema ~ ' and to custom schemas named '
-            ~ target.schema ~ '_NAME. Place this table there, or use another target for it.') }}
+        {{ return('so it writes only to ' ~ [target.database, target.schema] | select | join('.')
+            ~ ' and to custom schemas named ' ~ target.schema
+            ~ '_NAME. Place this table there, or use another target for it.') }}
     {% endif %}
 
     {# A profile may name production's schema by mistake. Then only the ledger tells whose the stream is. #}
@@ -67,7 +68,7 @@
     {% set schema, own = relation.schema | lower, target.schema | lower %}
     {% set customs = graph.nodes.values() | map(attribute='config.schema') | select | map('trim') | map('lower') %}
     {{ return(
-        relation.database | lower == target.database | lower
+        (relation.database or '') | lower == (target.database or '') | lower
         and (schema == own or (schema.startswith(own ~ '_') and schema.removeprefix(own ~ '_') in customs | list))
     ) }}
 {% endmacro %}

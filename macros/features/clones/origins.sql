@@ -56,5 +56,7 @@
         ) }}
     {% endif %}
     {% set origin = tidemark._cloned_from(dict(stream, relation=own)) %}
-    {{ return(origin and origin.database == snapshot.database and target.schema not in snapshot.schema) }}
+    {{ return(
+        origin and (origin.database or '') == (snapshot.database or '') and target.schema not in snapshot.schema
+    ) }}
 {% endmacro %}
