@@ -109,3 +109,8 @@ def test_the_sign_of_a_zero_is_a_change_and_an_interval_is_refused(project):
 
     project.stream("spans", "select id, interval '1' day as age from raw.zeros", {"mode": "extracts"})
     assert "Iceberg has no intervals" in project.dbt("run", "--select", "spans", check=False).failures()["spans"]
+
+
+def test_the_commit_conforms(project):
+    checks = project.report("conformance", "commit", "--races", 3)["checks"]
+    assert [check["status"] for check in checks] == ["pass"] * 4, checks
