@@ -5,7 +5,6 @@
     {% set aside = tidemark._rows_to_replay(opened, batch) %}
     {% set facts = {'replayed': aside.rows, 'accepted': 0, 'still_quarantined': 0, 'from_quarantine': 0} %}
     {% if not aside.rows %}
-        {% do tidemark._drop_work_tables(opened.relation) %}
         {{ return(tidemark._conclude(
             opened, 'UNCHANGED: no row waits in quarantine.' ~ tidemark._left_by_replay(opened),
             dict(facts, batch=none), dry_run
@@ -14,7 +13,9 @@
 
     {% set stream = tidemark._with_todays_query(opened, sql) %}
     {% do tidemark._require_same_source(stream, state) %}
-    {% set replay = tidemark._mode(stream).replay(stream, state, aside.table) %}
+    {# Only now, since the audit drops the stream's work tables. #}
+    {% set table = tidemark._work_table(stream.relation, 'aside', aside.query) %}
+    {% set replay = tidemark._mode(stream).replay(stream, state, table) %}
     {% set counts = replay.batch.counts %}
     {% do facts.update({
         'accepted': counts.rows_applied + counts.rows_stale,
@@ -91,7 +92,7 @@
 
 
 {#
-    How many quarantined `rows` still count, and a work `table` of those to judge. It lacks the ones of a batch that
+    How many quarantined `rows` still count, and a `query` for those to judge. It lacks the ones of a batch that
     was retracted, unless that was then accepted after all.
 #}
 {% macro _rows_to_replay(stream, batch) %}
@@ -102,10 +103,9 @@
             and _tidemark_batch not in (select batch from {{ stream.ledger }} where outcome = 'backfilled')
             {{- ' and _tidemark_batch = ' ~ batch if batch is not none }}
     {% endset %}
-    {% set query = 'select * ' ~ open ~ ' and not ' ~ tidemark._was_retracted(stream.ledger, '_tidemark_batch') %}
     {{ return({
         'rows': tidemark._value('select count(*) ' ~ open),
-        'table': tidemark._work_table(stream.relation, 'aside', query),
+        'query': 'select * ' ~ open ~ ' and not ' ~ tidemark._was_retracted(stream.ledger, '_tidemark_batch'),
     }) }}
 {% endmacro %}
 
