@@ -98,7 +98,8 @@ class UserProject:
     def prove(self, *selectors):
         """Writes the proofs of the selected models, and gives the `on` of each one's inputs."""
         models = self.report("prove", *(["--select", *selectors] if selectors else []), exit_code=None)["models"]
-        assert [model["error"] for model in models if model["error"]] == []
+        errors = [model["error"] for model in models if model["error"]]
+        assert not errors, errors
         return {model["name"]: [each["on"] for each in model["inputs"]] for model in models}
 
     def report(self, *arguments, exit_code=0):

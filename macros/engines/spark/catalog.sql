@@ -55,6 +55,13 @@
 {% endmacro %}
 
 
+{# dbt's cache lacks the views of an Iceberg catalog. #}
+{% macro _spark_rename(relation, renamed) %}
+    {% set kind = 'view' if tidemark._spark_listed('views', relation.schema, relation.identifier) else 'table' %}
+    {{ return('alter ' ~ kind ~ ' ' ~ relation ~ ' rename to ' ~ renamed) }}
+{% endmacro %}
+
+
 {% macro _spark_table_names(relation) %}
     {% set schema = relation.schema %}
     {{ return(tidemark._spark_listed('tables', schema) if tidemark._spark_has_schema(schema) else []) }}

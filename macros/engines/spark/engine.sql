@@ -76,6 +76,7 @@
         'tables': tidemark._spark_tables,
         'view_query': tidemark._spark_view_query,
         'work_table': 'create or replace table {0} as\n{1}',
+        'rename': tidemark._spark_rename,
         'drop_table': 'drop table if exists {0} purge',
         'insert': 'merge into {0} as stored\nusing (select * from (\n{2}\n) as added ({1})) as added on false\n'
             ~ 'when not matched then insert ({1}) values ({1})',
