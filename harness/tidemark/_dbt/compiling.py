@@ -24,8 +24,15 @@ class Compiler:
         if not node.compiled:
             node.config = node.config.replace(full_refresh=True)
             with self._session.connected(node):
+                self._note_missing_schema(node)
                 DbtCompiler(self._session.adapter.config).compile_node(node, self._manifest, write=False)
         return str(node.compiled_code)
+
+    def _note_missing_schema(self, node: Node) -> None:
+        """dbt-spark fails to list the tables of an Iceberg schema that does not exist yet."""
+        adapter, place = self._session.adapter, (node.database, node.schema)
+        if adapter.type() == "spark" and place not in adapter.cache and not adapter.check_schema_exists(*place):
+            adapter.cache.add_schema(*place)
 
     def call(self, macro: Macro, /, **arguments: Any) -> Any:
         with self._session.connected():
