@@ -76,9 +76,9 @@ test-postgres: .venv/debezium
 test-trino: install install-trino
 	$(BIN)/pytest --trino $(TESTS)
 
-# Spark commits as Trino does, so it takes Trino's races too.
+# Spark commits as Trino does, so it takes Trino's races too. dbt-spark clones no Iceberg table.
 test-spark: install-spark
-	$(ON_SPARK) -m '(trino and not not_trino) or only_spark' $(TESTS)
+	$(ON_SPARK) -m '(trino and not not_trino) or only_spark' -k 'not clone' $(TESTS)
 	$(ON_SPARK) harness/tests/on_trino/test_races.py harness/tests/on_trino/test_commands.py
 
 test-previews: install-previews

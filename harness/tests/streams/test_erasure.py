@@ -32,7 +32,7 @@ def stored(project, name, schema="analytics"):
         f"select table_name from information_schema.tables where table_schema = '{schema}' "
         f"and (table_name like '%{name}%' or table_name = 'tidemark_receipts')"
     )
-    return {table: project.sql(f'select * from {schema}."{table}"') for (table,) in tables}
+    return {table: sorted(project.sql(f'select * from {schema}."{table}"'), key=repr) for (table,) in tables}
 
 
 def marked(project, name, schema="analytics"):
@@ -445,7 +445,8 @@ def test_what_cannot_be_cleared_is_named_until_it_is(project, name):
 @scenario
 def test_plain_tables_and_snapshots_are_named_until_they_are_rebuilt_or_cleared(project, name):
     staff = Staff(project, name)
-    snapshot = "{{ config(unique_key='id', strategy='check', check_cols='all', target_schema='analytics') }}"
+    settings = "unique_key='id', strategy='check', check_cols='all', target_schema='analytics', file_format='iceberg'"
+    snapshot = f"{{{{ config({settings}) }}}}"
 
     def copy(model, kind, of):
         rows = f"select id, born from {{{{ ref('{name}_{of}') }}}}"

@@ -205,7 +205,7 @@ class Spark(Engine):
     def translated(self, sql):
         for pattern, spelling in {
             r"\btimestamp(\(6\))? with time zone|\btimestamptz\b": "timestamp_ltz",
-            r"\btimestamp(\(6\)|\b)(?![(])": "timestamp_ntz",
+            r"\btimestamp(\(6\)|\b)(?![('])": "timestamp_ntz",
             r"\bvarchar\b(?![(])|(?<= as )text(?=[)])": "string",
             r"\bdouble precision\b": "double",
             r'(?<=[ (.])"(\w[\w ]*)"(?=[ ,)]|$)': r"`\1`",

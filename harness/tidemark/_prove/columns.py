@@ -51,8 +51,8 @@ class Columns:
             names = self._selected(query["sql"], {})
             if "*" in names:
                 tables = {
-                    f'"{PLACEHOLDER}{call["kind"]} {number}"': {
-                        f'"{name}"': "unknown" for name in self.of(call["input"])
+                    self._quoted(f"{PLACEHOLDER}{call['kind']} {number}"): {
+                        self._quoted(name): "unknown" for name in self.of(call["input"])
                     }
                     for number, call in enumerate(query["calls"])
                     if call["input"] and self.of(call["input"])
@@ -60,6 +60,9 @@ class Columns:
                 names = self._selected(query["sql"], tables)
             return [] if "*" in names else names
         return []
+
+    def _quoted(self, name: str) -> str:
+        return sqlglot.exp.to_identifier(name, quoted=True).sql(self._engine)
 
     def _selected(self, sql: str, tables: dict[str, Any]) -> list[str]:
         tree = sqlglot.parse_one(sql, self._engine)

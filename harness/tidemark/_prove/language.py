@@ -145,7 +145,7 @@ def shown(node: exp.Expr) -> str:
 
 
 def parse(sql: str, engine: str) -> exp.Expr:
-    if engine not in ("duckdb", "postgres", "trino"):
+    if engine not in ("duckdb", "postgres", "spark", "trino"):
         raise Refusal(f"the prover does not know the SQL of {engine}")
     try:
         dialect = Dialect.get_or_raise(engine)

@@ -79,6 +79,8 @@
     {% set quote = tidemark._engine().quote %}
     {% set comment = '--[^\\r\\n]*|/[*](?:[^*/]|[*](?!/)|/(?![*]))*[*]/' %}
     {% set text = "\\b[eE]'(?:[^'\\\\]|\\\\.|'')*'|'[^']*'|" ~ quote ~ '[^' ~ quote ~ ']*' ~ quote ~ '|[$]\\w*[$].*' %}
+    {# Where a backquote marks a name, both other quotes mark a text, in which a backslash escapes. #}
+    {% set text = "'(?:[^'\\\\]|\\\\.)*'|" ~ '"(?:[^"\\\\]|\\\\.)*"|`[^`]*`' if quote == '`' else text %}
     {% set word = '[(),]|/[*].*|(?:' ~ text ~ '|[^ \\t\\r\\n(),/-]|/(?![*])|-(?!-))+' %}
 
     {# dbt 1 adds ephemeral models to a query's own CTEs. dbt 2 puts the query in a subquery below them. #}
