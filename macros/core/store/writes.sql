@@ -123,12 +123,14 @@
 
 {# Whether `writes` can change which rows are out of date. A usual batch cannot, and is spared the search. #}
 {% macro _may_outdate(stream, state, writes) %}
-    {% set published = writes | selectattr('judged') | list %}
-    {% for write in published if write.row.rows_quarantined or write.row.copy_unreadable
-        or (write.row.after_deletes and not tidemark._stays_out_of_order(stream, state, writes)) %}
+    {% set published, outcome = writes | selectattr('judged') | list, writes[-1].row.outcome %}
+    {% set only_adds = outcome == 'published' and not writes | selectattr('kind', 'equalto', 'remove') | list %}
+    {% for write in published if write.row.rows_quarantined or write.row.copy_unreadable or (
+        write.row.after_deletes
+        and not (only_adds and tidemark._is_out_of_order(tidemark._with_appended(stream, writes), state))
+    ) %}
         {{ return(true) }}
     {% endfor %}
-    {% set outcome = writes[-1].row.outcome %}
     {% set is_usual = outcome in ('published', 'unchanged') and state.doubts %}
     {# An undoing goes back to what was known then. A script has yet to add the columns of a migration. #}
     {{ return(

@@ -126,14 +126,13 @@
 {%- endmacro %}
 
 
-{# Whether a run's `writes` leave the log out of order, so that no key can count as having come back. #}
-{% macro _stays_out_of_order(stream, state, writes) %}
-    {{ return(writes[-1].row.outcome == 'published' and not writes | selectattr('kind', 'equalto', 'remove') | list
-        and tidemark._row(tidemark._overtaken_entries(
-            tidemark._with_appended(stream, writes),
-            stream.place | reject('in', stream.cursor) | list,
-            state.next_batch + 1
-        ) ~ '\nlimit 1', 'See whether the log is out of order.')) }}
+{# Whether its stale entries show that the log is out of order. Then no key can count as having come back. #}
+{% macro _is_out_of_order(stream, state) %}
+    {% set dividers = stream.place | reject('in', stream.cursor) | list %}
+    {{ return(tidemark._row(
+        tidemark._overtaken_entries(stream, dividers, state.next_batch + 1) ~ '\nlimit 1',
+        'See whether the log is out of order.'
+    )) }}
 {% endmacro %}
 
 
