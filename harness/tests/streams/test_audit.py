@@ -447,14 +447,14 @@ def test_a_newest_extract_that_is_lost_is_reported_until_it_is_back_or_retracted
     unload(extracts, "extract_id = 2")
     yield run(extracts)
     assert finding(extracts).startswith(
-        f"3 stored rows are gone from the source. Run `tidemark retract {name} --batch 2 "
+        f"3 stored rows are gone from the source. Run `tidemark retract {name} --batch {extracts.batch(2)} "
     )
     extracts.copies = 1
     extracts.add({"1-2": "bad", "3-4": "a", "6-6": "b"}, listed=False)
     yield run(extracts)
     assert (extracts.counts(), is_ok(extracts)) == ({"bad": 2, "a": 2, "b": 1}, True)
     unload(extracts, "extract_id = 2")
-    for batch in (3, 2):
+    for batch in (extracts.batch(3), extracts.batch(2)):
         yield run(extracts)
         assert f"retract {name} --batch {batch} " in finding(extracts)
         extracts.call("retract", batch=batch)
@@ -473,9 +473,9 @@ def test_a_scope_that_loses_its_newest_extract_and_not_its_oldest(project, name)
     unload(extracts, "extract_id in (1, 3)")
     yield run(extracts)
     assert finding(extracts).startswith(
-        f"4 stored rows are gone from the source. Run `tidemark retract {name} --batch 3 "
+        f"4 stored rows are gone from the source. Run `tidemark retract {name} --batch {extracts.batch(3)} "
     )
-    extracts.call("retract", batch=3)
+    extracts.call("retract", batch=extracts.batch(3))
     yield run(extracts)
     assert (extracts.counts(), is_ok(extracts)) == ({"c:1": 4, "a:2": 4, "b:4": 4}, True)
 
@@ -489,8 +489,8 @@ def test_a_scope_that_is_left_with_an_extract_that_was_never_read(project, name)
     load(extracts, 1, {"1-4": "a:1"})
     unload(extracts, "extract_id = 2")
     yield run(extracts)
-    assert f"retract {name} --batch 1 " in finding(extracts)
-    extracts.call("retract", batch=1)
+    assert f"retract {name} --batch {extracts.batch(1)} " in finding(extracts)
+    extracts.call("retract", batch=extracts.batch(1))
     yield run(extracts)
     assert (extracts.counts(), is_ok(extracts)) == ({"a:1": 4, "b:3": 4}, True)
 
