@@ -192,6 +192,8 @@ def test_a_delete_that_takes_newer_rows_with_the_oldest_is_no_purge(project, nam
 @pytest.mark.slow
 @scenario
 def test_a_column_that_was_ignored_is_filled_once_it_is_allowed(project, name):
+    if project.engine.name == "spark":
+        pytest.skip("over Thrift, dbt-spark's own on_schema_change fails")
     sales = yield from started(project, name)
     sales.define(", max(id) as last_id")
     yield from sales.prove()
