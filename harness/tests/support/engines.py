@@ -223,6 +223,9 @@ class _SparkCursor:
     def execute(self, statements, parameters=None):
         statements = re.sub(r"information_schema\.(tables|schemata)\b", self._listed, statements)
         for statement in sqlparse.split(self._translated(statements), strip_semicolon=True):
+            if dropped := re.fullmatch(r"drop schema (?:if exists )?(\w+) cascade", statement):  # Iceberg ignores that.
+                for name in self._shown(f"tables in {dropped[1]}", 1) if dropped[1] in self._shown("schemas") else []:
+                    self._cursor.execute(f"drop table {dropped[1]}.`{name}`")
             self._cursor.execute(statement, parameters and [each if each is None else str(each) for each in parameters])
         self.description = None if self._cursor.description[0][0] == "Result" else self._cursor.description
 
@@ -237,21 +240,20 @@ class _SparkCursor:
             for row in self._cursor.fetchall()
         ]
 
+    def _shown(self, what, column=0):
+        self._cursor.execute(f"show {what}")
+        return [row[column] for row in self._cursor.fetchall()]
+
     def _listed(self, view):
         """Spark has no information_schema."""
-
-        def shown(what, column):
-            self._cursor.execute(f"show {what}")
-            return [row[column] for row in self._cursor.fetchall()]
-
-        schemas = shown("schemas", 0)
+        schemas = self._shown("schemas")
         if view[1] == "schemata":
             return f"values {', '.join(f'({name!r})' for name in schemas)} as schemata (schema_name)"
         kinds = {
             (schema, name): kind
             for schema in schemas
             for what, kind in {"tables": "BASE TABLE", "views": "VIEW"}.items()
-            for name in shown(f"{what} in {schema}", 1)
+            for name in self._shown(f"{what} in {schema}", 1)
         }
         rows = ", ".join(repr((*path, kind)) for path, kind in kinds.items())
         return f"values {rows} as tables (table_schema, table_name, table_type)"
