@@ -283,6 +283,7 @@ def test_a_variable_or_the_clock_changes_rows_that_no_input_touches(project, nam
     orders = f"from {{{{ tidemark.follow(ref('{name}_orders'), 'id') }}}} as o"
     clocks = {
         "duckdb": ["current_localtimestamp()", "age(timestamp '2000-01-01')"],
+        "spark": ["localtimestamp()", "current_date"],
         "postgres": ["cast('now' as timestamp)", "age(timestamp '2000-01-01')"],
     }.get(project.engine.profile()["type"], ["localtimestamp", "current_date"])
     for model, value in {
@@ -440,5 +441,5 @@ def test_a_log_that_reads_a_stream_finds_its_retractions(project, name):
     assert project.live(f"{name}_copy") == [("A", 1)]
     log.add((3, "C", 1, False, 3))
     assert not (yield build(log)).warnings
-    log.call("retract", batch=1)
+    log.call("retract", batch=log.batch(1))
     assert "1 stored row is gone from the source" in (yield build(log)).message(f"{name}_copy")
