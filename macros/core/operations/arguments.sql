@@ -87,7 +87,7 @@
         {% do selected.append(literal ~ ' as ' ~ columns[loop.index0].sql) %}
     {% endfor %}
     {{ return(tidemark._value(
-        'select ' ~ tidemark._position_text(columns) ~ ' from (select ' ~ selected | join(', ') ~ ') as typed'
+        'select ' ~ tidemark._position_text(columns) ~ ' from (select ' ~ selected | join(', ') ~ ') as typed_row'
     )) }}
 {% endmacro %}
 

@@ -19,9 +19,9 @@
         repeated repeats replay resync retracted retraction retractions returns reused revisions sampled saved
         scoped_rows seen set_aside sides sought source_row source_rows spanned spans spelled spoken staged standing
         starts states stays steps stored stored_rows strays streams subscribers suspect taken tally texts tied ties
-        timed timeline told tombstone totals touched truncates turned_down turns twins typed uncorrected unfilled unlike
-        unreached unread unspoken untied untruncated unwrapped valued variants verdicts versioned versions visible
-        waiting wanted was whole winner withdrawal withdrawals worded
+        timed timeline told tombstone totals touched truncates turned_down turns twins typed_row uncorrected unfilled
+        unlike unreached unread unspoken untied untruncated unwrapped valued variants verdicts versioned versions
+        visible waiting wanted was whole winner withdrawal withdrawals worded
     {% endset %}
     {% set problems = [] %}
     {% for column in columns if column.name | lower in aliases.split() %}

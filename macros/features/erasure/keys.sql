@@ -60,8 +60,8 @@
 {% macro _digests_of(stream, given) %}
     {% set queries = [] %}
     {% for salted in tidemark._salts(stream) if not salted.key | reject('in', stream.key) | list %}
-        {% do queries.append('select _tidemark_nth, ' ~ tidemark._key_digest(salted.key, 'typed', salted.salt)
-            ~ ' as digest from ' ~ given ~ ' as typed') %}
+        {% do queries.append('select _tidemark_nth, ' ~ tidemark._key_digest(salted.key, 'typed_row', salted.salt)
+            ~ ' as digest from ' ~ given ~ ' as typed_row') %}
     {% endfor %}
     {{ return('(' ~ queries | join('\nunion all\n') ~ ')' if queries else none) }}
 {% endmacro %}

@@ -21,7 +21,7 @@
         {% do tidemark._execute(tidemark._insert(
             outbox.subscribers,
             ['subscriber', 'queued_batch', 'queued', 'settled', 'delivered'],
-            'values (' ~ tidemark._literal(name) ~ ', 0, 0, 0, 0)'
+            'select ' ~ tidemark._literal(name) ~ ', 0, 0, 0, 0'
         )) %}
     {% endif %}
     {% for table in [outbox.subscribers, outbox.queue, outbox.dead_letters] %}

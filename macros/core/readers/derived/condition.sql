@@ -15,8 +15,8 @@
 {% macro _define_changed(call, changed) %}
     {% set typed = 'select ' ~ tidemark._as_groups(call.groups.values())
         ~ ' from ' ~ (call.stream.table if call.stream else call.relation) ~ ' where false' %}
-    {% set rows = 'select typed.*, true as _tidemark_is_all from (select 1 as one) as one_row left join ('
-            ~ typed ~ ') as typed on true' if changed == 'all'
+    {% set rows = 'select typed_row.*, true as _tidemark_is_all from (select 1 as one) as one_row left join ('
+            ~ typed ~ ') as typed_row on true' if changed == 'all'
         else 'select changed.*, false as _tidemark_is_all from (' ~ (typed if changed == 'none' else changed)
             ~ ') as changed' %}
     {% set table, nulls = tidemark._work_table(this, call.table, rows), [] %}
