@@ -162,6 +162,6 @@
     {% set rows = table
         or tidemark._versions(tidemark._with_past_columns(stream, places), places) ~ ' as any_version' %}
     {% do tidemark._require_predicate(name, rows, where) %}
-    {% do tidemark._value('select count(*) from ' ~ rows ~ ' where (' ~ where ~ '\n)') %}
+    {% do tidemark._value('select count(*) from ' ~ rows ~ ' where ((' ~ where ~ '\n))') %}
     {{ return(tidemark._query_columns('select * from ' ~ rows) | map(attribute='name') | list) }}
 {% endmacro %}

@@ -9,7 +9,7 @@
     {% do tidemark._lock(table) %}
     {% do tidemark._require_predicate(landed.name, table, where) %}
     {% set loads, rejects = tidemark._beside(table, '__loads'), tidemark._beside(table, '__rejects') %}
-    {% set meets = '(' ~ where ~ '\n)' %}
+    {% set meets = '((' ~ where ~ '\n))' %}
     {% set rows = tidemark._work_table(table, 'erased_rows', 'select * from ' ~ table ~ ' where ' ~ meets) %}
     {% set others = '(select * from ' ~ table ~ ' where not coalesce(' ~ meets ~ ', false))' %}
     {% set own_texts = tidemark._own_texts(table, tidemark._columns_of(table), rows, others) %}
