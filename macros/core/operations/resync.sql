@@ -7,7 +7,7 @@
     {% set position = tidemark._typed_position(stream, position, state.checkpoint) if stream.cursor else none %}
 
     {# A row that lacks a position gets the extract's, if it has the columns that say which part of that is its own. #}
-    {% set dividers, missing = stream.place | reject('in', stream.cursor) | map(attribute='name') | list, [] %}
+    {% set dividers, missing = stream.dividers | map(attribute='name') | list, [] %}
     {% do tidemark._named_columns('place', dividers, tidemark._columns_of(extract), missing) if dividers %}
     {% set rows = tidemark._stand_in(
         stream, extract, stream.place | reject('in', stream.key + stream.home) | list,

@@ -20,7 +20,8 @@
       columns                 the model's, as they are stored
       key, version            by their settings. Only a log has a version
       cursor, deleted and so on       by each other setting that names columns
-      place                   the columns that say where in the source a row is: the cursor, after any that divide it
+      dividers, place         the columns that divide the source into parts; and those with the cursor, which say
+                              where in the source a row is
       identity                the key and the version
       order                   what ranks a key's entries: the version, then the batch
       payload, content        the columns whose change is a change; and those with _tidemark_deleted and the
@@ -98,17 +99,17 @@
 {% macro _with_columns(stream, columns, query=none) %}
     {% set settings, problems = stream.settings, stream.problems + (query.problems if query else []) %}
     {% set key = tidemark._named_columns('unique_key', settings.unique_key, columns, problems) %}
-    {% set roles, fields, uncompared, dividers = {'unique_key': key}, {}, key | list, {} %}
+    {% set roles, fields, uncompared, dividing = {'unique_key': key}, {}, key | list, {} %}
     {% for name, setting in stream.roles.items() %}
         {% set named = tidemark._named_columns(name, settings[name], columns, problems) if settings[name] else [] %}
         {% do roles.update({name: named}) %}
         {% do fields.update({name: (named or [none])[0] if setting.takes == 'column' else named}) %}
         {% do uncompared.extend(named) if not setting.is_payload %}
-        {% do dividers.update({name: named}) if setting.places_rows and named %}
+        {% do dividing.update({name: named}) if setting.places_rows and named %}
     {% endfor %}
     {% set version = (roles.version or roles.cursor) if tidemark._mode_rules(stream.mode).has_versions else [] %}
     {% set identity = key + version | reject('in', key) | list %}
-    {% set place = dividers.values() | sum(start=[]) + roles.cursor %}
+    {% set dividers = dividing.values() | sum(start=[]) %}
 
     {# `deleted` is compared as _tidemark_deleted, in which NULL is false. #}
     {% set deleted_flag, payload, required = tidemark._column('_tidemark_deleted', 'boolean'), [], {} %}
@@ -119,7 +120,7 @@
     {% for column in identity %}
         {% do required.update({column.name: column.sql ~ ' is null'}) %}
     {% endfor %}
-    {% for column in identity + place + roles.scope %}
+    {% for column in identity + dividers + roles.cursor + roles.scope %}
         {% do tidemark._planned_names().update({column.name: true}) %}
     {% endfor %}
 
@@ -128,14 +129,15 @@
         columns=columns,
         key=key,
         version=version,
-        place=place,
+        dividers=dividers,
+        place=dividers + roles.cursor,
         identity=identity,
         order=version + [tidemark._column('_tidemark_batch', 'integer')],
         payload=payload,
         content=payload + [deleted_flag] + tidemark._loosely_matched(key),
         row=columns + [deleted_flag],
         layout=tidemark._layout(stream.mode, dict({'unique_key': key, 'cursor': roles.cursor, 'version': version},
-            **dividers)),
+            **dividing)),
         query=query,
         problems=problems + ([] if query and query.is_checked else tidemark._problems_of_roles(stream, columns, roles)),
         positions=tidemark._one_position(),

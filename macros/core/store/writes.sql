@@ -123,14 +123,15 @@
 
 {# Whether `writes` can change which rows are out of date. A usual batch cannot, and is spared the search. #}
 {% macro _may_outdate(stream, state, writes) %}
-    {% set published, outcome = writes | selectattr('judged') | list, writes[-1].row.outcome %}
-    {% set only_adds = outcome == 'published' and not writes | selectattr('kind', 'equalto', 'remove') | list %}
-    {% for write in published if write.row.rows_quarantined or write.row.copy_unreadable or (
-        write.row.after_deletes
-        and not (only_adds and tidemark._is_out_of_order(tidemark._with_appended(stream, writes), state))
-    ) %}
+    {% set published, outcome = writes | selectattr('judged') | map(attribute='row') | list, writes[-1].row.outcome %}
+    {% if published | selectattr('rows_quarantined') | list or published | selectattr('copy_unreadable') | list %}
         {{ return(true) }}
-    {% endfor %}
+    {% endif %}
+    {% set only_adds = outcome == 'published' and not writes | selectattr('kind', 'equalto', 'remove') | list %}
+    {% if published | selectattr('after_deletes') | list
+        and not (only_adds and tidemark._is_out_of_order(tidemark._with_appended(stream, writes), state)) %}
+        {{ return(true) }}
+    {% endif %}
     {% set is_usual = outcome in ('published', 'unchanged') and state.doubts %}
     {# An undoing goes back to what was known then. A script has yet to add the columns of a migration. #}
     {{ return(

@@ -195,7 +195,7 @@
                     and coalesce({{ tidemark._version_is(stream, 'given', '<=', 'stored') }}, true)
                     then 3
                 when
-                    {{ tidemark._match(stream.place | reject('in', stream.cursor) | list, 'given', 'stored') }}
+                    {{ tidemark._match(stream.dividers, 'given', 'stored') }}
                     and {{ tidemark._position_is(stream, 'stored', '>', 'given') }}
                     then 1
                 else 2

@@ -3,11 +3,10 @@
     one `is_new` in the batch `number`, and a `part` of the source that one is in. A `latent` row harms no live row yet.
 #}
 {% macro _outdated_by_log(stream, batch, number, since) -%}
-    {%- set dividers = stream.place | reject('in', stream.cursor) | list -%}
     {%- set told = tidemark._list(stream.key + stream.place | reject('in', stream.key) | list, 'aside')
         ~ ', aside._tidemark_batch, aside._tidemark_deleted, stored._tidemark_deleted as _tidemark_was_deleted' -%}
     {%- set quarantined -%}
-        select {{ told }}, {{ tidemark._harm_of_quarantined(stream, dividers) }} as _tidemark_cause
+        select {{ told }}, {{ tidemark._harm_of_quarantined(stream) }} as _tidemark_cause
         from (
             select
                 kept.*,
@@ -33,7 +32,8 @@
         count(*) as found,
         min(_tidemark_batch) as since,
         max(_tidemark_batch) = {{ number }} as is_new,
-        {{ 'min(' ~ tidemark._position_text(dividers) ~ ')' if dividers else tidemark._cast('null', 'text') }} as part
+        {{ 'min(' ~ tidemark._position_text(stream.dividers) ~ ')' if stream.dividers
+            else tidemark._cast('null', 'text') }} as part
     from (
         select
             suspect.*,
@@ -48,7 +48,7 @@
             {%- if tidemark._can_come_back(stream) %}
             union all
             select {{ told }}, 'came_back' as _tidemark_cause
-            {{ tidemark._after_their_delete(stream, dividers, since or number) }}
+            {{ tidemark._after_their_delete(stream, since or number) }}
             {%- endif %}
         ) as suspect
         where _tidemark_cause is not null
@@ -61,9 +61,9 @@
 
 
 {# What the quarantined row `aside` says of its key's `stored` row. NULL if it is older, or only repeats it. #}
-{% macro _harm_of_quarantined(stream, dividers) -%}
+{% macro _harm_of_quarantined(stream) -%}
     {%- set is_home = tidemark._same(stream.home, 'aside', 'stored') -%}
-    {%- set in_part = tidemark._same(dividers, 'aside', 'stored') -%}
+    {%- set in_part = tidemark._same(stream.dividers, 'aside', 'stored') -%}
     {%- set is_newer = is_home ~ ' and ' ~ tidemark._version_is(stream, 'aside', '>', 'stored') -%}
     {%- set is_older = is_home ~ ' and ' ~ tidemark._version_is(stream, 'aside', '<', 'stored') -%}
     {%- set is_ordered = in_part ~ ' and stored._tidemark_batch > aside._tidemark_restart' -%}
@@ -106,7 +106,7 @@
     that it had before: its versions have started over. One above the lowest is an ordinary late row, and so is any in a
     log that is out of order.
 #}
-{% macro _after_their_delete(stream, dividers, since) -%}
+{% macro _after_their_delete(stream, since) -%}
     {%- set earlier = 'select 1 from ' ~ stream.journal ~ ' as earlier where '
         ~ tidemark._match(stream.key, 'earlier', 'stored') ~ ' and earlier._tidemark_batch <= stored._tidemark_batch'
         ~ ' and not coalesce(' ~ tidemark._position_is(stream, 'earlier', '>', 'stored') ~ ', false)' -%}
@@ -118,21 +118,18 @@
         and aside._tidemark_batch not in (
             select logged.batch from {{ stream.ledger }} as logged where logged.outcome = 'backfilled'
         )
-        and {{ tidemark._same(dividers, 'aside', 'stored') }}
+        and {{ tidemark._same(stream.dividers, 'aside', 'stored') }}
         and {{ tidemark._position_is(stream, 'aside', '>', 'stored') }}
         and exists ({{ earlier }} and not earlier._tidemark_deleted)
         and not exists ({{ earlier }} and {{ tidemark._version_is(stream, 'earlier', '<=', 'aside') }})
-        and not exists ({{ tidemark._overtaken_entries(stream, dividers, since) }})
+        and not exists ({{ tidemark._overtaken_entries(stream, since) }})
 {%- endmacro %}
 
 
 {# Whether its stale entries show that the log is out of order. Then no key can count as having come back. #}
 {% macro _is_out_of_order(stream, state) %}
-    {% set dividers = stream.place | reject('in', stream.cursor) | list %}
-    {{ return(tidemark._row(
-        tidemark._overtaken_entries(stream, dividers, state.next_batch + 1) ~ '\nlimit 1',
-        'See whether the log is out of order.'
-    )) }}
+    {% set query = tidemark._overtaken_entries(stream, state.next_batch + 1) ~ '\nlimit 1' %}
+    {{ return(tidemark._row(query, 'See whether the log is out of order.')) }}
 {% endmacro %}
 
 
@@ -140,7 +137,7 @@
     A query that has rows if the log is out of order: it has given a lower version of a key after a higher one, and no
     delete of that key explains it. Before the batch `since` only stale entries are tried, to spare joining them all.
 #}
-{% macro _overtaken_entries(stream, dividers, since) -%}
+{% macro _overtaken_entries(stream, since) -%}
     {%- set from_log -%}
         {{ tidemark._entries(stream) }}
         and entry._tidemark_batch not in (
@@ -149,7 +146,7 @@
     {%- endset -%}
     select 1 as found
     from ({{ from_log }} and (entry._tidemark_verdict = 'stale' or entry._tidemark_batch >= {{ since }})) as late
-    inner join ({{ from_log }}) as ahead on {{ tidemark._match(stream.key + dividers, 'ahead', 'late') }}
+    inner join ({{ from_log }}) as ahead on {{ tidemark._match(stream.key + stream.dividers, 'ahead', 'late') }}
     where
         ahead._tidemark_batch <= late._tidemark_batch
         and {{ tidemark._position_is(stream, 'ahead', '<', 'late') }}
