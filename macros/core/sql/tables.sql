@@ -44,10 +44,13 @@
 
 {# The columns in the `rows` of a description, or in those of the catalog for `table`. #}
 {% macro _as_columns(rows, table=none) %}
-    {% set columns = [] %}
-    {% for row in rows %}
-        {% do tidemark._refuse_unreadable(table) if row.column_name is none %}
-        {% do columns.append(tidemark._column(row.column_name, row.data_type)) %}
+    {# A stream's query and tables repeat each other's columns. #}
+    {% set known, columns = tidemark._memory().setdefault('_tidemark_columns', {}), [] %}
+    {% for name, type in zip(rows | map(attribute='column_name'), rows | map(attribute='data_type')) %}
+        {% do tidemark._refuse_unreadable(table) if name is none %}
+        {% set label = [name, type] | string %}
+        {% do known.update({label: tidemark._column(name, type)}) if label not in known %}
+        {% do columns.append(known[label]) %}
     {% endfor %}
     {{ return(tidemark._unfolded(columns) if tidemark._engine().folds_to_upper else columns) }}
 {% endmacro %}

@@ -19,6 +19,9 @@
     {% set clock, strategy = tidemark._sql('clock'), tidemark._engine().commit %}
     {% set after_newest = tidemark._sql('later', 'newest.recorded_at', strategy.tick, 'second') %}
     {% set version = 'saved_version' if with_saved else tidemark._literal(stream.settings.transform_version) %}
+    {# Each column costs time, but the ledger of an earlier format lacks some of these. #}
+    {% set needed = ['batch', 'held_batch', 'outcome', '_layout', '_outdated', '_outdated_at', '_doubts'] %}
+    {% set listed = stream.listed.get(stream.ledger | string, []) | map(attribute='column_name') | list %}
     {% set query %}
         with
         {%- if with_saved %}
@@ -54,8 +57,7 @@
             {%- endif %}
             {# Strictly rising, whatever the clock does. -#}
             {{ tidemark._time_text('greatest(' ~ clock ~ ', coalesce(' ~ after_newest ~ ', ' ~ clock ~ '))') }} as now,
-            -- All of it, since the ledger of an earlier format lacks some columns.
-            newest.*
+            newest.{{ '*' if needed | reject('in', listed) | list else needed | join(', newest.') }}
         from totals{{ ' cross join saved' if with_saved }}
         left join {{ stream.ledger }} as newest on totals.newest_batch = newest.batch
         left join {{ stream.ledger }} as resync on totals.resync_batch = resync.batch

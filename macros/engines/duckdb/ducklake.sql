@@ -3,9 +3,12 @@
 {% macro _is_in_ducklake(relation) %}
     {# The profile's own file is none. Anything else may have been attached as one, by a hook too. #}
     {% set path = target.path or '' %}
-    {% if ':' not in path and path.split('/')[-1] == relation.database ~ '.duckdb' %}
-        {{ return(false) }}
-    {% endif %}
+    {% set is_own_file = ':' not in path and path.split('/')[-1] == relation.database ~ '.duckdb' %}
+    {{ return(not is_own_file and relation.database | lower in tidemark._attached_lakes()) }}
+{% endmacro %}
+
+
+{% macro _attached_lakes() %}
     {% set memory = tidemark._memory() %}
     {% if '_tidemark_lakes' not in memory %}
         {% do memory.update({'_tidemark_lakes': tidemark._rows(
@@ -13,7 +16,7 @@
             'See which databases are DuckLakes.'
         ) | map(attribute='name') | list}) %}
     {% endif %}
-    {{ return(relation.database | lower in memory['_tidemark_lakes']) }}
+    {{ return(memory['_tidemark_lakes']) }}
 {% endmacro %}
 
 
@@ -30,9 +33,11 @@
     sees one snapshot without a lock.
 #}
 {% macro _duckdb_lock(name, shared, relation) %}
-    {% if shared or not tidemark._is_in_ducklake(relation) %}
-        {{ return('') }}
-    {% endif %}
+    {{ return(tidemark._lock_in_lake(relation) if not shared and tidemark._is_in_ducklake(relation) else '') }}
+{% endmacro %}
+
+
+{% macro _lock_in_lake(relation) %}
     {% set lock = tidemark._beside(relation, '__lock', prefix='_') %}
     {{ return([
         'create schema if not exists ' ~ lock.without_identifier(),

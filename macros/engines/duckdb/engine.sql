@@ -85,7 +85,7 @@
 {% endmacro %}
 
 
-{# The list of names lets DuckDB pass over the other tables. For the join alone it would describe them all. #}
+{# `contains` lets DuckDB pass over the other tables. For the join, or for `in`, it would describe them all. #}
 {% macro _duckdb_catalog(relations) %}
     {%- set names = [] -%}
     {%- for relation in relations -%}
@@ -96,7 +96,7 @@
     inner join (values ({{ names | join('), (') }})) as wanted (table_name)
         on lower(columns.table_name) = lower(wanted.table_name)
     where
-        lower(columns.table_name) in (lower({{ names | join('), lower(') }}))
+        contains(lower(concat({{ names | join(', ') }})), lower(columns.table_name))
         and lower(columns.database_name) = lower({{ tidemark._literal(relations[0].database) }})
         and lower(columns.schema_name) = lower({{ tidemark._literal(relations[0].schema) }})
     order by columns.column_index

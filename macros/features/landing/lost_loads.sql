@@ -3,14 +3,19 @@
     {% for manifest in tidemark._manifests_with(stream, '_tidemark_purged_at') %}
         {% set lost = tidemark._unread_loads(stream, state, manifest) %}
         {% if lost %}
-            {{ return(
-                ('load ' if lost.first_load == lost.last_load else 'loads ' ~ lost.first_load ~ ' to ') ~ lost.last_load
-                ~ ' of ' ~ manifest.schema ~ '.' ~ manifest.identifier.removesuffix('__loads')
-                ~ (' was' if lost.first_load == lost.last_load else ' were') ~ ' pruned and never read'
-            ) }}
+            {{ return(tidemark._loss_in_words(manifest, lost)) }}
         {% endif %}
     {% endfor %}
     {{ return(none) }}
+{% endmacro %}
+
+
+{% macro _loss_in_words(manifest, lost) %}
+    {% set table = manifest.schema ~ '.' ~ manifest.identifier.removesuffix('__loads') %}
+    {{ return((
+        'load ' ~ lost.last_load ~ ' of ' ~ table ~ ' was' if lost.first_load == lost.last_load
+        else 'loads ' ~ lost.first_load ~ ' to ' ~ lost.last_load ~ ' of ' ~ table ~ ' were'
+    ) ~ ' pruned and never read') }}
 {% endmacro %}
 
 

@@ -126,8 +126,9 @@
 {% macro _checksums(stream, last, next, has_waiting) -%}
     {%- set whole = (stream.place + stream.identity + stream.content)
         | unique(case_sensitive=true, attribute='name') | list -%}
-    {%- set hashes = [tidemark._row_hash(whole, 'given'), tidemark._row_hash(stream.place, 'given')] -%}
-    {%- set hash, next_hash = hashes[1 if last.is_coarse else 0], hashes[1 if next.is_coarse else 0] -%}
+    {%- set hash = tidemark._row_hash(stream.place if last.is_coarse else whole, 'given') -%}
+    {%- set next_hash = hash if next.is_coarse == last.is_coarse
+        else tidemark._row_hash(stream.place if next.is_coarse else whole, 'given') -%}
     {%- set scanned, waiting = tidemark._window(after=last.after, to=next.to), tidemark._window(last.to, to=next.to) -%}
     {%- set hashed -%}
         select
