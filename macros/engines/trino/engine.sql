@@ -36,6 +36,7 @@
         'pattern_end': '$(?!\n)',
         'md5': 'lower(to_hex(md5(to_utf8({0}))))',
         'hash_sums': hash_sums,
+        'row_hash': tidemark._trino_row_hash,
         'joined': 'array_join(array_agg({0} order by {1}) filter (where {0} is not null), {2})',
 
         'json_string': 'json_format(cast({0} as json))',

@@ -8,6 +8,12 @@
 {% endmacro %}
 
 
+{% macro _trino_row_hash(columns, alias) %}
+    {% set hash = 'xxhash64(to_utf8(' ~ tidemark._row_text(columns, alias) ~ '))' %}
+    {{ return('bitwise_right_shift(from_big_endian_64(' ~ hash ~ '), 32)') }}
+{% endmacro %}
+
+
 {% macro _trino_other_as_text(expression, type) %}
     {% if type == 'varbinary' %}
         {{ return('(' ~ tidemark._literal('\\x') ~ ' || lower(to_hex(' ~ expression ~ ')))') }}
