@@ -129,7 +129,7 @@
     {% endif %}
     {% set only_adds = outcome == 'published' and not writes | selectattr('kind', 'equalto', 'remove') | list %}
     {% if published | selectattr('after_deletes') | list
-        and not (only_adds and tidemark._is_out_of_order(tidemark._with_appended(stream, writes), state)) %}
+        and not (only_adds and tidemark._is_seen_out_of_order(tidemark._with_appended(stream, writes))) %}
         {{ return(true) }}
     {% endif %}
     {% set is_usual = outcome in ('published', 'unchanged') and state.doubts %}

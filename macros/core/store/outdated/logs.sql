@@ -122,22 +122,24 @@
         and {{ tidemark._position_is(stream, 'aside', '>', 'stored') }}
         and exists ({{ earlier }} and not earlier._tidemark_deleted)
         and not exists ({{ earlier }} and {{ tidemark._version_is(stream, 'earlier', '<=', 'aside') }})
-        and not exists ({{ tidemark._overtaken_entries(stream, since) }})
+        and not exists ({{ tidemark._overtaken_entries(
+            stream, "(entry._tidemark_verdict = 'stale' or entry._tidemark_batch >= " ~ since ~ ')'
+        ) }})
 {%- endmacro %}
 
 
-{# Whether its stale entries show that the log is out of order. Then no key can count as having come back. #}
-{% macro _is_out_of_order(stream, state) %}
-    {% set query = tidemark._overtaken_entries(stream, state.next_batch + 1) ~ '\nlimit 1' %}
+{# Whether a few stale entries already show that the log is out of order. Then no key can count as having come back. #}
+{% macro _is_seen_out_of_order(stream) %}
+    {% set query = tidemark._overtaken_entries(stream, "entry._tidemark_verdict = 'stale' limit 100") ~ '\nlimit 1' %}
     {{ return(tidemark._row(query, 'See whether the log is out of order.')) }}
 {% endmacro %}
 
 
 {#
     A query that has rows if the log is out of order: it has given a lower version of a key after a higher one, and no
-    delete of that key explains it. Before the batch `since` only stale entries are tried, to spare joining them all.
+    delete of that key explains it. To spare joining all entries, `tried` ends the query for the lower ones.
 #}
-{% macro _overtaken_entries(stream, since) -%}
+{% macro _overtaken_entries(stream, tried) -%}
     {%- set from_log -%}
         {{ tidemark._entries(stream) }}
         and entry._tidemark_batch not in (
@@ -145,7 +147,7 @@
         )
     {%- endset -%}
     select 1 as found
-    from ({{ from_log }} and (entry._tidemark_verdict = 'stale' or entry._tidemark_batch >= {{ since }})) as late
+    from ({{ from_log }} and {{ tried }}) as late
     inner join ({{ from_log }}) as ahead on {{ tidemark._match(stream.key + stream.dividers, 'ahead', 'late') }}
     where
         ahead._tidemark_batch <= late._tidemark_batch
